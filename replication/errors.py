@@ -1,5 +1,7 @@
 """The exceptions that the package raises on purpose."""
 
+import errno
+
 
 class ReplicationError(Exception):
     """The root of them all."""
@@ -11,3 +13,7 @@ class InputError(ReplicationError, ValueError):
 
 class UnavailableError(ReplicationError):
     """A model, a corpus or enough lines could not be had: what needs it is NOT RUN."""
+
+
+def is_disk_full(error: BaseException) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

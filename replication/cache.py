@@ -1,0 +1,97 @@
+"""Finished stages, stored by a hash of all their inputs."""
+
+import hashlib
+import io
+import json
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from replication.files import write_atomically
+from replication.progress import track
+from replication.trees import Array, attach, detach
+
+# Raise this whenever a change to the code changes what any stage computes.
+CACHE_VERSION = 1
+_SEAL = hashlib.sha256().digest_size
+_CHECKPOINT_SHARE = 0.05
+
+
+def digest(*inputs: object) -> str:
+    return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
+
+
+def default_folder() -> Path:
+    # platformdirs follows XDG_CACHE_HOME on some systems only.
+    home = os.environ.get("XDG_CACHE_HOME")
+    return Path(home) / "replication" if home else user_cache_path("replication")
+
+
+class Cache:
+    """Entries are sealed with their own hash, so a damaged one reads as absent."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or default_folder()
+
+    def entry(self, stage: str, *inputs: object) -> Path:
+        key = digest(CACHE_VERSION, stage, *inputs)
+        return self.folder / stage / key[:2] / key
+
+    def get(self, entry: Path) -> Any:
+        try:
+            content = memoryview(entry.read_bytes())
+        except FileNotFoundError:
+            return None
+        if content[:_SEAL] != _seal(entry, content[_SEAL:]):
+            return None
+        with np.load(io.BytesIO(content[_SEAL:]), allow_pickle=False) as arrays:
+            return attach(json.loads(arrays["$tree"].tobytes()), arrays.__getitem__)
+
+    def put(self, entry: Path, tree: Any) -> None:
+        arrays: dict[str, Array] = {}
+        plain = json.dumps(detach(tree, arrays)).encode()
+        arrays["$tree"] = np.frombuffer(plain, np.uint8)
+        buffer = io.BytesIO()
+        np.savez(buffer, allow_pickle=False, **arrays)
+        write_atomically(entry, _seal(entry, buffer.getbuffer()), buffer.getbuffer())
+
+    def once(self, entry: Path, compute: Callable[[], Any]) -> Any:
+        """The entry's value. Of two runs that need it, one computes and the other waits."""
+        if (found := self.get(entry)) is not None:
+            return found
+        with lock(entry):
+            if (found := self.get(entry)) is None:
+                self.put(entry, found := compute())
+        return found
+
+    def fold(
+        self, entry: Path, label: str, steps: int, start: Any, step: Callable[[Any, int], None]
+    ) -> Any:
+        """Apply `step` to a state `steps` times, saving as it goes so that a killed run resumes."""
+        with lock(entry):
+            saved = self.get(entry) or {"done": 0, "state": start}
+            due = 0.0
+            for index in track(range(saved["done"], steps), label, steps - saved["done"]):
+                step(saved["state"], index)
+                saved["done"] = index + 1
+                if (now := time.monotonic()) >= due or saved["done"] == steps:
+                    self.put(entry, saved)
+                    due = now + (time.monotonic() - now) / _CHECKPOINT_SHARE
+        return saved["state"]
+
+
+def lock(path: Path) -> FileLock:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return FileLock(f"{path}.lock")
+
+
+def _seal(entry: Path, payload: memoryview) -> bytes:
+    seal = hashlib.sha256(entry.name.encode())
+    seal.update(payload)
+    return seal.digest()

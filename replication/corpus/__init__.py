@@ -1,0 +1,1 @@
+"""Text sources and word lists in, key-word-in-context lines out."""

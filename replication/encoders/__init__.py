@@ -1,0 +1,1 @@
+"""Lines in; word vectors, or attention and tokenization counts, out."""

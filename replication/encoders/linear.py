@@ -1,0 +1,29 @@
+"""Linear layers with their weights laid out once for the CPU, not again for every batch."""
+
+import torch
+from torch import Tensor, nn
+
+_TYPICAL_ROWS = 1024
+
+
+class PackedLinear(nn.Module):
+    """The float32 product of `nn.Linear`, through the oneDNN calls that torch.compile uses."""
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self._packed = torch.ops.mkldnn._reorder_linear_weight(linear.weight.data, _TYPICAL_ROWS)
+        self._bias = linear.bias
+
+    def forward(self, rows: Tensor) -> Tensor:
+        product = torch.ops.mkldnn._linear_pointwise
+        output: Tensor = product(rows, self._packed, self._bias, "none", [], "")
+        return output
+
+
+def pack_linear_layers(model: nn.Module) -> None:
+    if not (torch.backends.mkldnn.is_available() and torch.backends.mkl.is_available()):
+        return  # not an x86 build
+    for module in list(model.modules()):
+        for name, child in module.named_children():
+            if isinstance(child, nn.Linear):
+                setattr(module, name, PackedLinear(child))

@@ -1,0 +1,84 @@
+"""Reading settings files, and writing any file whole or not at all."""
+
+import hashlib
+import tomllib
+import uuid
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from replication.errors import InputError
+
+
+class Strict(BaseModel):
+    """An immutable record in which an unknown key is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+Model = TypeVar("Model", bound=BaseModel)
+MAX_TOML_BYTES = 5_000_000
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size > MAX_TOML_BYTES:
+            raise InputError(f"{path}: larger than {MAX_TOML_BYTES:,} bytes. Name a settings file.")
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Check the path.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: not UTF-8 text. Save it as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: not valid TOML: {error}. Correct that line.") from error
+
+
+def validate(model: type[Model], data: object, origin: object) -> Model:
+    """`data` as a `model`, or one line that names `origin`, the key and the remedy."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        # A misspelt key also leaves the right one missing: the misspelling is the cause.
+        first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        key = ".".join(map(str, first["loc"]))
+        if first["type"] == "extra_forbidden":
+            cause = f"unknown key {key!r}. {suggest(str(first['loc'][-1]), _keys(model))}"
+        elif first["type"] == "value_error":
+            cause = f"{key}{': ' if key else ''}{first['ctx']['error']}"
+        elif first["type"] == "missing":
+            cause = f"{key} is missing. Add it."
+        else:
+            cause = f"{key} = {first['input']!r:.60}: {first['msg']}. Change it."
+        raise InputError(f"{origin}: {cause}") from error
+
+
+def _keys(model: type[BaseModel]) -> list[str]:
+    try:
+        schema = model.model_json_schema()
+    except TypeError:  # it holds arrays, so no person typed it
+        return []
+    records = [schema, *schema.get("$defs", {}).values()]
+    return [key for record in records for key in record.get("properties", ())]
+
+
+def suggest(wrong: str, known: list[str]) -> str:
+    close = [each for each in get_close_matches(wrong.lower(), known, n=1) if each != wrong]
+    return f"Did you mean {close[0]!r}?" if close else "Remove it, or move it to its own table."
+
+
+def write_atomically(path: Path, *chunks: bytes | memoryview) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.writelines(chunks)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

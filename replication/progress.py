@@ -1,0 +1,45 @@
+"""Progress on standard error: a bar on a terminal, a line now and then in a log."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+Item = TypeVar("Item")
+console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+_LOG_SECONDS = 20
+
+
+def say(message: str) -> None:
+    console.print(message, style="dim")
+
+
+@contextmanager
+def bar(label: str, total: float) -> Iterator[Callable[[float], None]]:
+    """Gives a function that takes how much of `total` is done."""
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
+    shown = console.is_terminal
+    with Progress(
+        *columns, TimeRemainingColumn(), console=console, transient=True, disable=not shown
+    ) as progress:
+        task = progress.add_task(label, total=total)
+        logged = time.monotonic()
+
+        def reach(done: float) -> None:
+            nonlocal logged
+            progress.update(task, completed=done)
+            if not shown and time.monotonic() - logged > _LOG_SECONDS:
+                logged = time.monotonic()
+                say(f"{label}: {done / max(total, 1):.0%}")
+
+        yield reach
+
+
+def track(items: Iterable[Item], label: str, total: int) -> Iterator[Item]:
+    with bar(label, total) as reach:
+        for done, item in enumerate(items, 1):
+            yield item
+            reach(done)

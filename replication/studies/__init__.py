@@ -1,0 +1,1 @@
+"""Wiring the stages, through the cache, into evidence."""
