@@ -27,6 +27,13 @@ def digest(*inputs: object) -> str:
     return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
 
 
+def fingerprint(tree: Any) -> str:
+    """Like `digest`, for a value that holds arrays."""
+    arrays: dict[str, Array] = {}
+    plain = detach(tree, arrays)
+    return digest(plain, [hashlib.sha256(each.tobytes()).hexdigest() for each in arrays.values()])
+
+
 def default_folder() -> Path:
     # platformdirs follows XDG_CACHE_HOME on some systems only.
     home = os.environ.get("XDG_CACHE_HOME")

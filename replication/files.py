@@ -82,3 +82,12 @@ def write_atomically(path: Path, *chunks: bytes | memoryview) -> None:
 def sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def read_plain_file(path: Path, limit: int) -> bytes:
+    """A file from a stranger: a link could lead anywhere, and a pipe would never end."""
+    if path.is_symlink() or not path.is_file():
+        raise InputError(f"{path}: missing, or not a plain file. Get a whole copy of the run.")
+    if path.stat().st_size > limit:
+        raise InputError(f"{path}: larger than the limit of {limit:,} bytes.")
+    return path.read_bytes()

@@ -19,8 +19,10 @@ def thread_count() -> int:
     return int(numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
 
 
-def thread_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    pool = ThreadPoolExecutor(thread_count())
+def thread_map(
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int = 0
+) -> Iterator[Result]:
+    pool = ThreadPoolExecutor(threads or thread_count())
     try:
         yield from pool.map(function, items)
     finally:

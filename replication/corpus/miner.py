@@ -2,7 +2,6 @@
 
 import heapq
 import unicodedata
-from collections.abc import Iterable
 from hashlib import blake2b
 
 import sentencex
@@ -75,14 +74,13 @@ class Miner:
     def filled(self) -> bool:
         return all(reservoir.full for reservoir in self._reservoirs.values())
 
-    def read(self, blocks: Iterable[str], paragraphs: bool) -> None:
-        """Mine blocks of whole lines. With `paragraphs`, a line may hold several sentences."""
-        for block in blocks:
-            for row in self._scanner.candidates(block):
-                for sentence in self._sentences(row, paragraphs):
-                    for word, line in self._matcher.lines(sentence):
-                        if word in self._reservoirs:
-                            self._reservoirs[word].offer(line)
+    def read(self, block: str, paragraphs: bool) -> None:
+        """Mine a block of whole lines. With `paragraphs`, a line may hold several sentences."""
+        for row in self._scanner.candidates(block):
+            for sentence in self._sentences(row, paragraphs):
+                for word, line in self._matcher.lines(sentence):
+                    if word in self._reservoirs:
+                        self._reservoirs[word].offer(line)
 
     def lines(self) -> dict[str, list[Line]]:
         return {word.lemma: reservoir.sample() for word, reservoir in self._reservoirs.items()}

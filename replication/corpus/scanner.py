@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 import numpy as np
-from numba import njit
 
 from replication.corpus.words import skeleton
+from replication.jit import jit
 from replication.trees import Array
 
 # Columns of the automaton that are not letters of a form, and its two special states.
@@ -61,7 +61,7 @@ class Scanner:
             yield block[start:end]
 
 
-@njit(nogil=True, cache=True)
+@jit
 def _scan(points: Array, columns: Array, moves: Array) -> list[tuple[int, int]]:
     lines = []
     state, end = 0, -1

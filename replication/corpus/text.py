@@ -7,7 +7,8 @@ import lzma
 import tarfile
 import zlib
 from collections.abc import Iterator
-from typing import IO, Any, cast
+from pathlib import PurePosixPath
+from typing import Any
 
 from replication.errors import InputError
 
@@ -17,44 +18,42 @@ _READ_BYTES = 2**18
 _DAMAGE = (EOFError, lzma.LZMAError, gzip.BadGzipFile, zlib.error, tarfile.TarError)
 
 
-class DamagedFileError(InputError):
-    """A compressed file is cut short or corrupt."""
-
-
 def is_leipzig(name: str) -> bool:
     return name.lower().endswith((".tar.gz", LEIPZIG_MEMBER))
 
 
-def blocks(raw: IO[bytes], name: str) -> Iterator[str]:
+def blocks(raw: Any, name: str) -> Iterator[str]:
     """The text of the file `name`, whose bytes are `raw`. Every block ends in a newline."""
     try:
-        yield from _whole_lines(_unpack(raw, name), name)
+        match name.lower().split(".")[-2:]:
+            case ["tar", "gz"]:
+                yield from _archive_lines(gzip.GzipFile(fileobj=raw), name)
+            case [_, "gz"]:
+                yield from _whole_lines(gzip.GzipFile(fileobj=raw), name)
+            case [_, "xz"]:
+                yield from _whole_lines(lzma.LZMAFile(raw), name)
+            case _:
+                yield from _whole_lines(raw, name)
     except UnicodeDecodeError as error:
         raise InputError(f"{name}: not UTF-8 text. Convert it to UTF-8.") from error
     except _DAMAGE as error:
-        raise DamagedFileError(f"{name}: cut short or damaged ({error}). Get it again.") from error
+        raise InputError(f"{name}: cut short or damaged ({error}). Get it again.") from error
 
 
-def _unpack(raw: IO[bytes], name: str) -> Any:
-    match name.lower().split(".")[-2:]:
-        case ["tar", "gz"]:
-            return _sentences_member(raw, name)
-        case [_, "gz"]:
-            return gzip.open(raw)
-        case [_, "xz"]:
-            return lzma.open(raw)
-    return raw
+def _archive_lines(unzipped: gzip.GzipFile, name: str) -> Iterator[str]:
+    with tarfile.open(fileobj=unzipped, mode="r|") as archive:
+        for member in archive:
+            hidden = PurePosixPath(member.name).name.startswith(".")
+            if member.isfile() and member.name.endswith(LEIPZIG_MEMBER) and not hidden:
+                yield from _whole_lines(archive.extractfile(member), name)
+                break
+        else:
+            raise InputError(f"{name}: holds no *{LEIPZIG_MEMBER}. Give a Leipzig archive.")
+    while unzipped.read(_READ_BYTES):  # gzip checks its sum only at the very end
+        pass
 
 
-def _sentences_member(raw: IO[bytes], name: str) -> IO[bytes]:
-    archive = tarfile.open(fileobj=raw, mode="r:gz")  # noqa: SIM115 - it closes with `raw`
-    for member in archive:
-        if member.isfile() and member.name.endswith(LEIPZIG_MEMBER) and "/._" not in member.name:
-            return cast(IO[bytes], archive.extractfile(member))
-    raise InputError(f"{name}: holds no *{LEIPZIG_MEMBER}. Give a Leipzig archive.")
-
-
-def _whole_lines(stream: io.BufferedIOBase, name: str) -> Iterator[str]:
+def _whole_lines(stream: Any, name: str) -> Iterator[str]:
     # Only CR and LF end a line: str.splitlines would also break at U+2028.
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")(), True)
     rest = ""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-Span = tuple[str, int, int]  # a text, and the target's first and past-the-last characters
+Span = tuple[str, int, int]  # a text, and the target's first and past-the-last characters, if any
 _BARE_SPACES = ("▁", "Ġ")
 
 
@@ -49,7 +49,7 @@ class Tokenizer:
             for at in words
             if offsets[at][0] < end and offsets[at][1] > start and pieces[at] not in _BARE_SPACES
         ]
-        if not target or offsets[target[-1]][1] < end:
+        if start < end and (not target or offsets[target[-1]][1] < end):
             return None
         if any(ids[at] in self._special for at in words):
             return None

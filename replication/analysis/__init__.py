@@ -1,0 +1,1 @@
+"""The papers' statistics, computed from evidence alone."""

@@ -1,0 +1,190 @@
+"""Downloads over one connection, with back-off, that resume where they stopped."""
+
+import hashlib
+import json
+import re
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+
+import httpx
+import tenacity
+
+from replication.cache import digest, lock
+from replication.errors import UnavailableError
+from replication.files import write_atomically
+from replication.progress import say
+from replication.settings import Sources
+
+_PROBE_BYTES = 2**16
+_CHUNK_BYTES = 2**18
+_TIMEOUT = httpx.Timeout(60, connect=5)
+_PROBE_TIMEOUT = httpx.Timeout(10, connect=5)
+_PASSING = (408, 429, 500, 502, 503, 504)
+
+
+class _BusyError(Exception):
+    """The server may do better on another try."""
+
+
+class Downloader:
+    """A run's downloads. A host that has failed once is not waited for again."""
+
+    def __init__(self, folder: Path, sources: Sources) -> None:
+        self.folder, self._sources = folder, sources
+        self._failed: dict[bytes, str] = {}
+
+    def attempts(self, url: httpx.URL, count: int) -> Iterator[tenacity.AttemptManager]:
+        host = url.netloc
+        if host in self._failed:
+            raise UnavailableError(self._failed[host])
+
+        def give_up(state: tenacity.RetryCallState) -> bool:
+            # With no network at all, waiting does not help.
+            silent = isinstance(_error(state), httpx.ConnectError | httpx.TimeoutException)
+            patient = count > self._sources.attempts
+            return state.attempt_number >= (min(count, 2) if silent and not patient else count)
+
+        try:
+            yield from tenacity.Retrying(
+                retry=tenacity.retry_if_exception_type((httpx.RequestError, _BusyError)),
+                wait=tenacity.wait_exponential(self._sources.backoff_seconds, max=60),
+                stop=give_up,
+                before_sleep=lambda state: say(f"{url.host}: {_error(state)}; trying again"),
+                reraise=True,
+            )
+        except (httpx.RequestError, _BusyError) as error:
+            self._failed[host] = f"{url.host} could not be read ({error or type(error).__name__})"
+            raise UnavailableError(self._failed[host]) from error
+
+    def patience(self, started: bool) -> int:
+        """A server that has already sent something gets twice the attempts."""
+        return self._sources.attempts * (2 if started else 1)
+
+
+def _error(state: tenacity.RetryCallState) -> BaseException | None:
+    return state.outcome.exception() if state.outcome else None
+
+
+class RemoteFile:
+    """The part of a file that has been read stays on disk, and is read from there next time."""
+
+    def __init__(self, url: str, downloader: Downloader) -> None:
+        self._url, self._downloader = httpx.URL(url), downloader
+        self.name = url.rpartition("/")[2]
+        self._folder = downloader.folder / digest(url)[:16]
+
+    @property
+    def size(self) -> int | None:
+        return self._version[0]
+
+    def identity(self, limit: int | None) -> str:
+        return digest(str(self._url), self._version)
+
+    def known(self) -> bool:
+        """Take the last version seen, if there is one, so that nothing asks the server."""
+        if last := self._last_version():
+            self._version = last
+        return last is not None
+
+    def stored_bytes(self) -> int:
+        return self._spool.stat().st_size if self._spool.exists() else 0
+
+    def discard(self) -> None:
+        with lock(self._spool):
+            self._spool.unlink(missing_ok=True)
+
+    def chunks(self) -> Generator[bytes]:
+        # Bytes are only ever appended, so what a killed run leaves is still the file's start.
+        with lock(self._spool), self._spool.open("a+b") as spool:
+            spool.seek(0)
+            yield from iter(lambda: spool.read(_CHUNK_BYTES), b"")
+            while spool.tell() != self.size:
+                first, rest = self._resume(spool.tell())
+                if not first:
+                    return
+                with closing(rest), suppress(httpx.RequestError):
+                    for chunk in chain([first], rest):
+                        spool.write(chunk)
+                        yield chunk
+                    if self.size is None:
+                        return
+
+    @property
+    def _spool(self) -> Path:
+        return self._folder / f"{self.identity(None)[:16]}-{self.name}"
+
+    @cached_property
+    def _version(self) -> tuple[int | None, str]:
+        """The file's length and the hash of its start, which tell when it has been replaced."""
+        last = self._last_version()
+        try:
+            count = 1 if last else self._downloader.patience(started=False)
+            for attempt in self._downloader.attempts(self._url, count):
+                with attempt:
+                    version = self._probe()
+        except UnavailableError:
+            if last is None:
+                raise
+            return last
+        write_atomically(self._folder / "version.json", json.dumps(version).encode())
+        return version
+
+    def _last_version(self) -> tuple[int | None, str] | None:
+        try:
+            size, start = json.loads((self._folder / "version.json").read_bytes())
+        except (FileNotFoundError, ValueError, TypeError):
+            return None
+        return size, start
+
+    def _probe(self) -> tuple[int | None, str]:
+        with self._get(f"0-{_PROBE_BYTES - 1}", _PROBE_TIMEOUT) as response:
+            start = next(response.iter_raw(_PROBE_BYTES), b"")
+            return _extent(response)[1], hashlib.sha256(start).hexdigest()
+
+    def _resume(self, offset: int) -> tuple[bytes, Generator[bytes]]:
+        """Try until a connection gives one new byte: progress earns a fresh count of attempts."""
+        for attempt in self._downloader.attempts(self._url, self._downloader.patience(offset > 0)):
+            with attempt:
+                rest = self._from(offset)
+                first = next(rest, b"")
+                if not first and self.size is not None:
+                    raise _BusyError("the connection ended early")
+        return first, rest
+
+    def _from(self, offset: int) -> Generator[bytes]:
+        with self._get(f"{offset}-", _TIMEOUT) as response:
+            if response.status_code == httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE:
+                return
+            start, size = _extent(response)
+            if start > offset or (None not in (size, self.size) and size != self.size):
+                raise UnavailableError(f"{self.name} changed on the server; run again")
+            skip = offset - start  # a server that ignores Range starts over
+            for chunk in response.iter_raw():
+                if skip < len(chunk):
+                    yield chunk[skip:]
+                skip = max(0, skip - len(chunk))
+
+    @contextmanager
+    def _get(self, span: str, timeout: httpx.Timeout) -> Iterator[httpx.Response]:
+        headers = {"Range": f"bytes={span}", "Accept-Encoding": "identity"}
+        with httpx.stream(
+            "GET", self._url, headers=headers, timeout=timeout, follow_redirects=True
+        ) as response:
+            if response.status_code in _PASSING:
+                raise _BusyError(f"HTTP {response.status_code}")
+            if response.status_code not in (200, 206, 416):
+                raise UnavailableError(
+                    f"{self._url.host} answered HTTP {response.status_code} for {self.name}"
+                )
+            yield response
+
+
+def _extent(response: httpx.Response) -> tuple[int, int | None]:
+    """Where the body starts in the file, and the file's length if the server tells it."""
+    if found := re.fullmatch(r"bytes (\d+)-\d+/(\d+|\*)", response.headers.get("Content-Range", "")):
+        return int(found[1]), int(found[2]) if found[2].isdigit() else None
+    length = response.headers.get("Content-Length")
+    return 0, int(length) if length and response.status_code == httpx.codes.OK else None

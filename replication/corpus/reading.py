@@ -1,0 +1,113 @@
+"""Mining a file, or as much of its start as is needed, and recording what was read."""
+
+import hashlib
+from collections.abc import Callable, Generator
+from contextlib import closing
+from pathlib import Path
+from typing import Any, Protocol
+
+from replication.corpus.miner import Miner
+from replication.corpus.text import blocks, is_leipzig
+from replication.errors import InputError
+from replication.progress import bar
+
+# Whether the words are filled is asked at whole multiples of this, so the sample does not depend
+# on how the network or the decompressor happened to cut the stream.
+STEP_BYTES = 2**20
+_CHUNK_BYTES = 2**18
+
+
+class File(Protocol):
+    name: str
+
+    @property
+    def size(self) -> int | None: ...
+
+    def identity(self, limit: int | None) -> str:
+        """Changes whenever the first `limit` bytes do."""
+
+    def chunks(self) -> Generator[bytes]: ...
+
+
+class LocalFile:
+    def __init__(self, path: Path) -> None:
+        self.path, self.name = path, path.name
+        self._identities: dict[int | None, str] = {}
+
+    @property
+    def size(self) -> int:
+        return self.path.stat().st_size
+
+    def identity(self, limit: int | None) -> str:
+        if limit not in self._identities:
+            hasher = hashlib.sha256(self.name.encode())
+            for count, chunk in enumerate(self.chunks()):
+                hasher.update(chunk)
+                if limit is not None and count * _CHUNK_BYTES > limit:
+                    break
+            self._identities[limit] = hasher.hexdigest()
+        return self._identities[limit]
+
+    def chunks(self) -> Generator[bytes]:
+        try:
+            with self.path.open("rb") as file:
+                yield from iter(lambda: file.read(_CHUNK_BYTES), b"")
+        except OSError as error:
+            raise InputError(f"{self.path}: {error.strerror}. Make it readable.") from error
+
+
+class _EnoughError(Exception):
+    """Stopping on purpose, which is not the stream's ending. The half line in hand is dropped."""
+
+
+class _Prefix:
+    """A stream that hashes what it gives and, with a budget, stops early."""
+
+    def __init__(
+        self,
+        chunks: Generator[bytes],
+        size: int | None,
+        budget: int | None,
+        filled: Callable[[], bool],
+    ) -> None:
+        self._chunks, self._size, self._budget, self._filled = chunks, size, budget, filled
+        self._held = memoryview(b"")
+        self.hasher, self.length = hashlib.sha256(), 0
+
+    def read(self, count: int) -> bytes:
+        if self._budget is not None and self.length != self._size:
+            if self.length and self.length % STEP_BYTES == 0 and self._filled():
+                raise _EnoughError("filled")
+            if self.length == self._budget:
+                raise _EnoughError("budget")
+            count = min(count, self._budget - self.length, STEP_BYTES - self.length % STEP_BYTES)
+        given = bytearray()
+        while len(given) < count:
+            self._held = self._held or memoryview(next(self._chunks, b""))
+            if not self._held:
+                break
+            taken = self._held[: count - len(given)]
+            self._held = self._held[len(taken) :]
+            given += taken
+        self.hasher.update(given)
+        self.length += len(given)
+        return bytes(given)
+
+    read1 = read
+
+
+def mine_file(file: File, miner: Miner, budget: int | None = None) -> dict[str, Any]:
+    """With a `budget`, stop there or once every word is filled, whichever comes first."""
+    total = min(filter(None, (file.size, budget)), default=1)
+    stopped = "end"
+    with closing(file.chunks()) as chunks, bar(f"mining {file.name}", total) as reach:
+        prefix = _Prefix(chunks, file.size, budget, miner.filled)
+        label = str(file.path) if isinstance(file, LocalFile) else file.name
+        try:
+            for block in blocks(prefix, label):
+                miner.read(block, paragraphs=not is_leipzig(file.name))
+                reach(prefix.length)
+        except _EnoughError as enough:
+            stopped = str(enough)
+    sha256 = prefix.hasher.hexdigest()
+    return {"name": file.name, "bytes": prefix.length, "sha256": sha256, "stopped": stopped}

@@ -1,0 +1,1 @@
+"""Word vectors in, representational dissimilarity matrices (RDMs) and their agreement out."""

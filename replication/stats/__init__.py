@@ -1,0 +1,1 @@
+"""Arrays and labels in; estimates, intervals and p-values out."""

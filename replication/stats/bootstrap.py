@@ -1,0 +1,92 @@
+"""Resampling lines, for statistics that average over pairs of them.
+
+Two faults of the plain bootstrap are corrected, both of which spoil coverage here:
+
+- In a stratum of n lines it finds only (n - 1)/n of the variance, and length-matched strata
+  hold about three. The weights' deviations from 1 are rescaled to make that up.
+- The variance of a mean over pairs has a part from single lines and a part from pairs. The
+  bootstrap counts the second three times, and with no effect it is the only one. So each
+  resample w comes with its mirror image 2 - w, which separates the two parts.
+
+Every statistic here is a vector: the estimate, the resamples, then their mirror images.
+Arithmetic on such vectors gives the vector of the combined statistic.
+"""
+
+import numpy as np
+
+from replication.stats.distances import Distances
+from replication.trees import Array
+
+
+def resample_counts(size: int, count: int, rng: np.random.Generator) -> Array:
+    """How often each of `size` items is drawn, in each of `count` resamples."""
+    drawn = (rng.random((count, size)) * size).astype(int) + size * np.arange(count)[:, None]
+    return np.bincount(drawn.ravel(), minlength=count * size).reshape(count, size)
+
+
+class Resampling:
+    def __init__(self, strata: Array, count: int, rng: np.random.Generator) -> None:
+        noise = np.zeros((count, len(strata)), np.float32)
+        for stratum in np.unique(strata):
+            members = np.flatnonzero(strata == stratum)
+            if (n := len(members)) > 1:
+                noise[:, members] = (resample_counts(n, count, rng) - 1) * np.sqrt(n / (n - 1))
+        self.weights: Array = 1 + np.concatenate([np.zeros_like(noise[:1]), noise, -noise])
+
+    def mean(self, values: Array, chosen: Array) -> Array:
+        weights = self.weights[:, chosen].astype(np.float64)
+        means: Array = weights @ values[chosen] / weights.sum(1)
+        return means
+
+    def pair_sum(self, matrix: Array) -> Array:
+        """The diagonal must be 0: a line's pairs with its own copies would bias everything."""
+        sums: Array = (self.weights @ matrix * self.weights).sum(1, dtype=np.float64)
+        return sums
+
+    def pair_mean(self, distances: Distances, pair_weights: Array) -> Array:
+        centred = self.pair_sum(distances.centred * pair_weights) / self.pair_sum(pair_weights)
+        return distances.mean + centred
+
+    def blocks(self, distances: Distances, labels: Array) -> "Blocks":
+        member = np.eye(labels.max() + 1, dtype=np.float32)[labels]
+        sums = np.stack(
+            [
+                (self.weights[:, rows] @ distances.centred[rows] * self.weights) @ member
+                for rows in member.T.astype(bool)
+            ],
+            axis=1,
+        )
+        sizes = (self.weights @ member).astype(np.float64)
+        copies = (self.weights**2 @ member)[:, :, None] * np.eye(member.shape[1])
+        return Blocks(distances.mean, sums, sizes[:, :, None] * sizes[:, None, :] - copies)
+
+
+class Blocks:
+    """Resampled sums and counts of pairs, for every two labels."""
+
+    def __init__(self, offset: float, sums: Array, counts: Array) -> None:
+        self._offset, self._sums, self._counts = offset, sums, counts
+
+    def pooled(self, weights: Array) -> Array:
+        """The mean over all pairs of lines in the blocks that `weights` picks."""
+        sums, counts = ((each * weights).sum((1, 2)) for each in (self._sums, self._counts))
+        means: Array = self._offset + sums / counts
+        return means
+
+    def each(self, chosen: Array) -> Array:
+        """The mean of each block that the mask picks."""
+        means: Array = self._offset + self._sums[:, chosen] / self._counts[:, chosen]
+        return means
+
+
+def estimate_and_se(statistic: Array) -> tuple[float, float]:
+    resampled, mirrored = np.split(statistic[1:], 2)
+    odd, even = np.mean((resampled - mirrored) ** 2) / 4, np.var(resampled + mirrored) / 4
+    # odd estimates the lines' part plus twice the pairs' part, and even the pairs' part.
+    return float(statistic[0]), float(np.sqrt(np.maximum(odd - even, even)))
+
+
+def ratio(numerator: Array, denominator: Array) -> Array:
+    """NaN where the denominator is 0."""
+    quotient: Array = numerator / np.where(denominator == 0, np.nan, denominator)
+    return quotient

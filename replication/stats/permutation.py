@@ -1,0 +1,92 @@
+"""Permutation tests: shuffling labels, and comparing a statistic with its null."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from replication.jit import jit
+from replication.trees import Array
+
+_SHUFFLES_AT_ONCE = 512
+
+
+@dataclass(frozen=True)
+class Permuted:
+    """A finished test. p and z are NaN when the statistic is undefined."""
+
+    observed: float
+    null: Array
+    p: float
+    z: float
+    smallest_p: float
+
+
+def two_sided(statistics: Array, tolerance: float = 1e-12) -> Permuted:
+    """Test `statistics[0]` against the rest, about their mean. Gaps within `tolerance` are ties."""
+    return _compare(statistics, np.abs(statistics - statistics[1:].mean()), tolerance, 0)
+
+
+def greater(statistics: Array, tolerance: float = 1e-12, smallest_p: float = 0) -> Permuted:
+    """The one-sided test. `smallest_p` is the design's own limit, if it has one."""
+    return _compare(statistics, statistics, tolerance, smallest_p)
+
+
+def _compare(statistics: Array, extremity: Array, tolerance: float, smallest_p: float) -> Permuted:
+    observed, null = float(statistics[0]), statistics[1:]
+    smallest_p = max(smallest_p, 1 / len(statistics))
+    # No comparison with NaN is true, so counting would give the smallest p of all.
+    if not np.isfinite(statistics).all():
+        return Permuted(observed, null, math.nan, math.nan, smallest_p)
+    p = float(np.mean(extremity >= extremity[0] - tolerance))  # (b + 1)/(K + 1)
+    gap, spread = observed - float(null.mean()), float(null.std())
+    z = gap / spread if spread > tolerance else 0.0 if abs(gap) <= tolerance else math.nan
+    return Permuted(observed, null, p, z, smallest_p)
+
+
+def shuffles(
+    labels: Array, count: int, rng: np.random.Generator, strata: Array | None = None
+) -> Array:
+    """`labels` itself, then `count` shuffles of it within `strata`, one a row."""
+    strata = np.zeros(len(labels), int) if strata is None else strata
+    order = np.argsort(strata, kind="stable")
+    first = np.searchsorted(strata[order], strata[order])
+    rows = np.tile(labels.astype(np.int16), (count + 1, 1))
+    for start in range(1, count + 1, _SHUFFLES_AT_ONCE):
+        some = rows[start : start + _SHUFFLES_AT_ONCE]
+        # The raw stream, unlike Generator's methods, is the same in every numpy release.
+        bits = rng.bit_generator.random_raw(some.size // 2 + 1).view(np.uint32)
+        _fisher_yates(some, order, first, bits)
+    return rows
+
+
+@jit
+def _fisher_yates(rows: Array, order: Array, first: Array, bits: Array) -> None:
+    size = len(order)
+    for row in range(len(rows)):
+        for i in range(size):
+            j = first[i] + (np.int64(bits[row * size + i]) * (i - first[i] + 1) >> 32)
+            a, b = np.uint32(order[i]), np.uint32(order[np.uint32(j)])
+            rows[row, a], rows[row, b] = rows[row, b], rows[row, a]
+
+
+def chance_of_same_label(labels: Array, strata: Array) -> Array:
+    """For each pair, the probability that a shuffle within `strata` gives both one label."""
+    stratum = np.unique(strata, return_inverse=True)[1]
+    counts = np.zeros((stratum.max() + 1, labels.max() + 1))
+    np.add.at(counts, (stratum, labels), 1)
+    sizes = counts.sum(1)
+    chance = (counts @ counts.T - np.diag(sizes)) / np.maximum(
+        np.outer(sizes, sizes) - np.diag(sizes), 1
+    )
+    pairs: Array = chance.astype(np.float32)[np.ix_(stratum, stratum)]
+    np.fill_diagonal(pairs, 0)
+    return pairs
+
+
+def holm(p: Array) -> Array:
+    """Holm's step-down adjustment."""
+    order = np.argsort(p)
+    adjusted = np.empty(len(p))
+    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(adjusted, 1)

@@ -1,0 +1,132 @@
+"""Every head's persistence diagrams for some lines. Attention itself is never stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy.special import entr
+
+from replication.cache import digest
+from replication.corpus.kwic import Line
+from replication.encoders.tokens import Tokens
+from replication.errors import UnavailableError
+from replication.evidence.provenance import CrossCheck
+from replication.parallel import thread_map
+from replication.progress import track
+from replication.settings import Topology
+from replication.stats.seeds import generator
+from replication.studies.models import Model
+from replication.studies.vectors import blocks_of
+from replication.topology.crosscheck import diagram_disagreement
+from replication.topology.diagrams import Diagrams
+from replication.topology.graphs import attention_diagrams, attention_graph
+from replication.trees import Array
+
+if TYPE_CHECKING:
+    from replication.encoders.engine import Engine
+
+TOLERANCE = 1e-4  # of a cross-check; float32 alone gives about 1e-6
+_BLOCK_LINES = 20
+_GRAPH_SETTINGS = {"max_tokens", "special_tokens", "cutoff", "float16_attention"}
+
+
+def tokenization(tokens: Tokens | None) -> list[float]:
+    """Token count, fertility, share of ## pieces, and the target's pieces. NaN if unreadable."""
+    if tokens is None:
+        return [np.nan] * 4
+    pieces = len(tokens.pieces)
+    words = sum(not piece.startswith("##") for piece in tokens.pieces)
+    return [len(tokens.ids), pieces / words, 1 - words / pieces, len(tokens.target)]
+
+
+def verify(what: str, error: float) -> float:
+    if not error <= TOLERANCE:
+        raise ArithmeticError(f"{what} differs from the reference library's by {error:.3g}")
+    return error
+
+
+@dataclass
+class HeadDiagrams:
+    """The diagrams of each word's lines, computed or read when first asked for."""
+
+    model: Model
+    settings: Topology
+    words: Sequence[Sequence[Line]]
+
+    @property
+    def heads(self) -> int:
+        return self.model.checkpoint.layers * self.model.checkpoint.heads
+
+    @cached_property
+    def identity(self) -> str:
+        return digest([self._entry(block).name for block in self._blocks])
+
+    def missing_lines(self) -> int:
+        return sum(len(block) for block in self._blocks if not self._entry(block).exists())
+
+    def of(self, head: int, dim: int, lines: Array) -> Diagrams:
+        return self._diagrams[dim].take(lines * self.heads + head)
+
+    def entropy(self) -> Array:
+        """(line, head): the mean entropy of a head's rows."""
+        return np.concatenate([block["entropy"] for block in self._stored])
+
+    def crosscheck(self) -> CrossCheck:
+        errors = [block["error"] for block in self._stored]
+        return CrossCheck(diagrams=len(errors), diagram_error=max(errors))
+
+    @cached_property
+    def _blocks(self) -> list[Sequence[Line]]:
+        return [block for lines in self.words for block in blocks_of(lines, _BLOCK_LINES)]
+
+    @cached_property
+    def _diagrams(self) -> list[Diagrams]:
+        stored = [block["diagrams"] for block in self._stored]
+        return [Diagrams.concatenate([Diagrams(**each[dim]) for each in stored]) for dim in (0, 1)]
+
+    @cached_property
+    def _stored(self) -> list[dict[str, Any]]:
+        stored = [self.model.cache.get(self._entry(block)) for block in self._blocks]
+        if missing := [at for at, block in enumerate(stored) if block is None]:
+            tokenizer, engine = self.model.tokenizer, self.model.load(self.model.checkpoint.layers)
+
+            def compute(at: int) -> None:
+                entry = self._entry(self._blocks[at])
+                tokens = tokenizer(self._blocks[at], self.settings.max_tokens)
+                stored[at] = self._compute(engine, tokens, generator(0, entry.name))
+                self.model.cache.put(entry, stored[at])
+
+            list(track(thread_map(compute, missing), "attention and diagrams", len(missing)))
+        return stored
+
+    def _entry(self, block: Sequence[Line]) -> Path:
+        settings = self.settings.model_dump(include=_GRAPH_SETTINGS)
+        return self.model.cache.entry("diagrams", self.model.identity, settings, digest(block))
+
+    def _compute(
+        self, engine: "Engine", tokens: list[Tokens | None], rng: np.random.Generator
+    ) -> dict[str, Any]:
+        lines = [each for each in tokens if each]
+        if len(lines) < len(tokens):
+            raise UnavailableError("the tokenizer cannot read one of the lines")
+        diagrams, entropy = {}, np.empty((len(lines), self.heads), np.float32)
+        checked_line, checked_head = rng.integers(len(lines)), rng.integers(self.heads)
+        for at, attention in engine.attention(lines):
+            entropy[at] = entr(attention).sum(2).mean(1)
+            if self.settings.float16_attention:
+                attention = attention.astype(np.float16).astype(np.float32)
+            if not self.settings.special_tokens:
+                attention = attention[:, 1:-1, 1:-1]
+            diagrams[at] = h0, h1 = attention_diagrams(attention, self.settings.cutoff, threads=1)
+            if at == checked_line:
+                graph = attention_graph(attention[checked_head], self.settings.cutoff)
+                error = diagram_disagreement(graph, h0[checked_head], h1[checked_head])
+        by_dim = zip(*(diagrams[at] for at in range(len(lines))), strict=True)
+        return {
+            "diagrams": [vars(Diagrams.concatenate(each)) for each in by_dim],
+            "entropy": entropy,
+            "error": verify("a diagram", error),
+        }

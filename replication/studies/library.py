@@ -1,0 +1,127 @@
+"""A run's corpora: finding each language's files, and mining them through the cache."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from replication.cache import Cache
+from replication.corpus import folders
+from replication.corpus.download import Downloader, RemoteFile
+from replication.corpus.kwic import Line
+from replication.corpus.miner import Miner, Recipe
+from replication.corpus.reading import File, LocalFile, mine_file
+from replication.corpus.words import Domain, WordList, load_word_list, word_list_files
+from replication.errors import InputError, UnavailableError
+from replication.evidence.provenance import FileRead
+from replication.paths import SAMPLE
+from replication.settings import Profile, Study
+
+REMEDY = "to use text that you have, pass --corpus DIR"
+
+
+@dataclass(frozen=True)
+class Mined:
+    lines: dict[str, list[Line]]  # by lemma, in the order of the sample
+    files: list[FileRead]
+
+
+class Library:
+    def __init__(self, profile: Profile, store: Cache) -> None:
+        self._profile, self._cache = profile, store
+        self._downloader = Downloader(store.folder / "downloads", profile.sources)
+        self._failed: dict[tuple[str, str], str] = {}
+        self.files = cache(self._files)
+
+    @cached_property
+    def word_lists(self) -> dict[str, WordList]:
+        folder = self._profile.words
+        return {code: load_word_list(code, folder) for code in word_list_files(folder)}
+
+    def words(self, language: str) -> WordList:
+        return self.word_lists.get(language) or load_word_list(language, self._profile.words)
+
+    def recipe(
+        self, study: Study, language: str, domains: tuple[Domain, ...], lines: int, seed: int
+    ) -> Recipe:
+        return Recipe(
+            language=language,
+            words=self.words(language),
+            domains=domains,
+            lines_per_word=lines,
+            window=study.window,
+            words_after=study.words_after,
+            seed=seed,
+        )
+
+    def check(self, corpus: str, languages: tuple[str, ...]) -> None:
+        """Raise for what is wrong with the user's files; a language without one is no fault."""
+        if not any([self.words(code) and self.files(corpus, code) for code in languages]):  # noqa: C419
+            raise InputError(
+                f"{corpus}: no text for {', '.join(languages)}. "
+                "Add <language>.txt, .txt.xz or .txt.gz, or Leipzig archives."
+            )
+
+    def entry(self, corpus: str, recipe: Recipe) -> Path:
+        files, budget = self.files(corpus, recipe.language), self.budget(corpus)
+        if not files:
+            raise UnavailableError(f"the corpus has no file for {recipe.language}")
+        identities = [file.identity(budget) for file in files]
+        return self._cache.entry("lines", identities, budget, recipe.model_dump_json())
+
+    def mine(self, corpus: str, recipe: Recipe) -> Mined:
+        place = corpus, recipe.language
+        if place not in self._failed:
+            try:
+                found = self._cache.once(self.entry(corpus, recipe), lambda: self._read(corpus, recipe))
+            except UnavailableError as error:
+                remote = any(isinstance(file, RemoteFile) for file in self.files(*place))
+                self._failed[place] = f"{error}; {REMEDY}" if remote else str(error)
+            else:
+                lines = {lemma: [Line(*line) for line in each] for lemma, each in found["lines"]}
+                return Mined(lines, [FileRead(**file) for file in found["files"]])
+        raise UnavailableError(self._failed[place])
+
+    def budget(self, corpus: str) -> int | None:
+        return self._profile.sources.cc100_bytes if corpus == "cc100" else None
+
+    def _read(self, corpus: str, recipe: Recipe, again: bool = False) -> dict[str, Any]:
+        miner, read = Miner(recipe), []
+        for file in self.files(corpus, recipe.language):
+            try:
+                read.append(mine_file(file, miner, self.budget(corpus)))
+            except InputError as error:
+                if not isinstance(file, RemoteFile):
+                    raise
+                # The stored copy may be what is damaged. Start clean, with a clean miner.
+                file.discard()
+                if again:
+                    raise UnavailableError(f"as downloaded, {error}".rstrip(".")) from error
+                return self._read(corpus, recipe, again=True)
+        lines = miner.lines()
+        if corpus not in ("cc100", "leipzig") and any(lines.values()):
+            # Catches an archive under the wrong name, whose text `check` could not reach.
+            text = " ".join(line.text for each in lines.values() for line in each[:50])
+            folders.check_language(text, read[0]["name"], recipe.language, self.word_lists)
+        return {"lines": list(lines.items()), "files": read}
+
+    def _files(self, corpus: str, language: str) -> list[File]:
+        sources = self._profile.sources
+        if corpus == "cc100":
+            return [self._fetched(sources.cc100_url, f"{language}.txt.xz", language)]
+        if corpus == "leipzig":
+            names = [n for n in folders.LEIPZIG["sha256"] if folders.leipzig_language(n) == language]
+            return [self._fetched(sources.leipzig_url, name, language) for name in names]
+        folder = SAMPLE if corpus == "sample" else Path(corpus)
+        return self._local(folders.files_by_language(folder).get(language, []), language)
+
+    def _fetched(self, base: str, name: str, language: str) -> File:
+        if (folder := self._profile.sources.folder) is not None:
+            held = folders.files_by_language(Path(folder)).get(language, [])
+            if same := [path for path in held if path.name.lower() == name.lower()]:
+                return self._local(same[:1], language)[0]
+        return RemoteFile(f"{base.rstrip('/')}/{name}", self._downloader)
+
+    def _local(self, paths: list[Path], language: str) -> list[File]:
+        folders.check_files(paths, language, self.word_lists)
+        return [LocalFile(path) for path in paths]

@@ -1,0 +1,108 @@
+"""Many persistence diagrams of different sizes in two flat arrays."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from replication.errors import InputError
+
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.int64]
+
+
+def offsets_of(sizes: ArrayLike) -> Integers:
+    """Where each of several runs starts when they are laid end to end, and where the last ends."""
+    return np.concatenate(([0], np.cumsum(sizes, dtype=np.int64)))
+
+
+@dataclass(frozen=True, eq=False)
+class Diagrams:
+    """Diagram `i` is the (birth, death) rows `points[offsets[i]:offsets[i + 1]]`."""
+
+    points: Floats
+    offsets: Integers
+
+    def __post_init__(self) -> None:
+        # The kernels index by these offsets without bounds checks.
+        if self.points.ndim != 2 or self.points.shape[1] != 2:
+            raise InputError(f"points has shape {self.points.shape}; give (birth, death) rows.")
+        offsets = self.offsets
+        if (
+            offsets.ndim != 1
+            or offsets.dtype.kind != "i"
+            or len(offsets) == 0
+            or offsets[0] != 0
+            or offsets[-1] != len(self.points)
+            or (self.sizes < 0).any()
+        ):
+            raise InputError(
+                f"offsets is {offsets}; give integers that rise from 0 to the number of points, "
+                f"{len(self.points)}."
+            )
+
+    @classmethod
+    def of(cls, diagrams: Sequence[ArrayLike]) -> Self:
+        """Pack (k, 2) arrays. Points stay float32 if all of them are, and are float64 otherwise."""
+        arrays = [_rows(diagram, f"diagrams[{i}]") for i, diagram in enumerate(diagrams)]
+        return cls(_stack(arrays), offsets_of([len(array) for array in arrays]))
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["Diagrams"]) -> Self:
+        """The diagrams of all the parts, in order."""
+        sizes = np.concatenate([np.empty(0, np.int64), *(part.sizes for part in parts)])
+        return cls(_stack([part.points for part in parts]), offsets_of(sizes))
+
+    @property
+    def sizes(self) -> Integers:
+        """The number of points in each diagram."""
+        return self.offsets[1:] - self.offsets[:-1]
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int) -> Floats:
+        index = range(len(self))[index]
+        return self.points[self.offsets[index] : self.offsets[index + 1]]
+
+    def __iter__(self) -> Iterator[Floats]:
+        return (self[index] for index in range(len(self)))
+
+    def take(self, indices: ArrayLike) -> Self:
+        """The diagrams at `indices` (which may repeat), or where a boolean mask is true."""
+        chosen = np.asarray(indices)
+        if chosen.size == 0:
+            chosen = np.empty(0, np.int64)
+        starts = self.offsets[:-1][chosen]
+        sizes = self.offsets[1:][chosen] - starts
+        offsets = offsets_of(sizes)
+        rows = np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])
+        return type(self)(self.points.take(rows, axis=0), offsets)
+
+
+def real_array(value: ArrayLike, name: str) -> Floats:
+    """`value` as float32 if it is that already, and as float64 otherwise."""
+    try:
+        array = np.asarray(value)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} is not an array ({error}); give rows of equal length.") from error
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"{name} has dtype {array.dtype}; give real numbers.")
+    return array if array.dtype == np.float32 else array.astype(np.float64, copy=False)
+
+
+def _rows(diagram: ArrayLike, name: str) -> Floats:
+    array = real_array(diagram, name)
+    if array.shape == (0,):
+        return array.reshape(0, 2)
+    if array.ndim != 2 or array.shape[1] != 2:
+        raise InputError(f"{name} has shape {array.shape}; give (birth, death) rows, shape (k, 2).")
+    return array
+
+
+def _stack(arrays: Sequence[Floats]) -> Floats:
+    # An empty list is float64 to numpy, which must not widen the other diagrams.
+    filled = [array for array in arrays if len(array)]
+    return np.concatenate(filled or arrays or [np.empty((0, 2))])

@@ -1,0 +1,41 @@
+"""Run a kernel that releases the GIL over balanced ranges of its work.
+
+Plain threads, unlike numba's `prange`, start no OpenMP runtime that could clash with another's.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import TypeVar
+
+import numba
+import numpy as np
+from numpy.typing import ArrayLike
+
+from replication.errors import InputError
+
+T = TypeVar("T")
+
+# Work is only estimated, so a thread that finishes early must find another range waiting.
+RANGES_PER_THREAD = 8
+
+
+def thread_count(threads: int | None) -> int:
+    """`threads`, or numba's default: `NUMBA_NUM_THREADS`, else the cores that we may use."""
+    if threads is None:
+        return int(numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
+    if not isinstance(threads, int | np.integer) or threads < 1:
+        raise InputError(f"threads is {threads!r}; give a positive integer, or None for all cores.")
+    return int(threads)
+
+
+def map_ranges(task: Callable[[int, int], T], work: ArrayLike, threads: int | None) -> list[T]:
+    """Call `task(start, stop)` on consecutive ranges of about equal `work`; results in order."""
+    workers = thread_count(threads)
+    done = np.cumsum(work)
+    if workers == 1 or len(done) <= 1:
+        return [task(0, len(done))]
+    shares = np.linspace(0, done[-1], workers * RANGES_PER_THREAD, endpoint=False)
+    cuts = sorted({0, *np.searchsorted(done, shares, side="right").tolist(), len(done)})
+    with ThreadPoolExecutor(workers) as pool:
+        return list(pool.map(lambda bounds: task(*bounds), pairwise(cuts)))
