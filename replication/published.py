@@ -53,7 +53,9 @@ def _row(name: str, **keys: object) -> Any:
 class PublishedGeometry:
     """The geometry paper's values for the cells of a run, where it has them all."""
 
-    def __init__(self, cells: Sequence[tuple[str, str]], families: Sequence[str], words: int) -> None:
+    def __init__(
+        self, cells: Sequence[tuple[str, str]], families: Sequence[str], words: int
+    ) -> None:
         self.matrix = table("geometry-figure2").set_index("cell")
         names = [f"{language}/{encoder}" for language, encoder in cells]
         self.shared = [name for name in names if name in self.matrix.index]

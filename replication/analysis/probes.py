@@ -27,7 +27,9 @@ class ProbeAnalysis:
     def domains(self) -> tuple[Effect, Effect, Effect]:
         """Δ for colour less Δ for the adjectives, then each."""
         control: Control = self._evidence.need("geometry_control")
-        both = [GeometryAnalysis(x, self._topology.settings) for x in (control.color, control.adjective)]
+        both = [
+            GeometryAnalysis(x, self._topology.settings) for x in (control.color, control.adjective)
+        ]
         color, adjective = (each.grid.advantage(each.rho) for each in both)
         languages = ", ".join(control.color.languages)
         return (

@@ -16,7 +16,9 @@ Call = tuple[Any, ...]  # a method's name, then its arguments
 GEOMETRY_CALLS: list[Call] = [
     (name,) for name in ("advantage", "same_language", "language_accuracy", "accuracy_lead")
 ]
-LANGUAGE_CALLS: list[Call] = [("beta", domain, cell, "matched") for domain in DOMAINS for cell in H1]
+LANGUAGE_CALLS: list[Call] = [
+    ("beta", domain, cell, "matched") for domain in DOMAINS for cell in H1
+]
 BLUES_CALLS: list[Call] = [(name, cell) for name in ("split", "direct") for cell in CELLS]
 
 

@@ -184,7 +184,9 @@ class RemoteFile:
 
 def _extent(response: httpx.Response) -> tuple[int, int | None]:
     """Where the body starts in the file, and the file's length if the server tells it."""
-    if found := re.fullmatch(r"bytes (\d+)-\d+/(\d+|\*)", response.headers.get("Content-Range", "")):
+    if found := re.fullmatch(
+        r"bytes (\d+)-\d+/(\d+|\*)", response.headers.get("Content-Range", "")
+    ):
         return int(found[1]), int(found[2]) if found[2].isdigit() else None
     length = response.headers.get("Content-Length")
     return 0, int(length) if length and response.status_code == httpx.codes.OK else None

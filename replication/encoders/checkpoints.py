@@ -49,7 +49,9 @@ def resolve(name: str, encoder: Encoder) -> Checkpoint:
     except (ValueError, KeyError) as error:
         raise InputError(f"{config}: gives no layer and head counts. Name an encoder.") from error
     if encoder.layer > layers:
-        raise InputError(f"encoder {name!r}: layer = {encoder.layer}, but it has {layers}. Lower it.")
+        raise InputError(
+            f"encoder {name!r}: layer = {encoder.layer}, but it has {layers}. Lower it."
+        )
     return Checkpoint(encoder.source, revision, encoder.layer, layers, heads)
 
 
@@ -82,7 +84,9 @@ def loading(checkpoint: Checkpoint) -> Iterator[None]:
     except Exception as error:
         if is_disk_full(error):
             raise
-        raise UnavailableError(f"{checkpoint.source} could not be loaded ({_why(error)})") from error
+        raise UnavailableError(
+            f"{checkpoint.source} could not be loaded ({_why(error)})"
+        ) from error
 
 
 def _in_folder(folder: Path) -> tuple[Path, str]:

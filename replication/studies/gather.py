@@ -27,13 +27,13 @@ from replication.studies.geometry import GeometryStudy
 from replication.studies.topology import ENCODER, TopologyStudy
 from replication.studies.workbench import Log, Workbench
 
-_PACKAGES = (
-    "numba numpy persim pytest ripser scipy sentencex tokenizers torch transformers"
-).split()  # fmt: skip
+_PACKAGES = ["numba", "numpy", "persim", "pytest", "ripser", "scipy", "sentencex", "tokenizers", "torch", "transformers"]  # fmt: skip
 
 
 class Gathering:
-    def __init__(self, profile: Profile, needs: Collection[PartName], cache: Cache | None = None) -> None:
+    def __init__(
+        self, profile: Profile, needs: Collection[PartName], cache: Cache | None = None
+    ) -> None:
         self.profile, self.needs = profile, [name for name in PARTS if name in needs]
         self.bench, self._log = Workbench(profile, cache or Cache()), Log()
         every_layer = "geometry_variants" in needs
@@ -42,7 +42,9 @@ class Gathering:
         self.reads_geometry = any(name.startswith("geometry") for name in needs)
         topology = {name for name in needs if not name.startswith("geometry")}
         self.reads_topology = bool(topology - {"figure1"})
-        self.encoders = [*profile.geometry.encoders] * self.reads_geometry + [ENCODER] * bool(topology)
+        self.encoders = [*profile.geometry.encoders] * self.reads_geometry + [ENCODER] * bool(
+            topology
+        )
         self._seconds: dict[str, float] = {}
 
     def check(self) -> None:

@@ -16,7 +16,13 @@ from replication.settings import Profile
 from replication.studies.models import Model
 from replication.studies.rdms import Vocabulary, geometry_evidence
 from replication.studies.vectors import Reading, Vectors
-from replication.studies.workbench import FEWEST_LINES, Log, Workbench, too_few_lines, unreadable_lines
+from replication.studies.workbench import (
+    FEWEST_LINES,
+    Log,
+    Workbench,
+    too_few_lines,
+    unreadable_lines,
+)
 from replication.trees import Array
 
 
@@ -87,7 +93,9 @@ class GeometryStudy:
         return found
 
     def entry(self, models: list[Model], headline_only: bool) -> Path:
-        lines = [(code, [(vars(w), x) for w, x in each.items()]) for code, each in self.mined.items()]
+        lines = [
+            (code, [(vars(w), x) for w, x in each.items()]) for code, each in self.mined.items()
+        ]
         settings = self.profile.geometry.model_dump(exclude={"corpus", "model_written"})
         encoders = [(model.name, model.identity, self._family(model)) for model in models]
         inputs = digest(lines), encoders, settings, self.profile.seed, headline_only
@@ -193,5 +201,7 @@ class GeometryStudy:
     def _log_lines(self, evidence: Geometry) -> None:
         for language, counts in zip(evidence.languages, evidence.lines, strict=True):
             lines = dict(zip((word.lemma for word in self.mined[language]), counts, strict=True))
-            files = self.bench.library.mine(self.profile.geometry.corpus, self.recipe(language)).files
+            files = self.bench.library.mine(
+                self.profile.geometry.corpus, self.recipe(language)
+            ).files
             self.log.read(self.bench.corpus_read("geometry", language, files, lines))

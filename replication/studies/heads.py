@@ -70,7 +70,9 @@ def head_tests(diagrams: HeadDiagrams, lines: Array, design: Design, inputs: obj
             state["z"][:, dim, head], state["p"][dim, head] = z_and_p(distances, design)
 
     cache, checkpoint = diagrams.model.cache, diagrams.model.checkpoint
-    entry = cache.entry("heads", distances_entry(diagrams, lines).name, design.group.tolist(), inputs)
+    entry = cache.entry(
+        "heads", distances_entry(diagrams, lines).name, design.group.tolist(), inputs
+    )
     resamples = diagrams.settings.resamples
     start = {"z": np.zeros((1 + resamples, 2, diagrams.heads)), "p": np.zeros((2, diagrams.heads))}
     state = cache.fold(entry, "a test in each head", diagrams.heads, start, test)

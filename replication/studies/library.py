@@ -73,7 +73,9 @@ class Library:
         place = corpus, recipe.language
         if place not in self._failed:
             try:
-                found = self._cache.once(self.entry(corpus, recipe), lambda: self._read(corpus, recipe))
+                found = self._cache.once(
+                    self.entry(corpus, recipe), lambda: self._read(corpus, recipe)
+                )
             except UnavailableError as error:
                 remote = any(isinstance(file, RemoteFile) for file in self.files(*place))
                 self._failed[place] = f"{error}; {REMEDY}" if remote else str(error)
@@ -110,7 +112,9 @@ class Library:
         if corpus == "cc100":
             return [self._fetched(sources.cc100_url, f"{language}.txt.xz", language)]
         if corpus == "leipzig":
-            names = [n for n in folders.LEIPZIG["sha256"] if folders.leipzig_language(n) == language]
+            names = [
+                n for n in folders.LEIPZIG["sha256"] if folders.leipzig_language(n) == language
+            ]
             return [self._fetched(sources.leipzig_url, name, language) for name in names]
         folder = SAMPLE if corpus == "sample" else Path(corpus)
         return self._local(folders.files_by_language(folder).get(language, []), language)

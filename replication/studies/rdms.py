@@ -48,7 +48,9 @@ def geometry_evidence(
 
     def one(place: tuple[Vocabulary, str]) -> dict[str, Array]:
         cell = _Cell(place[0], *occurrences(*place), settings, seed)
-        return {"whole": cell.rdm(cell.resampled)} if headline_only else cell.everything(with_fifths)
+        return (
+            {"whole": cell.rdm(cell.resampled)} if headline_only else cell.everything(with_fifths)
+        )
 
     places = [(vocabulary, encoder) for vocabulary in vocabularies for encoder in families]
     cells = list(track(thread_map(one, places), "RDMs and their resamples", len(places)))
@@ -66,7 +68,9 @@ def geometry_evidence(
         resampled_ranks=np.nan_to_num(2 * ranks(found["whole"][1:])).astype(np.uint16),
         without=[_view(grid, *each) for each in without],
         fifths=[_view(grid, *each) for each in fifths],
-        halves=None if headline_only else _across_halves(found["splits"], found["resampled splits"]),
+        halves=None
+        if headline_only
+        else _across_halves(found["splits"], found["resampled splits"]),
         controls=None if headline_only else found["controls"].swapaxes(0, 1),
     )
 
@@ -94,7 +98,9 @@ class _Cell:
         found = {
             "whole": self.rdm(self.resampled),
             # Centred anew, or the dropped word would still shape the others.
-            "without": np.stack([self.rdm(self.resampled, concept != c) for c in np.unique(concept)]),
+            "without": np.stack(
+                [self.rdm(self.resampled, concept != c) for c in np.unique(concept)]
+            ),
             "splits": self._halves(once, "splits"),
             "resampled splits": np.stack(
                 [self._halves(again, f"splits {k}") for k in range(_SPLITS_PER_RESAMPLE)]

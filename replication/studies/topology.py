@@ -67,14 +67,18 @@ class TopologyStudy:
         return self.bench.library.recipe(settings, language, DOMAINS, size, self.profile.seed)
 
     def mine(self, language: str, corpus: str | None = None) -> Mined:
-        return self.bench.library.mine(corpus or self.profile.topology.corpus, self.recipe(language))
+        return self.bench.library.mine(
+            corpus or self.profile.topology.corpus, self.recipe(language)
+        )
 
     def labels(self, domain: Domain, languages: tuple[str, ...] = ()) -> list[WordLabel]:
         labels = []
         for language in languages or self.profile.topology.languages:
             if not (words := self.bench.library.words(language).words(domain)):
                 raise UnavailableError(f"the word list of {language} has no {domain} words")
-            labels += [WordLabel(language=language, concept=w.concept, lemma=w.lemma) for w in words]
+            labels += [
+                WordLabel(language=language, concept=w.concept, lemma=w.lemma) for w in words
+            ]
         return labels
 
     def check_size(self) -> None:
@@ -150,7 +154,9 @@ class TopologyStudy:
                 selection = self._select(self._candidates(labels) | others)
                 found.append(self._contexts(selection, selection.matched_lines(), "two corpora"))
                 lines = {w.lemma: len(selection.words[w]) for w in others}
-                read = self.bench.corpus_read("topology", language, self.mine(language, second).files, lines)
+                read = self.bench.corpus_read(
+                    "topology", language, self.mine(language, second).files, lines
+                )
                 self.log.read(read.model_copy(update={"language": f"{language} (second corpus)"}))
         return found
 
@@ -163,11 +169,15 @@ class TopologyStudy:
             spans = [(figure["text"], 0, 0), (figure["word"], 0, 0)]
             line, word = filter(None, model.tokenizer(spans, Topology().max_tokens))
             ((_, attention),) = model.load(figure["layer"]).attention([line])
-            graph = attention_graph(attention[figure["layer"] * model.checkpoint.heads + figure["head"]])
+            graph = attention_graph(
+                attention[figure["layer"] * model.checkpoint.heads + figure["head"]]
+            )
             bars = [(dim, *bar) for dim, each in enumerate(persistence(graph)) for bar in each]
             return {"graph": graph, "bars": np.reshape(bars, (-1, 3)), "pieces": word.pieces}
 
-        return Figure1(**model.cache.once(model.cache.entry("figure1", model.identity, figure), compute))
+        return Figure1(
+            **model.cache.once(model.cache.entry("figure1", model.identity, figure), compute)
+        )
 
     def diagrams(self, selection: Selection) -> HeadDiagrams:
         return HeadDiagrams(self.model, self.profile.topology, list(selection.words.values()))
@@ -175,7 +185,9 @@ class TopologyStudy:
     def _candidates(
         self, labels: list[WordLabel], corpus: str | None = None
     ) -> dict[WordLabel, list[Line]]:
-        mined = {code: self.mine(code, corpus) for code in dict.fromkeys(w.language for w in labels)}
+        mined = {
+            code: self.mine(code, corpus) for code in dict.fromkeys(w.language for w in labels)
+        }
         return {word: mined[word.language].lines[word.lemma] for word in labels}
 
     def _select(self, candidates: dict[WordLabel, list[Line]], size: int = 0) -> Selection:

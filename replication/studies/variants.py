@@ -96,7 +96,9 @@ def geometry_variants(main: GeometryStudy) -> list[Variant]:
 def topology_variants(main: TopologyStudy) -> list[Variant]:
     def calls(choice: Choice) -> list[recorded.Call]:
         """A choice among languages has no bearing on the blues, which are all Russian."""
-        return recorded.LANGUAGE_CALLS + ([] if choice.group == "languages" else recorded.BLUES_CALLS)
+        return recorded.LANGUAGE_CALLS + (
+            [] if choice.group == "languages" else recorded.BLUES_CALLS
+        )
 
     def vary(choice: Choice) -> dict[str, Any]:
         profile = choice.apply(main.profile, "topology")
@@ -135,7 +137,9 @@ def geometry_control(main: GeometryStudy) -> Control:
         if len(codes) < 2:
             raise UnavailableError("it needs two languages with control adjectives")
         choice = Choice("", "", {"languages": codes, "lines_per_word": size})
-        return GeometryStudy(main.bench, choice.apply(profile, "geometry"), Log(), domain).evidence(True)
+        return GeometryStudy(main.bench, choice.apply(profile, "geometry"), Log(), domain).evidence(
+            True
+        )
 
     adjective = study("adjective", languages)
     return Control(color=study("color", tuple(adjective.languages)), adjective=adjective)

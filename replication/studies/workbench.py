@@ -41,7 +41,9 @@ class Log:
         self.corpora[place] = record.model_copy(update={"lines": earlier | record.lines})
         for file in record.files:
             if LEIPZIG["sha256"].get(file.name, file.sha256) != file.sha256:
-                self.depart(record.study, f"{file.name} does not have the hash the author recorded.")
+                self.depart(
+                    record.study, f"{file.name} does not have the hash the author recorded."
+                )
 
 
 class Workbench:

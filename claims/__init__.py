@@ -1,0 +1,1 @@
+"""The published claims, as pytest tests."""
