@@ -46,6 +46,8 @@ class Diagrams:
     @classmethod
     def of(cls, diagrams: Sequence[ArrayLike]) -> Self:
         """Pack (k, 2) arrays. Points stay float32 if all of them are, and are float64 otherwise."""
+        if not np.iterable(diagrams):
+            raise InputError(f"diagrams is {diagrams!r}; give a list of (k, 2) arrays.")
         arrays = [_rows(diagram, f"diagrams[{i}]") for i, diagram in enumerate(diagrams)]
         return cls(_stack(arrays), offsets_of([len(array) for array in arrays]))
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.spatial.distance import squareform
 
 from replication.errors import InputError
 from replication.topology.compiled import kernel, step
@@ -20,23 +21,57 @@ class Metric(StrEnum):
     WASSERSTEIN_1 = "wasserstein-1"
 
 
+MAX_BARS = 2_000
+MAX_DIAGRAMS = 20_000
+MAX_VALUE = 1e150  # so that sums of squares stay finite
+
+
 def distance_matrix(diagrams: Sequence[ArrayLike], metric: str) -> NDArray[np.float64]:
     """The N x N matrix of distances between N diagrams."""
-    packed = Diagrams.of(diagrams)
-    matrix = np.zeros((len(packed), len(packed)))
-    matrix[np.triu_indices(len(packed), 1)] = pairwise(packed, Metric(metric))
-    return matrix + matrix.T
+    chosen, packed = _metric(metric), Diagrams.of(diagrams)
+    condensed = pairwise(packed, chosen)
+    matrix: NDArray[np.float64] = squareform(condensed) if len(packed) else np.zeros((0, 0))
+    return matrix
+
+
+def _metric(name: str) -> Metric:
+    if name not in list(Metric):
+        known = ", ".join(repr(metric.value) for metric in Metric)
+        raise InputError(f"metric is {name!r}; give one of {known}.")
+    return Metric(name)
+
+
+def _check(diagrams: Diagrams) -> None:
+    if len(diagrams) > MAX_DIAGRAMS:
+        raise InputError(f"there are {len(diagrams):,} diagrams; give at most {MAX_DIAGRAMS:,}.")
+    if (largest := diagrams.sizes.max(initial=0)) > MAX_BARS:
+        raise InputError(
+            f"diagrams[{diagrams.sizes.argmax()}] has {largest:,} bars; give at most {MAX_BARS:,}, "
+            "or use gudhi."
+        )
+    births, deaths = diagrams.points.T.astype(np.float64)
+    finite = (np.abs(births) <= MAX_VALUE) & (np.abs(deaths) <= MAX_VALUE)
+    _refuse(diagrams, ~finite, f"; give finite numbers, of size at most {MAX_VALUE:g}")
+    _refuse(diagrams, deaths < births, ", which dies before it is born; give (birth, death) rows")
+
+
+def _refuse(diagrams: Diagrams, faulty: NDArray[np.bool_], reason: str) -> None:
+    if faulty.any():
+        at = faulty.argmax()
+        i = np.searchsorted(diagrams.offsets, at, side="right") - 1
+        bar = tuple(diagrams.points[at].tolist())
+        raise InputError(f"diagrams[{i}][{at - diagrams.offsets[i]}] is {bar}{reason}.")
 
 
 def pairwise(diagrams: Diagrams, metric: Metric, threads: int | None = None) -> NDArray[np.float64]:
     """The distances between all pairs, in the order of scipy's `pdist`."""
+    metric = _metric(metric)
+    _check(diagrams)
     count = len(diagrams)
     points = diagrams.points.astype(np.float64)
-    if not np.isfinite(points).all():
-        raise InputError("diagrams has a point that is not finite; drop it.")
     owner = np.repeat(np.arange(count), diagrams.sizes)
-    points = points[np.lexsort((points[:, 0] - points[:, 1], owner))]
-    aligned = bool((points[:, 0] == points[:1, 0]).all())
+    points = points[np.lexsort((points[:, 0], points[:, 0] - points[:, 1], owner))]
+    aligned = np.bincount(owner, points[:, 0] != 0, count) == 0
     out = np.empty(count * (count - 1) // 2)
     size = int(diagrams.sizes.max(initial=0)) + 1
     kind = list(Metric).index(metric)
@@ -60,7 +95,7 @@ def _rows(points, offsets, kind, aligned, start, stop, reals, ints, out):
             if kind == 1:
                 out[at] = _cover(b, a, _cover(a, b, 0.0, reals[0], ints), reals[0], ints)
             else:
-                cost = _align(a, b, kind, reals[0]) if aligned else _assign(a, b, kind, reals, ints)
+                cost = _align(a, b, kind, reals[0]) if aligned[i] and aligned[j] else _assign(a, b, kind, reals, ints)
                 out[at] = np.sqrt(cost) if kind == 0 else cost
             at += 1
 

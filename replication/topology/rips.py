@@ -76,7 +76,7 @@ def _sweep_graphs(levels, first, wide, edges, tally, parent, neighbours, cocycle
         graph = levels[g]
         nodes = len(graph)
         radius = _enclosing_radius(graph)
-        order = _sorted_edges(graph, radius, edges, tally)
+        order = edges[0, : _sorted_edges(graph, radius, edges, tally)]
         for u in range(nodes):
             parent[u] = u
         for k in range(len(neighbours)):
@@ -187,4 +187,4 @@ def _sorted_edges(graph, radius, edges, tally):
             target[tally[digit]] = source[e]
             tally[digit] += 1
         source, target = target, source
-    return source[:count]
+    return count
