@@ -35,7 +35,9 @@ def without_folders(profile: Profile) -> Profile:
     """For evidence, which travels: folders keep their last name only, and addresses no password."""
     table = profile.model_dump()
     for holder, key in _folder_places(table):
-        holder[key] = Path(holder[key]).name
+        if Path(holder[key]).is_absolute():
+            # The slash keeps a folder named "cc100" from passing for the corpus itself.
+            holder[key] = f"{Path(holder[key]).name}/"
     for encoder in table["encoders"].values():
         if Path(encoder["source"]).is_absolute():
             encoder["source"] = Path(encoder["source"]).name

@@ -29,6 +29,7 @@ class Cell(NamedTuple):
 METRICS = ("wasserstein", "bottleneck")
 CELLS = tuple(Cell(metric, dim) for metric in METRICS for dim in (0, 1))
 H0, H1 = CELLS[0::2], CELLS[1::2]
+TRIPLES = ("triples-siniy", "triples-goluboy")  # Table 1's rows for the first and second blue
 
 
 class Value(Strict):

@@ -1,0 +1,49 @@
+"""Running the claims through pytest, from a program."""
+
+import os
+import traceback
+from collections.abc import Callable
+
+import pytest
+
+from replication.catalogue import Entry
+from replication.errors import InputError
+from replication.judging.plugin import Judge, Source
+from replication.paths import CLAIMS
+from replication.progress import say
+from replication.report.schema import Report
+
+# Nothing of the user's own pytest set-up may reach the claims, and pytest itself stays silent.
+_ISOLATED = [
+    *("--config-file", os.devnull, "--rootdir", str(CLAIMS), "--confcutdir", str(CLAIMS)),
+    *("--disable-plugin-autoload", "--assert=plain", "--capture=no"),
+    *("-p", "no:cacheprovider", "-p", "no:terminal", "-p", "no:faulthandler", "-p", "no:logging"),
+]
+
+
+class _Crashes:
+    """Without pytest's terminal, nothing else would show these."""
+
+    error: BaseException | None = None
+
+    def pytest_exception_interact(self, call: pytest.CallInfo[None]) -> None:
+        if call.excinfo and isinstance(call.excinfo.value, Exception):  # a FAIL is not one
+            say("".join(traceback.format_exception(call.excinfo.value)))
+
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> bool:
+        self.error = excinfo.value
+        return True
+
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        self.error = excinfo.value
+
+
+def judge(source: Source, wanted: Callable[[Entry], bool], keywords: str = "") -> Report:
+    """Judge the `wanted` claims that match pytest's -k expression `keywords`."""
+    plugin, crashes = Judge(source, wanted), _Crashes()
+    pytest.main([str(CLAIMS), *_ISOLATED, f"-k={keywords}"], [plugin, crashes])
+    if error := plugin.error or crashes.error:
+        raise error
+    if plugin.report is None:
+        raise InputError(f"-k {keywords!r} selects no claim. See `replication list`.")
+    return plugin.report

@@ -1,0 +1,1 @@
+"""Findings in; terminal, HTML, Markdown, JSON and JUnit out."""
