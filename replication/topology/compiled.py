@@ -1,27 +1,35 @@
-"""How the kernels are compiled, and the bit operation that numba lacks.
+"""How the kernels are compiled, and the few machine operations that numba lacks.
 
 Kernels allocate nothing: their callers hand them every buffer. That lets numba's reference counting
 be switched off (`_nrt=False`), which otherwise costs atomic operations at each call and slice.
 """
 
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
+from numba import types
 from numba.extending import intrinsic
+
+from replication.jit import jit
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_SOURCES = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
 
 
 def kernel(function: F) -> F:
-    """Compile an entry point: it releases the GIL and is cached on disk with all that it calls."""
-    try:
-        return cast(F, numba.njit(nogil=True, cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
-        return cast(F, numba.njit(nogil=True, **_OPTIONS)(function))
+    """Compile an entry point: it releases the GIL and is cached on disk with all that it calls.
+
+    numba notices edits to the entry point's own file only, but steps come from other files too.
+    So the name under which it is cached includes a checksum of this whole package.
+    """
+    function.__qualname__ += f"_{_SOURCES:08x}"
+    return jit(function, **_OPTIONS)
 
 
 def step(function: F) -> F:
@@ -29,12 +37,45 @@ def step(function: F) -> F:
     return cast(F, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
-def _lowest_bit(_context: Any, word: Any) -> Any:
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], ir.Constant(ir.IntType(1), 0))
-
-    return numba.int64(numba.int64), generate
+def primitive(definition: Callable[..., Any]) -> Any:
+    """An operation given as LLVM code: `definition` maps argument types to (signature, emitter)."""
+    return intrinsic(definition)
 
 
-lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)
-"""The position of the lowest set bit of a 64-bit word; 64 if there is none."""
+@primitive
+def lowest_bit(_typing: Any, word: Any) -> Any:
+    """The position of the lowest set bit of a 64-bit word; 64 if there is none."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], ir.Constant(ir.IntType(1), 0))
+
+    return types.int64(types.int64), emit
+
+
+@primitive
+def bare(_typing: Any, record: Any) -> Any:
+    """A named tuple with each of its contiguous arrays replaced by a pointer to the first item.
+
+    A pointer is indexed like a flat array, but without the test for a negative index.
+    """
+    fields = [types.CPointer(t.dtype) if isinstance(t, types.Array) else t for t in record]
+    result = types.BaseTuple.from_types(fields, record.instance_class)
+
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        items = [builder.extract_value(values[0], at) for at in range(len(record))]
+        for at, kind in enumerate(record):
+            if isinstance(kind, types.Array):
+                items[at] = context.make_array(kind)(context, builder, items[at]).data
+        return context.make_tuple(builder, result, items)
+
+    return result(record), emit
+
+
+@primitive
+def tail(_typing: Any, pointer: Any, start: Any) -> Any:
+    """`pointer[start:]`."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.gep(values[0], [values[1]])
+
+    return pointer(pointer, types.int64), emit

@@ -66,7 +66,9 @@ def _trimmed(bars: Bars) -> Bars:
 
 
 @kernel
-def _sweep_graphs(levels, first, wide, edges, tally, parent, neighbours, cocycles, births, h0, n0, h1, n1):
+def _sweep_graphs(
+    levels, first, wide, edges, tally, parent, neighbours, cocycles, births, h0, n0, h1, n1
+):
     words = 1 if wide is None else wide
     at0 = at1 = 0
     for g in range(first):
@@ -111,17 +113,24 @@ def _sweep_graphs(levels, first, wide, edges, tally, parent, neighbours, cocycle
                 live += 1
                 continue
             for c in range(live):
-                value = (cocycles[u * words + (apex >> 6), c] ^ cocycles[v * words + (apex >> 6), c]) >> (apex & 63) & 1
+                value = (
+                    cocycles[u * words + (apex >> 6), c] ^ cocycles[v * words + (apex >> 6), c]
+                ) >> (apex & 63) & 1
                 cocycles[u * words + (v >> 6), c] |= value << (v & 63)
                 cocycles[v * words + (u >> 6), c] |= value << (u & 63)
             for c in range(live - 1, -1, -1):
                 for k in range(words):
                     value = cocycles[u * words + (v >> 6), c] >> (v & 63) & 1
-                    broken = (cocycles[u * words + k, c] ^ cocycles[v * words + k, c] ^ -value) & common[k]
+                    broken = (
+                        cocycles[u * words + k, c] ^ cocycles[v * words + k, c] ^ -value
+                    ) & common[k]
                     if broken:
                         w = lowest_bit(broken)
                         for o in range(c):
-                            if ((cocycles[u * words + k, o] ^ cocycles[v * words + k, o]) >> w ^ cocycles[u * words + (v >> 6), o] >> (v & 63)) & 1:
+                            if (
+                                (cocycles[u * words + k, o] ^ cocycles[v * words + k, o]) >> w
+                                ^ cocycles[u * words + (v >> 6), o] >> (v & 63)
+                            ) & 1:
                                 for r in range(nodes * words):
                                     cocycles[r, o] ^= cocycles[r, c]
                         at1 = _record(h1, at1, births[c], level)

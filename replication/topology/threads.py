@@ -4,15 +4,14 @@ Plain threads, unlike numba's `prange`, start no OpenMP runtime that could clash
 """
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import TypeVar
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
 from replication.errors import InputError
+from replication.parallel import thread_count, thread_map
 
 T = TypeVar("T")
 
@@ -20,22 +19,16 @@ T = TypeVar("T")
 RANGES_PER_THREAD = 8
 
 
-def thread_count(threads: int | None) -> int:
-    """`threads`, or numba's default: `NUMBA_NUM_THREADS`, else the cores that we may use."""
-    if threads is None:
-        return int(numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
-    if not isinstance(threads, int | np.integer) or threads < 1:
-        raise InputError(f"threads is {threads!r}; give a positive integer, or None for all cores.")
-    return int(threads)
-
-
 def map_ranges(task: Callable[[int, int], T], work: ArrayLike, threads: int | None) -> list[T]:
     """Call `task(start, stop)` on consecutive ranges of about equal `work`; results in order."""
-    workers = thread_count(threads)
+    workers = thread_count() if threads is None else threads
+    if not isinstance(workers, int | np.integer) or workers < 1:
+        raise InputError(f"threads is {threads!r}; give a positive integer, or None for all cores.")
     done = np.cumsum(work)
-    if workers == 1 or len(done) <= 1:
+    if not done.any():
+        return []
+    if workers == 1 or len(done) == 1:
         return [task(0, len(done))]
     shares = np.linspace(0, done[-1], workers * RANGES_PER_THREAD, endpoint=False)
     cuts = sorted({0, *np.searchsorted(done, shares, side="right").tolist(), len(done)})
-    with ThreadPoolExecutor(workers) as pool:
-        return list(pool.map(lambda bounds: task(*bounds), pairwise(cuts)))
+    return list(thread_map(lambda bounds: task(*bounds), pairwise(cuts), workers))
