@@ -1,0 +1,143 @@
+"""Small reports written out by hand, and readers for the page and the figures drawn from them."""
+
+from base64 import b64decode
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import numpy as np
+
+from replication import published
+from replication.evidence.provenance import Provenance
+from replication.profiles import paper_encoders
+from replication.report import exhibits as shown
+from replication.report.schema import Measured, Report, Result, Robustness, VariantResult
+from replication.settings import Profile
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def part(name="Δ", estimate=0.25, verdict="PASS", **fields):
+    interval = {} if estimate is None else {"low": estimate - 0.05, "high": estimate + 0.05}
+    rule = {"kind": "present", "rule": "interval above 0", "verdict": verdict}
+    return Measured(name=name, estimate=estimate, **interval | rule | fields)
+
+
+def result(name="geometry.first", **fields):
+    texts = "statement", "source", "rule", "method", "command", "reason", "published", "ours"
+    defaults = {key: f"the {key} of {name}" for key in texts} | {
+        "study": "geometry",
+        "headline": False,
+        "verdict": "PASS",
+        "model_written": False,
+        "caveats": [],
+        "notes": [],
+        "departures": [],
+        "effects": [part(published=0.26)],
+    }
+    return Result(id=name, **defaults | fields)
+
+
+def variant(label, group="method", verdict="PASS", estimate=0.2):
+    effects = [] if verdict == "NOT RUN" else [part(estimate=estimate, verdict=verdict)]
+    return VariantResult(
+        group=group, label=label, verdict=verdict, reason=f"because {label}", effects=effects
+    )
+
+
+def robustness(*variants):
+    return Robustness(sentence="Holds in some variants.", variants=list(variants))
+
+
+def rdms(languages=("en", "ru"), encoders=("mbert", "xlmr-base"), concepts=("red", "blue", "gray")):
+    cells, pairs = len(languages) * len(encoders), len(concepts) * (len(concepts) - 1) // 2
+    values = np.random.default_rng(0).random((cells, pairs))
+    return shown.Rdms(
+        languages=languages,
+        encoders=encoders,
+        concepts=concepts,
+        rdms=values.tolist(),
+        correlations=np.atleast_2d(np.corrcoef(values)).tolist(),
+    )
+
+
+def exhibits(value=2.5, **fields):
+    """One of each, with `value` wherever a number may be undefined."""
+    null = shown.Histogram(edges=[-0.1, 0, 0.1], counts=[40, 60], z=value)
+    cell = published.CELLS[0]._asdict()
+    effect = shown.LanguageEffect(domain="color", subset="all", separation=value, z=value, **cell)
+    every = {
+        "rdms": rdms(),
+        "barcode": shown.Barcode(
+            tokens=["a", "b"], graph=[[0, value], [value, 0]], bars=[[0, 0, value]]
+        ),
+        "language_effects": [effect],
+        "head_map": shown.HeadMap(
+            z=[[[value] * 3] * 2] * 2, significant=[[[False, False, True], [False] * 3]] * 2
+        ),
+        "table1": [shown.BluesTest(test="blues", p=value and 0.012, z=value, **cell)],
+        "nulls": [shown.Nulls(observed=0.2, free=null, within_length=null, **cell)],
+    }
+    return shown.Exhibits(**every | fields)
+
+
+def report(*claims, profile="by hand", **fields):
+    settings = Profile(name=profile, encoders=paper_encoders())
+    defaults = {
+        "probes": [],
+        "departures": {"geometry": ["The text is another."]},
+        "evidence": "5e" * 32,
+        "provenance": Provenance(version="1", settings=settings),
+        "exhibits": shown.Exhibits(),
+    }
+    return Report(claims=list(claims), **defaults | fields)
+
+
+def report_naming(name):
+    """A report with `name` wherever a user's own words can reach."""
+    claim = result(
+        headline=True,
+        verdict="FAIL",
+        **dict.fromkeys(("reason", "command", "ours"), name),
+        **{key: [name] for key in ("caveats", "notes", "departures")},
+        effects=[part(name, published=0.3)],
+        robustness=robustness(variant(name)),
+    )
+    grid = rdms(("en", name), ("mbert", name), ("red", "blue", name))
+    return report(
+        claim, profile=name, departures={"geometry": [name]}, exhibits=shown.Exhibits(rdms=grid)
+    )
+
+
+class _Tree(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.builder = ElementTree.TreeBuilder()
+
+    def handle_starttag(self, tag, attrs):
+        self.builder.start(tag, dict(attrs))
+        if tag in ("meta", "img"):
+            self.builder.end(tag)
+
+    def handle_endtag(self, tag):
+        assert self.builder.end(tag).tag == tag
+
+    def handle_data(self, data):
+        self.builder.data(data)
+
+
+def parse(page):
+    tree = _Tree()
+    tree.feed(page)
+    return tree.builder.close()
+
+
+def text(element):
+    return " ".join("".join(element.itertext()).split())
+
+
+def svg_of(image):
+    return b64decode(image.get("src").removeprefix("data:image/svg+xml;base64,"))
+
+
+def svg_texts(svg):
+    return [text(each) for each in ElementTree.fromstring(svg).iter(f"{SVG}text")]
