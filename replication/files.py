@@ -1,6 +1,7 @@
 """Reading settings files, and writing any file whole or not at all."""
 
 import hashlib
+import re
 import tomllib
 import uuid
 from difflib import get_close_matches
@@ -26,13 +27,16 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > MAX_TOML_BYTES:
             raise InputError(f"{path}: larger than {MAX_TOML_BYTES:,} bytes. Name a settings file.")
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(text := path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 text. Save it as UTF-8.") from error
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: not valid TOML: {error}. Correct that line.") from error
+        # The line's repr shows what an editor hides, such as a no-break space.
+        place = re.search(r"at line (\d+)", str(error))
+        line = repr(text.split("\n")[int(place[1]) - 1][:60]) if place else "the file"
+        raise InputError(f"{path}: not valid TOML: {error}. Correct {line}.") from error
 
 
 def validate(model: type[Model], data: object, origin: object) -> Model:

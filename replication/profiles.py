@@ -51,9 +51,13 @@ def _read(name: str) -> Table:
     path = _BUNDLED.get(name, Path(name))
     if not path.exists():
         raise InputError(f"{name}: no such profile. Give {', '.join(_BUNDLED)} or a TOML file.")
-    table = {"name": path.stem, **read_toml(path)}
-    _anchor(table, path.parent)
+    if not (written := read_toml(path)):  # it would start the paper's downloads
+        raise InputError(f'{path}: sets nothing. Start it with extends = "sample" or "paper".')
+    table = {"name": path.stem, **written}
+    _anchor(table, path)
     base = table.pop("extends", None)
+    if slips := [key for key in table if key.lower().startswith("extend")]:
+        raise InputError(f"{path}: unknown key {slips[0]!r}. Did you mean 'extends'?")
     if base is None:
         return table
     if not isinstance(base, str) or base not in _BUNDLED:
@@ -61,18 +65,27 @@ def _read(name: str) -> Table:
     return _merge(_read(base), table)
 
 
-def _anchor(table: Table, folder: Path) -> None:
+def _anchor(table: Table, profile: Path) -> None:
     """Folders in a profile are relative to the profile, not to where the command is typed."""
     for holder, key in _folder_places(table):
         if key != "corpus" or holder[key] not in BUNDLED_CORPORA:
-            holder[key] = str((folder / Path(holder[key]).expanduser()).absolute())
+            holder[key] = str(_beside(profile, key, holder[key]))
     encoders = table.get("encoders")
     for encoder in encoders.values() if isinstance(encoders, dict) else ():
         if isinstance(encoder, dict) and isinstance(source := encoder.get("source"), str):
             encoder.setdefault("revision", "main")  # a new source must not inherit a pin
-            local = folder / Path(source).expanduser()
+            local = _beside(profile, "source", source)
             if local.is_dir() or source.startswith((".", "/", "~")):
-                encoder["source"] = str(local.absolute())
+                encoder["source"] = str(local)
+
+
+def _beside(profile: Path, key: str, folder: str) -> Path:
+    if not folder.strip():
+        raise InputError(f"{profile}: {key} is empty. Fill it in, or remove it.")
+    try:
+        return (profile.parent / Path(folder).expanduser()).absolute()
+    except RuntimeError as error:
+        raise InputError(f"{profile}: {key} = {folder!r}: no such user. Correct it.") from error
 
 
 def _folder_places(table: Table) -> list[tuple[Table, str]]:

@@ -3,21 +3,23 @@
 import hashlib
 import json
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from typing import TypeVar
 
 import httpx
 import tenacity
 
 from replication.cache import digest, lock
-from replication.errors import UnavailableError
+from replication.errors import InputError, UnavailableError
 from replication.files import write_atomically
 from replication.progress import say
 from replication.settings import Sources
 
+Answer = TypeVar("Answer")
 _PROBE_BYTES = 2**16
 _CHUNK_BYTES = 2**18
 _TIMEOUT = httpx.Timeout(60, connect=5)
@@ -35,6 +37,19 @@ class Downloader:
     def __init__(self, folder: Path, sources: Sources) -> None:
         self.folder, self._sources = folder, sources
         self._failed: dict[bytes, str] = {}
+        self._slow: set[bytes] = set()
+
+    def try_once(self, url: httpx.URL, ask: Callable[[], Answer]) -> Answer | None:
+        """For a question that can go unanswered. A failure does not rule the host's files out."""
+        if url.netloc in self._slow or url.netloc in self._failed:
+            return None
+        try:
+            return ask()
+        except (httpx.RequestError, _BusyError):
+            self._slow.add(url.netloc)
+        except UnavailableError:
+            pass
+        return None
 
     def attempts(self, url: httpx.URL, count: int) -> Iterator[tenacity.AttemptManager]:
         host = url.netloc
@@ -56,7 +71,8 @@ class Downloader:
                 reraise=True,
             )
         except (httpx.RequestError, _BusyError) as error:
-            self._failed[host] = f"{url.host} could not be read ({error or type(error).__name__})"
+            cause = str(error) or type(error).__name__
+            self._failed[host] = f"{url.host} could not be read ({cause})"
             raise UnavailableError(self._failed[host]) from error
 
     def patience(self, started: bool) -> int:
@@ -72,7 +88,10 @@ class RemoteFile:
     """The part of a file that has been read stays on disk, and is read from there next time."""
 
     def __init__(self, url: str, downloader: Downloader) -> None:
-        self._url, self._downloader = httpx.URL(url), downloader
+        try:
+            self._url, self._downloader = httpx.URL(url), downloader
+        except httpx.InvalidURL as error:
+            raise InputError(f"an address under [sources]: {error}. Correct it.") from error
         self.name = url.rpartition("/")[2]
         self._folder = downloader.folder / digest(url)[:16]
 
@@ -99,9 +118,11 @@ class RemoteFile:
     def chunks(self) -> Generator[bytes]:
         # Bytes are only ever appended, so what a killed run leaves is still the file's start.
         with lock(self._spool), self._spool.open("a+b") as spool:
+            if self.size is not None and spool.tell() > self.size:
+                spool.truncate(0)
             spool.seek(0)
             yield from iter(lambda: spool.read(_CHUNK_BYTES), b"")
-            while spool.tell() != self.size:
+            while spool.tell() != self.size:  # of unknown size, until no more comes
                 first, rest = self._resume(spool.tell())
                 if not first:
                     return
@@ -109,8 +130,6 @@ class RemoteFile:
                     for chunk in chain([first], rest):
                         spool.write(chunk)
                         yield chunk
-                    if self.size is None:
-                        return
 
     @property
     def _spool(self) -> Path:
@@ -119,17 +138,15 @@ class RemoteFile:
     @cached_property
     def _version(self) -> tuple[int | None, str]:
         """The file's length and the hash of its start, which tell when it has been replaced."""
-        last = self._last_version()
-        try:
-            count = 1 if last else self._downloader.patience(started=False)
+        if last := self._last_version():
+            version = self._downloader.try_once(self._url, self._probe) or last
+        else:
+            count = self._downloader.patience(started=False)
             for attempt in self._downloader.attempts(self._url, count):
                 with attempt:
                     version = self._probe()
-        except UnavailableError:
-            if last is None:
-                raise
-            return last
-        write_atomically(self._folder / "version.json", json.dumps(version).encode())
+        if version != last:
+            write_atomically(self._folder / "version.json", json.dumps(version).encode())
         return version
 
     def _last_version(self) -> tuple[int | None, str] | None:

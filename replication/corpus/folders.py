@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
-from replication.corpus.text import blocks, is_leipzig
+from replication.corpus.text import blocks, is_archive, is_leipzig
 from replication.corpus.words import WordList
 from replication.errors import InputError
 from replication.files import read_toml
@@ -42,7 +42,7 @@ def check_files(paths: list[Path], language: str, word_lists: Mapping[str, WordL
         names = " and ".join(path.name for path in paths)
         raise InputError(f"{paths[0].parent}: {names} are all for {language}. Keep one.")
     for path in paths:
-        if not path.name.lower().endswith(".tar.gz"):  # its text may lie a long way in
+        if not is_archive(path.name):  # its text may lie a long way in, so mining checks it
             check_language(_start_of(path), path, language, word_lists)
 
 

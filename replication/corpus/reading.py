@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Generator
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -96,15 +97,27 @@ class _Prefix:
     read1 = read
 
 
-def mine_file(file: File, miner: Miner, budget: int | None = None) -> dict[str, Any]:
-    """With a `budget`, stop there or once every word is filled, whichever comes first."""
+def mine_file(
+    file: File,
+    miner: Miner,
+    budget: int | None = None,
+    check: Callable[[str], None] | None = None,
+) -> dict[str, Any]:
+    """With a `budget`, stop there or once every word is filled, whichever comes first.
+
+    `check` is shown the first block of text, and may refuse it.
+    """
     total = min(filter(None, (file.size, budget)), default=1)
     stopped = "end"
     with closing(file.chunks()) as chunks, bar(f"mining {file.name}", total) as reach:
         prefix = _Prefix(chunks, file.size, budget, miner.filled)
         label = str(file.path) if isinstance(file, LocalFile) else file.name
         try:
-            for block in blocks(prefix, label):
+            text = blocks(prefix, label)
+            first = next(text, "")
+            if check:
+                check(first)
+            for block in chain([first], text):
                 miner.read(block, paragraphs=not is_leipzig(file.name))
                 reach(prefix.length)
         except _EnoughError as enough:

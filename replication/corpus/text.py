@@ -18,8 +18,12 @@ _READ_BYTES = 2**18
 _DAMAGE = (EOFError, lzma.LZMAError, gzip.BadGzipFile, zlib.error, tarfile.TarError)
 
 
+def is_archive(name: str) -> bool:
+    return name.lower().endswith(".tar.gz")
+
+
 def is_leipzig(name: str) -> bool:
-    return name.lower().endswith((".tar.gz", LEIPZIG_MEMBER))
+    return is_archive(name) or name.lower().endswith(LEIPZIG_MEMBER)
 
 
 def blocks(raw: Any, name: str) -> Iterator[str]:
@@ -31,7 +35,8 @@ def blocks(raw: Any, name: str) -> Iterator[str]:
             case [_, "gz"]:
                 yield from _whole_lines(gzip.GzipFile(fileobj=raw), name)
             case [_, "xz"]:
-                yield from _whole_lines(lzma.LZMAFile(raw), name)
+                with lzma.LZMAFile(raw) as unpacked:
+                    yield from _whole_lines(unpacked, name)
             case _:
                 yield from _whole_lines(raw, name)
     except UnicodeDecodeError as error:

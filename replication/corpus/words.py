@@ -39,7 +39,7 @@ def skeleton(text: str) -> str:
 
 
 class WordList(Strict):
-    name: str
+    name: str = Field(min_length=1)
     common: list[str] = []
     fold: dict[str, str] = {}
     capitals_drop_accents: bool = False

@@ -46,7 +46,7 @@ def resolve(name: str, encoder: Encoder) -> Checkpoint:
         shape = json.loads(config.read_bytes())
         layers = shape.get("num_hidden_layers") or shape["n_layers"]
         heads = shape.get("num_attention_heads") or shape["n_heads"]
-    except (ValueError, KeyError) as error:
+    except (ValueError, KeyError, AttributeError) as error:
         raise InputError(f"{config}: gives no layer and head counts. Name an encoder.") from error
     if encoder.layer > layers:
         raise InputError(

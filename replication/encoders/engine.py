@@ -1,5 +1,6 @@
 """One extraction engine for both studies."""
 
+import os
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -32,6 +33,8 @@ class Engine:
         torch.set_float32_matmul_precision("high" if tf32 and device == "cuda" else "highest")
         transformers.logging.set_verbosity_error()  # the unused task head is no news
         transformers.logging.disable_progress_bar()
+        # Or loading a pytorch_model.bin asks the hub, in the background, for a converted copy.
+        os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
         with loading(checkpoint):
             model, report = transformers.AutoModel.from_pretrained(
                 checkpoint.source,

@@ -7,6 +7,7 @@ from typing import Any
 
 Span = tuple[str, int, int]  # a text, and the target's first and past-the-last characters, if any
 _BARE_SPACES = ("▁", "Ġ")
+_FEWEST_PIECES = 20
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,9 @@ class Tokenizer:
         self._tokenizer: Any = AutoTokenizer.from_pretrained(
             folder_or_id, revision=revision, split_special_tokens=True, trust_remote_code=False
         )
+        # Without its files, transformers builds a tokenizer to which every word is unknown.
+        if self._tokenizer.vocab_size < _FEWEST_PIECES:
+            raise ValueError("it lacks its tokenizer's files")
         self._special = set(self._tokenizer.all_special_ids) - {self._tokenizer.unk_token_id}
         self._lock = threading.Lock()  # setting the length limit changes the tokenizer
 

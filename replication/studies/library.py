@@ -1,5 +1,6 @@
 """A run's corpora: finding each language's files, and mining them through the cache."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -11,6 +12,7 @@ from replication.corpus.download import Downloader, RemoteFile
 from replication.corpus.kwic import Line
 from replication.corpus.miner import Miner, Recipe
 from replication.corpus.reading import File, LocalFile, mine_file
+from replication.corpus.text import is_archive
 from replication.corpus.words import Domain, WordList, load_word_list, word_list_files
 from replication.errors import InputError, UnavailableError
 from replication.evidence.provenance import FileRead
@@ -91,7 +93,8 @@ class Library:
         miner, read = Miner(recipe), []
         for file in self.files(corpus, recipe.language):
             try:
-                read.append(mine_file(file, miner, self.budget(corpus)))
+                check = self._archive_check(file, recipe.language)
+                read.append(mine_file(file, miner, self.budget(corpus), check))
             except InputError as error:
                 if not isinstance(file, RemoteFile):
                     raise
@@ -100,12 +103,13 @@ class Library:
                 if again:
                     raise UnavailableError(f"as downloaded, {error}".rstrip(".")) from error
                 return self._read(corpus, recipe, again=True)
-        lines = miner.lines()
-        if corpus not in ("cc100", "leipzig") and any(lines.values()):
-            # Catches an archive under the wrong name, whose text `check` could not reach.
-            text = " ".join(line.text for each in lines.values() for line in each[:50])
-            folders.check_language(text, read[0]["name"], recipe.language, self.word_lists)
-        return {"lines": list(lines.items()), "files": read}
+        return {"lines": list(miner.lines().items()), "files": read}
+
+    def _archive_check(self, file: File, language: str) -> Callable[[str], None] | None:
+        """The user's other files were checked when they were found."""
+        if not (isinstance(file, LocalFile) and is_archive(file.name)):
+            return None
+        return lambda text: folders.check_language(text, file.path, language, self.word_lists)
 
     def _files(self, corpus: str, language: str) -> list[File]:
         sources = self._profile.sources

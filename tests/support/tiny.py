@@ -122,7 +122,9 @@ def _mmbert(folder, lines):
     special = {name: f"<{name}>" for name in ("pad", "eos", "bos", "unk", "mask")}
     bpe = tokenizers.Tokenizer(tokenizers.models.BPE(unk_token="<unk>"))
     bpe.normalizer = tokenizers.normalizers.Replace(" ", "▁")
-    bpe.pre_tokenizer = tokenizers.pre_tokenizers.Metaspace()
+    # No piece joins a letter to punctuation.
+    cuts = tokenizers.pre_tokenizers
+    bpe.pre_tokenizer = cuts.Sequence([cuts.Metaspace(), cuts.Punctuation()])
     trainer = tokenizers.trainers.BpeTrainer(
         vocab_size=VOCABULARY, special_tokens=list(special.values()), show_progress=False
     )
@@ -131,6 +133,7 @@ def _mmbert(folder, lines):
     vocab = trained["vocab"] | {f"<0x{byte:02X}>": VOCABULARY + byte for byte in range(256)}
     merges = [tuple(pair) for pair in trained["merges"]]
     bpe.model = tokenizers.models.BPE(vocab, merges, unk_token="<unk>", byte_fallback=True)
+    bpe.pre_tokenizer = cuts.Metaspace()
     bpe.post_processor = tokenizers.processors.TemplateProcessing(
         single="<bos> $A <eos>", special_tokens=[("<bos>", 2), ("<eos>", 1)]
     )

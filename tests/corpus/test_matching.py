@@ -1,0 +1,167 @@
+"""Finding words and cutting their windows. Every sentence here is model-written."""
+
+import re
+import unicodedata
+from functools import cache
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from replication.corpus.kwic import Line, Matcher
+from replication.corpus.scanner import Scanner
+from replication.corpus.words import load_word_list
+
+LANGUAGES = ("en", "ru", "es", "it", "el", "tr")
+words_of = cache(load_word_list)
+
+
+@cache
+def scanner_of(language):
+    return Scanner(form for form, _ in words_of(language).forms())
+
+
+def found(language, sentence, window=10, words_after=0):
+    return list(Matcher(words_of(language), window, words_after).lines(sentence))
+
+
+@pytest.mark.parametrize(
+    ("language", "written", "concept", "span"),
+    [
+        ("en", "Grey,", "gray", "Grey"),
+        ("en", "(red)", "red", "red"),
+        ("en", "“blue”", "blue", "blue"),
+        ("en", "sky—blue", "blue", "blue"),
+        ("ru", "черный", "black", "черный"),
+        ("ru", "чёрного", "black", "чёрного"),
+        ("ru", unicodedata.normalize("NFD", "синий"), "blue", "синий"),
+        ("ru", "си\u0301ний", "blue", "си\u0301ний"),
+        ("ru", "«Голубое»", "blue", "Голубое"),
+        ("es", "marrones", "brown", "marrones"),
+        ("es", "¿Rojas?", "red", "Rojas"),
+        ("it", "l'azzurro", "blue", "azzurro"),
+        ("it", "l’azzurro", "blue", "azzurro"),
+        ("it", "bianche", "white", "bianche"),
+        ("it", "grigi", "gray", "grigi"),
+        ("el", "ΚΟΚΚΙΝΗ", "red", "ΚΟΚΚΙΝΗ"),
+        ("el", "μαύρος", "black", "μαύρος"),
+        ("el", "ΜΑΥΡΟΣ", "black", "ΜΑΥΡΟΣ"),
+        ("el", "μωβ", "purple", "μωβ"),
+        ("el", "μοβ", "purple", "μοβ"),
+        ("tr", "SARI", "yellow", "SARI"),
+        ("tr", "KIRMIZI", "red", "KIRMIZI"),
+        ("tr", "SİYAH", "black", "SİYAH"),
+        ("tr", "maviye", "blue", "maviye"),
+        ("tr", "grisi", "gray", "grisi"),
+        ("tr", "İlk kırmızı", "red", "kırmızı"),
+    ],
+)
+def test_a_form_matches_with_its_own_span(language, written, concept, span):
+    [(word, line)] = found(language, f"x {written} y")
+    assert (word.concept, line.form) == (concept, span)
+    assert list(scanner_of(language).candidates(f"x {written} y\n"))
+
+
+NEAR_MISSES = {
+    "en": "red-haired reddish bored red2 red_flag red- red\u00addish",
+    "ru": "серия белок голубей ультрафиолетовых тёмно-синий тёмно\u2011синий",
+    "es": "rosario verde-mar",
+    "it": "violare verdura",
+    "el": "πορτοκάλι μπλέκει γκρίνια",
+    "tr": "moral grip sarışın siyahi sarı-lacivertli",
+}
+
+
+@pytest.mark.parametrize(
+    ("language", "written"),
+    [(language, word) for language, words in NEAR_MISSES.items() for word in words.split()],
+)
+def test_a_longer_word_or_a_compound_does_not_match(language, written):
+    assert found(language, f"x {written} y") == []
+
+
+def test_the_window_is_counted_in_words_on_each_side():
+    [(_, line)] = found("en", "a b  c\td (red), e f g h", window=2)
+    assert line == Line("c d (red), e f", 5, 8)
+    assert line.with_punctuation().form == "(red),"
+
+
+def test_the_window_ends_with_the_sentence():
+    assert [line for _, line in found("en", "Red and blue.")] == [
+        Line("Red and blue.", 0, 3),
+        Line("Red and blue.", 8, 12),
+    ]
+    assert Line("Red and blue.", 8, 12).with_punctuation().form == "blue."
+    assert Line("“Red” and blue.", 1, 4).with_punctuation().form == "“Red”"
+
+
+@pytest.mark.parametrize(("after", "count"), [(4, 0), (5, 1)])
+def test_too_few_words_after_the_target_drop_the_line(after, count):
+    assert len(found("en", "a red" + " x" * after, words_after=5)) == count
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(
+    st.lists(st.sampled_from(["red", "Red,", "(red)", "bored", "a", "door", "—"]), max_size=30),
+    st.integers(1, 6),
+    st.integers(0, 3),
+)
+def test_windows_equal_a_naive_slice(tokens, window, words_after):
+    expected = [
+        (" ".join(tokens[max(0, at - window) : at + window + 1]), min(at, window))
+        for at, token in enumerate(tokens)
+        if re.search(r"\b[Rr]ed\b", token) and len(tokens[at + 1 :]) >= words_after
+    ]
+    lines = [line for _, line in found("en", " ".join(tokens), window, words_after)]
+    assert [(line.text, line.text[: line.start].count(" ")) for line in lines] == expected
+    assert all(line.form.lower() == "red" for line in lines)
+
+
+def test_the_scanner_gives_each_line_with_a_form_once():
+    block = "red\nbored\n\nred, blue and red\nreddish\nso Grey\n"
+    assert list(scanner_of("en").candidates(block)) == ["red", "red, blue and red", "so Grey"]
+
+
+RESPELLINGS = [
+    str,
+    str.upper,
+    str.title,
+    str.swapcase,
+    lambda form: unicodedata.normalize("NFD", form),
+    lambda form: unicodedata.normalize("NFD", form.upper()),
+    lambda form: form.replace("i", "İ").upper(),
+    lambda form: form.replace("ё", "е").replace("k", "\u212a").replace("ά", "\u1f71"),
+    lambda form: form[:2] + "\u0301" + form[2:],
+    lambda form: "".join(unicodedata.normalize("NFD", c)[0] for c in form).upper(),
+]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_scanner_passes_every_spelling_of_every_form_that_matches(language):
+    words = words_of(language)
+    spellings = [respell(form) for form, _ in words.forms() for respell in RESPELLINGS]
+    matching = [each for each in spellings if words.find(each)]
+    assert len(matching) > 3 * len(words.forms())
+    assert list(scanner_of(language).candidates("\n".join(matching) + "\n")) == matching
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_scanner_never_misses_what_the_matcher_finds(language):
+    forms = st.sampled_from([form for form, _ in words_of(language).forms()])
+    spelt = st.builds(lambda form, respell: respell(form), forms, st.sampled_from(RESPELLINGS))
+    awkward = st.sampled_from(" '’-.\u00a0\u00ad\u0301\u0338\u200b\u200d\u2028\U00020000=l1_")
+    anything = st.characters(codec="utf-8", exclude_characters="\n")
+    matcher, matched = Matcher(words_of(language), 10, 0), []
+
+    @settings(derandomize=True, deadline=None, max_examples=150)
+    @given(
+        st.lists(awkward | anything, max_size=2), spelt, st.lists(awkward | anything, max_size=2)
+    )
+    def check(before, form, after):
+        row = "".join([*before, form, *after])
+        if list(matcher.lines(row)):
+            matched.append(row)
+            assert list(scanner_of(language).candidates(f"other\n{row}\nother\n")) == [row]
+
+    check()
+    assert matched

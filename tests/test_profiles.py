@@ -1,0 +1,146 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from replication.errors import InputError
+from replication.files import MAX_TOML_BYTES, read_plain_file
+from replication.profiles import load_profile, without_folders
+
+
+@pytest.fixture
+def profile(tmp_path):
+    """Saves a profile, and gives its path."""
+
+    def save(content):
+        path = tmp_path / "mine.toml"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return str(path)
+
+    return save
+
+
+def test_the_paper_profile_is_the_papers_set_up():
+    paper = load_profile("paper")
+    geometry, topology = paper.geometry, paper.topology
+    assert (geometry.corpus, geometry.lines_per_word, len(geometry.languages)) == ("cc100", 1200, 6)
+    assert (topology.corpus, topology.mined_per_word, topology.lines_per_word) == (
+        "leipzig",
+        200,
+        20,
+    )
+    assert [paper.encoders[name].layer for name in geometry.encoders] == [8, 8, 16, 8, 15]
+    assert not paper.tf32
+
+
+def test_options_lie_over_the_file_and_the_file_over_what_it_extends(profile):
+    path = profile('extends = "sample"\nseed = 3\n[geometry]\nlines_per_word = 7\nwindow = 4')
+    found = load_profile(path, {"seed": None, "geometry": {"window": 5, "corpus": None}})
+    assert (found.name, found.seed) == ("mine", 3)
+    assert (found.geometry.corpus, found.geometry.lines_per_word) == ("sample", 7)
+    assert found.geometry.window == 5
+
+
+FAULTS = [
+    (
+        "[geometry]\nline_per_word = 5",
+        "key 'geometry.line_per_word'. Did you mean 'lines_per_word'",
+    ),
+    ("[geometery]", "key 'geometery'. Did you mean 'geometry'"),
+    ('extend = "sample"', "key 'extend'. Did you mean 'extends'"),
+    ("lines_per_word = 5", "unknown key 'lines_per_word'.*own table"),
+    ('[geometry]\nencoders = ["mbrt"]', "unknown encoder 'mbrt'. Choose from mbert, xlmr-base"),
+    ('[geometry]\nencoders = ["mbert", "mbert"]', "'mbert' is listed twice"),
+    ('[geometry]\nlanguages = ["en", "EN"]', "'en' is listed twice"),
+    ('[geometry]\nlanguages = ["en"]', "at least 2"),
+    ('[encoders.own]\nsource = "a/b"', "encoders.own.layer is missing"),
+    ("[geometry]\nlines_per_word = 10001", "lines_per_word = 10001: .* 10000"),
+    ("[topology]\nlines_per_word = 251", "lines_per_word = 251: .* 250"),
+    ("[topology]\nmax_tokens = 513", "max_tokens = 513: .* 512"),
+    ("[topology]\nwindow = 4", "words_after is larger than window"),
+    ("permutations = 100001", "permutations = 100001: .* 100000"),
+    ("seed = -1", "seed = -1"),
+    ('device = "gpu"', "'auto', 'cpu' or 'cuda'"),
+    ("geometry = 3", "geometry = 3"),
+    ('[sources]\ncc100_url = "mirror/cc-100"', "sources.cc100_url"),
+    ('[geometry]\ncorpus = "~no-such-user/text"', "~no-such-user"),
+    ('[geometry]\ncorpus = ""', "corpus is empty"),
+    ('extends = "papers"', "Give one of paper, sample"),
+    ("seed = ", "not valid TOML"),
+    ("tf32 = true\nseed =\u00a03", r"line 2.*Correct 'seed =\\xa03'"),
+    ("", "sets nothing"),
+    ('name = "año"'.encode("cp1252"), "not UTF-8"),
+    ("#" * (MAX_TOML_BYTES + 1), "larger than 5,000,000 bytes"),
+]
+
+
+@pytest.mark.parametrize(("content", "message"), FAULTS, ids=[message for _, message in FAULTS])
+def test_a_bad_profile_gets_one_line_that_names_it(profile, content, message):
+    path = profile(content)
+    with pytest.raises(InputError, match=message) as caught:
+        load_profile(path)
+    assert str(caught.value).startswith(f"{path}: ")
+    assert "\n" not in str(caught.value)
+
+
+def test_a_bad_option_is_blamed_on_the_command_line():
+    with pytest.raises(InputError, match=r"^command line: unknown encoder 'bert'"):
+        load_profile("sample", {"geometry": {"encoders": ["bert"]}})
+
+
+def test_an_unknown_profile_lists_the_bundled_ones():
+    with pytest.raises(InputError, match=r"papers: no such profile. Give paper, sample or a TOML"):
+        load_profile("papers")
+
+
+def test_a_byte_order_mark_and_windows_line_ends_are_read(profile):
+    assert load_profile(profile("\ufeffseed = 3\r\npermutations = 99\r\n")).seed == 3
+
+
+FOLDERS = """
+words = "lists"
+sources = { folder = "~/held", cc100_url = "http://me:secret@127.0.0.1/cc" }
+geometry = { corpus = "text" }
+topology = { corpus = "leipzig", second_corpus = "more/text" }
+encoders.own = { source = "./model", layer = 1 }
+encoders.mbert = { source = "owner/model" }
+encoders.xlmr-base = { layer = 3 }
+"""
+
+
+def test_folders_are_relative_to_the_profile(profile, tmp_path, monkeypatch):
+    profile(FOLDERS)
+    monkeypatch.chdir(tmp_path.parent)
+    found = load_profile(f"{tmp_path.name}/mine.toml")
+    assert found.words == str(tmp_path / "lists")
+    assert found.sources.folder == str(Path.home() / "held")
+    assert found.geometry.corpus == str(tmp_path / "text")
+    assert found.topology.corpus == "leipzig"
+    assert found.topology.second_corpus == str(tmp_path / "more" / "text")
+    assert found.encoders["own"].source == str(tmp_path / "model")
+
+
+def test_a_new_source_loses_the_pinned_revision_and_a_new_layer_keeps_it(profile):
+    found, paper = load_profile(profile(FOLDERS)).encoders, load_profile("paper").encoders
+    assert (found["mbert"].source, found["mbert"].revision) == ("owner/model", "main")
+    assert (found["xlmr-base"].layer, found["xlmr-base"].revision) == (
+        3,
+        paper["xlmr-base"].revision,
+    )
+
+
+def test_a_profile_that_travels_holds_no_path_and_no_password(profile, tmp_path):
+    public = without_folders(load_profile(profile(FOLDERS)))
+    assert str(tmp_path) not in public.model_dump_json()
+    assert (public.sources.folder, public.sources.cc100_url) == ("held/", "http://127.0.0.1/cc")
+    assert public.encoders["mbert"].source == "owner/model"
+
+
+def test_a_strangers_file_must_be_plain_and_within_its_limit(tmp_path):
+    (tmp_path / "plain").write_bytes(b"12345")
+    (tmp_path / "link").symlink_to("plain")
+    os.mkfifo(tmp_path / "pipe")
+    assert read_plain_file(tmp_path / "plain", 5) == b"12345"
+    for name, limit in (("plain", 4), ("link", 5), ("pipe", 5), ("absent", 5)):
+        with pytest.raises(InputError, match=name):
+            read_plain_file(tmp_path / name, limit)
