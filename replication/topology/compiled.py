@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from replication.jit import jit
@@ -54,21 +55,33 @@ def lowest_bit(_typing: Any, word: Any) -> Any:
 
 @primitive
 def bare(_typing: Any, record: Any) -> Any:
-    """A named tuple with each of its contiguous arrays replaced by a pointer to the first item.
+    """A named tuple with each contiguous array in it, at any depth, replaced by a pointer.
 
     A pointer is indexed like a flat array, but without the test for a negative index.
     """
-    fields = [types.CPointer(t.dtype) if isinstance(t, types.Array) else t for t in record]
-    result = types.BaseTuple.from_types(fields, record.instance_class)
 
     def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        items = [builder.extract_value(values[0], at) for at in range(len(record))]
-        for at, kind in enumerate(record):
-            if isinstance(kind, types.Array):
-                items[at] = context.make_array(kind)(context, builder, items[at]).data
-        return context.make_tuple(builder, result, items)
+        return _bare_value(context, builder, record, values[0])
 
-    return result(record), emit
+    return _bare_type(record)(record), emit
+
+
+def _bare_type(kind: Any) -> Any:
+    if isinstance(kind, types.BaseNamedTuple):
+        return types.BaseTuple.from_types([_bare_type(each) for each in kind], kind.instance_class)
+    if isinstance(kind, types.Array) and kind.is_c_contig:
+        return types.CPointer(kind.dtype)
+    return kind
+
+
+def _bare_value(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    if isinstance(kind, types.BaseNamedTuple):
+        fields = zip(kind, cgutils.unpack_tuple(builder, value, len(kind)), strict=True)
+        items = [_bare_value(context, builder, *field) for field in fields]
+        return context.make_tuple(builder, _bare_type(kind), items)
+    if isinstance(kind, types.Array) and kind.is_c_contig:
+        return context.make_array(kind)(context, builder, value).data
+    return value
 
 
 @primitive

@@ -1,12 +1,13 @@
 """From attention weights or distance matrices to persistence diagrams."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from replication.errors import InputError
-from replication.topology.compiled import kernel
+from replication.topology.compiled import bare, kernel, step, tail
 from replication.topology.diagrams import Diagrams, Floats, offsets_of, real_array
 from replication.topology.rips import MAX_NODES, Bars, rips_bars
 from replication.topology.threads import map_ranges
@@ -33,7 +34,7 @@ def persistence(d: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]
     """
     matrix = _distances(_square(d, "d", ndim=2), "d")
     lengths, ranks = np.unique(matrix.astype(np.float64), return_inverse=True)
-    h0, h1 = rips_bars(ranks.astype(np.int32).reshape(1, *matrix.shape))
+    h0, h1 = rips_bars(ranks.astype(np.int32, order="C").reshape(1, *matrix.shape))
     return lengths[_by_birth(h0)], lengths[_by_birth(h1)]
 
 
@@ -62,12 +63,13 @@ def attention_diagrams(
     weights = np.require(_square(attention, "attention", ndim=3), np.float32, ["C", "W"])
     threshold = _cutoff(cutoff)
 
-    def graphs(start: int, stop: int) -> NDArray[np.float32]:
+    def graphs(start: int, stop: int) -> Floats:
         batch = weights[start:stop]
-        distances = np.empty_like(batch)
-        if not _attention_graphs(batch, threshold, np.empty_like(weights[0]), distances):
+        if not 0 <= batch.min() <= batch.max() < np.inf:
             _check_entries(weights, "attention")
-        return distances
+        heads = _Heads(batch, np.empty_like(batch[0, 0]), np.empty_like(batch))
+        _attention_graphs(heads, threshold)
+        return heads.distances
 
     return _diagrams(graphs, weights.shape, threads)
 
@@ -99,7 +101,7 @@ def _diagrams(
 
 def _joined(parts: list[Bars]) -> Diagrams:
     levels = np.concatenate([np.empty((0, 2), np.int32), *(part.levels for part in parts)])
-    sizes = np.concatenate([np.empty(0, np.int64), *(part.sizes for part in parts)])
+    sizes = np.concatenate([np.empty(0, np.int64), *(np.diff(part.offsets) for part in parts)])
     return Diagrams(levels.view(np.float32), offsets_of(sizes))
 
 
@@ -107,29 +109,39 @@ def _by_birth(bars: Bars) -> NDArray[np.int32]:
     return bars.levels[np.lexsort(bars.levels.T[::-1])]
 
 
+class _Heads(NamedTuple):
+    attention: Floats
+    divisors: Floats  # of one matrix's rows
+    distances: Floats
+
+
 @kernel
-def _attention_graphs(
-    attention: Floats, cutoff: np.float32, weights: Floats, distances: Floats
-) -> bool:
-    """`attention_graph` of each matrix, with the same roundings. False if a weight is unusable."""
-    nodes = len(weights)
+def _attention_graphs(heads: _Heads, cutoff: np.float32) -> None:
+    """`attention_graph` of each matrix. The larger of two weights is cut off only if both are."""
+    count, nodes, _ = heads.attention.shape
+    attention, divisors, distances = bare(heads)
     zero, one = np.float32(0), np.float32(1)
-    usable = True
-    for g in range(len(attention)):
-        for i in range(nodes):
-            total = 0.0
-            for j in range(nodes):
-                total += attention[g, i, j]
-                usable &= (attention[g, i, j] >= 0) & (attention[g, i, j] < np.inf)
-            divisor = np.float32(total) if total > 0 else one
-            for j in range(nodes):
-                weight = attention[g, i, j] / divisor
-                weights[i, j] = weight if weight > cutoff else zero
+    for g in range(count):
+        weights, graph = tail(attention, g * nodes * nodes), tail(distances, g * nodes * nodes)
+        _row_divisors(weights, nodes, divisors)
         for i in range(nodes):
             for j in range(i):
-                distances[g, i, j] = distances[g, j, i] = one - max(weights[i, j], weights[j, i])
-            distances[g, i, i] = zero
-    return usable
+                ij, ji = i * nodes + j, j * nodes + i
+                weight = max(weights[ij] / divisors[i], weights[ji] / divisors[j])
+                graph[ij] = graph[ji] = one - (weight if weight > cutoff else zero)
+            graph[i * nodes + i] = zero
+
+
+@step
+def _row_divisors(weights: Floats, nodes: int, divisors: Floats) -> None:
+    """Each row's sum, or 1 if that is 0. Two rows at a time, so that their additions overlap."""
+    for i in range(0, nodes, 2):
+        k = min(i + 1, nodes - 1)
+        first = second = 0.0
+        for j in range(nodes):
+            first += weights[i * nodes + j]
+            second += weights[k * nodes + j]
+        divisors[i], divisors[k] = first or 1.0, second or 1.0
 
 
 def _square(value: ArrayLike, name: str, ndim: int) -> Floats:

@@ -1,163 +1,172 @@
 """Vietoris-Rips persistence in dimensions 0 and 1, over Z/2, for batches of small graphs.
 
-Persistence depends only on the order of the edges, so the kernels see each length as a *level*: a
-non-negative int32 that sorts as the length does, with 0 for length 0. Edges enter in that order.
-Union-find gives H0. H1 is kept as a basis of cocycles, each stored like a graph, with one set of
-neighbours per node (the algorithm of de Silva, Morozov and Vejdemo-Johansson). A set of nodes is
-`words` 64-bit words.
+Edges enter in order, each with the triangles that it completes: one for each common neighbour of
+its ends. An edge in no triangle joins two components, which ends an H0 bar, or else opens a loop.
+An edge in triangles opens none that lasts, but its triangles may end some.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from replication.errors import InputError
-from replication.topology.compiled import kernel, lowest_bit, step
+from replication.topology.cocycles import (
+    VACANT,
+    Cocycles,
+    extend,
+    fill_triangle,
+    no_cocycles,
+    open_loop,
+    vacate,
+)
+from replication.topology.compiled import bare, kernel, lowest_bit, step, tail
 from replication.topology.diagrams import Integers
-
-Levels = NDArray[np.int32]
+from replication.topology.filtration import (
+    Filtration,
+    Levels,
+    edge_at,
+    empty_filtration,
+    enclosing_radius,
+    sort_edges,
+)
 
 MAX_NODES = 1024
 MAX_COCYCLE_BYTES = 2**31
-_FULL = -1
+_FIRST_CAPACITY = 80  # not a power of two, which would crowd the rows into a few cache sets
 
 
 class Bars(NamedTuple):
-    """The (birth, death) levels of several graphs, end to end, and how many each graph has."""
+    """Graph g has the (birth, death) levels `levels[offsets[g] : offsets[g + 1]]`."""
 
     levels: Levels
-    sizes: Integers
+    offsets: Integers
 
 
-def rips_bars(levels: Levels) -> tuple[Bars, Bars]:
+class Skeleton(NamedTuple):
+    """The edges that have entered so far."""
+
+    parent: Integers  # a union-find forest of the components
+    neighbours: Integers  # a set of nodes for each node
+    common: Integers  # the common neighbours of the latest edge's ends
+
+
+class Sweep(NamedTuple):
+    """A batch of graphs, and everything that a pass over one of them writes to."""
+
+    graphs: Levels
+    filtration: Filtration
+    skeleton: Skeleton
+    basis: Cocycles
+    h0: Bars
+    h1: Bars
+
+
+def rips_bars(graphs: Levels) -> tuple[Bars, Bars]:
     """H0 and H1 of each graph in a (G, T, T) array of symmetric levels with a zero diagonal."""
-    graphs, nodes, _ = levels.shape
-    pairs, words = nodes * (nodes - 1) // 2, (nodes + 63) // 64
+    count, nodes, _ = graphs.shape
+    words = (nodes + 63) // 64
     # Every bar is born or dies at an edge of its own, which bounds their number.
-    h0 = Bars(np.empty((graphs * nodes, 2), np.int32), np.zeros(graphs, np.int64))
-    h1 = Bars(np.empty((graphs * pairs, 2), np.int32), np.zeros(graphs, np.int64))
-    done, capacity = 0, 64
-    while done < graphs:
+    h0, h1 = _room_for(count, nodes), _room_for(count, nodes * (nodes - 1) // 2)
+    skeleton = Skeleton(*(np.empty(size, np.int64) for size in (nodes, nodes * words, words)))
+    done, capacity = 0, _FIRST_CAPACITY
+    while done < count:
         if 8 * nodes * words * capacity > MAX_COCYCLE_BYTES:
             raise InputError(
-                f"a graph of {nodes} nodes has over {capacity // 2} loops open at once, which "
+                f"a graph of {nodes} nodes has over {capacity // 2:,} loops open at once, which "
                 f"needs more than {MAX_COCYCLE_BYTES >> 30} GiB; use ripser for it."
             )
-        done = _sweep_graphs(
-            levels,
-            done,
-            None if words == 1 else words,
-            np.empty((2, pairs + 1), np.int64),
-            np.empty(256, np.int32),
-            np.empty(nodes, np.int64),
-            np.empty((nodes + 1) * words, np.int64),
-            np.empty((nodes * words, capacity), np.int64),
-            np.empty(capacity, np.int32),
-            *h0,
-            *h1,
-        )
+        basis = no_cocycles(nodes, words, capacity)
+        sweep = Sweep(graphs, empty_filtration(nodes), skeleton, basis, h0, h1)
+        done = (_sweep_narrow if words == 1 else _sweep_wide)(sweep, done, count)
         capacity *= 2
     return _trimmed(h0), _trimmed(h1)
 
 
+def _room_for(graphs: int, bars: int) -> Bars:
+    return Bars(np.empty((graphs * bars + 1, 2), np.int32), np.zeros(graphs + 1, np.int64))
+
+
 def _trimmed(bars: Bars) -> Bars:
-    return Bars(bars.levels[: bars.sizes.sum()].copy(), bars.sizes)
+    return Bars(bars.levels[: bars.offsets[-1]].copy(), bars.offsets)
 
 
 @kernel
-def _sweep_graphs(
-    levels, first, wide, edges, tally, parent, neighbours, cocycles, births, h0, n0, h1, n1
-):
-    words = 1 if wide is None else wide
-    at0 = at1 = 0
-    for g in range(first):
-        at0 += n0[g]
-        at1 += n1[g]
-    for g in range(first, len(levels)):
-        graph = levels[g]
-        nodes = len(graph)
-        radius = _enclosing_radius(graph)
-        order = edges[0, : _sorted_edges(graph, radius, edges, tally)]
-        for u in range(nodes):
-            parent[u] = u
-        for k in range(len(neighbours)):
-            neighbours[k] = 0
-        common = neighbours[nodes * words :]
-        live = 0
-        s0, s1 = at0, at1
-        components = nodes
-        for edge in order:
-            level, u, v = edge >> 32, (edge >> 16) & 0xFFFF, edge & 0xFFFF
-            apex = -1
-            for k in range(words):
-                common[k] = neighbours[u * words + k] & neighbours[v * words + k]
-                if common[k]:
-                    apex = 64 * k + lowest_bit(common[k])
-            neighbours[u * words + (v >> 6)] |= 1 << (v & 63)
-            neighbours[v * words + (u >> 6)] |= 1 << (u & 63)
-            if apex < 0:
-                a, b = _root(parent, u), _root(parent, v)
-                if a != b:
-                    parent[a] = b
-                    components -= 1
-                    at0 = _record(h0, at0, 0, level)
-                    continue
-                if live == len(births):
-                    return g
-                for k in range(nodes * words):
-                    cocycles[k, live] = 0
-                cocycles[u * words + (v >> 6), live] = 1 << (v & 63)
-                cocycles[v * words + (u >> 6), live] = 1 << (u & 63)
-                births[live] = level
-                live += 1
-                continue
-            for c in range(live):
-                value = (
-                    cocycles[u * words + (apex >> 6), c] ^ cocycles[v * words + (apex >> 6), c]
-                ) >> (apex & 63) & 1
-                cocycles[u * words + (v >> 6), c] |= value << (v & 63)
-                cocycles[v * words + (u >> 6), c] |= value << (u & 63)
-            for c in range(live - 1, -1, -1):
-                for k in range(words):
-                    value = cocycles[u * words + (v >> 6), c] >> (v & 63) & 1
-                    broken = (
-                        cocycles[u * words + k, c] ^ cocycles[v * words + k, c] ^ -value
-                    ) & common[k]
-                    if broken:
-                        w = lowest_bit(broken)
-                        for o in range(c):
-                            if (
-                                (cocycles[u * words + k, o] ^ cocycles[v * words + k, o]) >> w
-                                ^ cocycles[u * words + (v >> 6), o] >> (v & 63)
-                            ) & 1:
-                                for r in range(nodes * words):
-                                    cocycles[r, o] ^= cocycles[r, c]
-                        at1 = _record(h1, at1, births[c], level)
-                        live -= 1
-                        for o in range(c, live):
-                            births[o] = births[o + 1]
-                            for r in range(nodes * words):
-                                cocycles[r, o] = cocycles[r, o + 1]
-                        break
-        for _ in range(components - 1):
-            at0 = _record(h0, at0, 0, radius)
-        for c in range(live):
-            at1 = _record(h1, at1, births[c], radius)
-        n0[g], n1[g] = at0 - s0, at1 - s1
-    return len(levels)
+def _sweep_wide(sweep: Sweep, start: int, stop: int) -> int:
+    return _sweep_graphs(bare(sweep), start, stop)
+
+
+@kernel
+def _sweep_narrow(sweep: Sweep, start: int, stop: int) -> int:
+    """The same, compiled in the knowledge that a set of nodes is one word."""
+    graphs, filtration, skeleton, (sets, births, odd, nodes, _, capacity), h0, h1 = bare(sweep)
+    basis = Cocycles(sets, births, odd, nodes, np.int64(1), capacity)
+    return _sweep_graphs(Sweep(graphs, filtration, skeleton, basis, h0, h1), start, stop)
 
 
 @step
-def _record(bars, count, birth, death):
-    if birth == death:
-        return count
-    bars[count, 0], bars[count, 1] = birth, death
-    return count + 1
+def _sweep_graphs(sweep: Sweep, start: int, stop: int) -> int:
+    """The first graph whose loops outnumber the slots, or `stop`."""
+    for g in range(start, stop):
+        sweep.h0.offsets[g + 1], sweep.h1.offsets[g + 1] = sweep.h0.offsets[g], sweep.h1.offsets[g]
+        if not _sweep_graph(sweep, g):
+            return g
+    return stop
 
 
 @step
-def _root(parent, node):
+def _sweep_graph(sweep: Sweep, g: int) -> bool:
+    graphs, filtration, skeleton, basis, h0, _ = sweep
+    graph = tail(graphs, g * basis.nodes * basis.nodes)
+    radius, used = enclosing_radius(graph, basis.nodes), 0
+    _isolate(skeleton, basis.nodes, basis.words)
+    for at in range(sort_edges(graph, basis.nodes, radius, filtration)):
+        level, u, v = edge_at(filtration, at)
+        apex = _add_edge(skeleton, basis.words, u, v)
+        if apex >= 0:
+            if not extend(basis, used, u, v, apex, skeleton.common):
+                used = _fill_triangles(sweep, g, used, level, u, v)
+        elif _join(skeleton.parent, u, v):
+            _record(h0, g, 0, level)
+        elif used < basis.capacity:
+            used = open_loop(basis, used, u, v, level)
+        else:
+            return False
+    _end_all(sweep, g, used, radius)
+    return True
+
+
+@step
+def _isolate(skeleton: Skeleton, nodes: int, words: int) -> None:
+    for u in range(nodes):
+        skeleton.parent[u] = u
+    for at in range(nodes * words):
+        skeleton.neighbours[at] = 0
+
+
+@step
+def _add_edge(skeleton: Skeleton, words: int, u: int, v: int) -> int:
+    """Find the common neighbours of u and v. One of them, or -1."""
+    of_u, of_v = tail(skeleton.neighbours, u * words), tail(skeleton.neighbours, v * words)
+    apex = -1
+    for k in range(words):
+        skeleton.common[k] = common = of_u[k] & of_v[k]
+        if common:
+            apex = 64 * k + lowest_bit(common)
+    of_u[v >> 6] |= 1 << (v & 63)
+    of_v[u >> 6] |= 1 << (u & 63)
+    return apex
+
+
+@step
+def _join(parent: Integers, u: int, v: int) -> bool:
+    """Unite the components of u and v. Whether they were two."""
+    u, v = _root(parent, u), _root(parent, v)
+    parent[u] = v
+    return u != v
+
+
+@step
+def _root(parent: Integers, node: int) -> int:
     while parent[node] != node:
         parent[node] = parent[parent[node]]
         node = parent[node]
@@ -165,35 +174,35 @@ def _root(parent, node):
 
 
 @step
-def _enclosing_radius(graph):
-    radius = np.int32(2**31 - 1)
-    for u in range(len(graph)):
-        reach = np.int32(0)
-        for v in range(len(graph)):
-            reach = max(reach, graph[u, v])
-        radius = min(radius, reach)
-    return radius
+def _fill_triangles(sweep: Sweep, g: int, used: int, level: int, u: int, v: int) -> int:
+    """End the loops that the triangles on uv fill. How many slots are still in use."""
+    for k in range(sweep.basis.words):
+        common = sweep.skeleton.common[k]
+        while common:
+            birth = fill_triangle(sweep.basis, used, u, v, 64 * k + lowest_bit(common))
+            if birth != VACANT:
+                _record(sweep.h1, g, birth, level)
+            common &= common - 1
+    while used > 0 and sweep.basis.births[used - 1] == VACANT:
+        used -= 1
+    return used
 
 
 @step
-def _sorted_edges(graph, radius, edges, tally):
-    source, target = edges[0], edges[1]
-    count = 0
-    for u in range(len(graph)):
-        for v in range(u):
-            source[count] = np.int64(graph[u, v]) << 32 | u << 16 | v
-            count += graph[u, v] < radius
-    for shift in range(32, 64, 8):
-        for digit in range(256):
-            tally[digit] = 0
-        for e in range(count):
-            tally[source[e] >> shift & 255] += 1
-        total = 0
-        for digit in range(256):
-            tally[digit], total = total, total + tally[digit]
-        for e in range(count):
-            digit = source[e] >> shift & 255
-            target[tally[digit]] = source[e]
-            tally[digit] += 1
-        source, target = target, source
-    return count
+def _end_all(sweep: Sweep, g: int, used: int, radius: int) -> None:
+    """At the enclosing radius every loop ends, and every component but the one that has node 0."""
+    for u in range(1, sweep.basis.nodes):
+        if _join(sweep.skeleton.parent, u, 0):
+            _record(sweep.h0, g, 0, radius)
+    for slot in range(used):
+        if sweep.basis.births[slot] != VACANT:
+            _record(sweep.h1, g, sweep.basis.births[slot], radius)
+    vacate(sweep.basis, used)
+
+
+@step
+def _record(bars: Bars, g: int, birth: int, death: int) -> None:
+    """Add a bar to graph g, unless its length is 0."""
+    end = bars.offsets[g + 1]
+    bars.levels[2 * end], bars.levels[2 * end + 1] = birth, death
+    bars.offsets[g + 1] = end + (birth != death)

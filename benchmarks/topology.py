@@ -1,0 +1,130 @@
+"""Diagrams and distances beside ripser, gudhi, Hera and persim, on real attention."""
+
+import warnings
+from collections.abc import Callable, Iterable
+from functools import partial
+
+import gudhi
+import gudhi.hera
+import gudhi.wasserstein
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial.distance import squareform
+from threadpoolctl import threadpool_limits
+
+from benchmarks.timing import Row, best_of
+from replication.topology.crosscheck import (
+    diagram_disagreement,
+    reference_diagrams,
+    reference_distance,
+)
+from replication.topology.diagrams import Diagrams
+from replication.topology.distances import Metric, pairwise
+from replication.topology.graphs import attention_diagrams, attention_graph
+
+Attention = NDArray[np.float32]
+Points = NDArray[np.float64]
+Pair = tuple[Points, Points]
+Peer = Callable[[Points, Points], float]
+
+TIMED_LINES = 48  # for diagrams
+MATRIX_LINES = 200  # for distances
+PAIRS_PER_HEAD = 2  # for the peers
+TOLERANCE = 1e-6
+
+# Hera's Wasserstein distance is approximate; it is timed at its default of 1%. persim's is another
+# distance, and its bottleneck is tried on a few pairs only, being far slower than the rest.
+PEERS: dict[Metric, dict[str, Peer]] = {
+    Metric.WASSERSTEIN: {
+        "gudhi": partial(gudhi.wasserstein.wasserstein_distance, order=2, internal_p=np.inf),
+        "Hera": partial(gudhi.hera.wasserstein_distance, order=2, internal_p=np.inf),
+    },
+    Metric.BOTTLENECK: {
+        "gudhi": gudhi.bottleneck_distance,
+        "Hera": partial(gudhi.hera.bottleneck_distance, delta=0),
+        "persim": partial(reference_distance, metric=Metric.BOTTLENECK),
+    },
+}
+# `gudhi.bottleneck_distance` is sometimes wrong, so it is timed but not trusted.
+TRUSTED = {Metric.WASSERSTEIN: "gudhi", Metric.BOTTLENECK: "Hera"}
+
+
+def rows(attention: list[Attention]) -> list[Row]:
+    """`attention` has a (heads, T, T) array for each line. Raises if a peer's answer differs."""
+    with threadpool_limits(1), warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # the peers warn of empty diagrams
+        h0, h1 = _by_head(_evenly(attention, MATRIX_LINES))
+        distances = [
+            _distance_row(f"{metric.capitalize()} H{dim}", heads, metric)
+            for metric in PEERS
+            for dim, heads in enumerate((h0, h1))
+        ]
+        ours, theirs = sum(row.ours for row in distances), sum(row.theirs for row in distances)
+        summed = Row("four distances, summed", "the fastest for each", ours, theirs, "pair")
+        return [_diagram_row(_evenly(attention, TIMED_LINES)), *distances, summed, _thread_row(h1)]
+
+
+def _evenly(attention: list[Attention], most: int) -> list[Attention]:
+    count = min(most, len(attention))
+    return [attention[at * len(attention) // count] for at in range(count)]
+
+
+def _by_head(attention: list[Attention]) -> list[list[Diagrams]]:
+    """For H0 and H1, for each head, the diagrams of all the lines."""
+    heads, by_line = len(attention[0]), [attention_diagrams(line) for line in attention]
+    joined = [Diagrams.concatenate(each) for each in zip(*by_line, strict=True)]
+    return [[each.take(range(h, len(each), heads)) for h in range(heads)] for each in joined]
+
+
+def _time(calls: Iterable[Callable[[], object]], repeats: int = 3) -> float:
+    """Short calls are timed one by one, so that some repeat of each escapes other programs."""
+    return sum(best_of(call, repeats) for call in calls)
+
+
+def _agree(what: str, error: float) -> None:
+    if not error <= TOLERANCE:
+        raise ArithmeticError(f"{what} differs from the peer's by {error:.3g}")
+
+
+def _diagram_row(attention: list[Attention]) -> Row:
+    """ripser gets a twelfth of the graphs, ready made. Our time includes making them."""
+    graphs = []
+    for at, line in enumerate(attention):
+        h0, h1 = attention_diagrams(line, threads=1)
+        for head in range(at % 12, len(line), 12):
+            graphs.append(attention_graph(line[head]))
+            _agree("a diagram", diagram_disagreement(graphs[-1], h0[head], h1[head]))
+    ours = _time(partial(attention_diagrams, line, threads=1) for line in attention)
+    theirs = _time(partial(reference_diagrams, graph) for graph in graphs)
+    return Row("H0 + H1", "ripser", ours / sum(map(len, attention)), theirs / len(graphs), "graph")
+
+
+def _distance_row(stage: str, heads: list[Diagrams], metric: Metric) -> Row:
+    """We do all the pairs of every head, and the peers a random few of them."""
+    rng, lines, pairs = np.random.default_rng(0), len(heads[0]), []
+    for diagrams in heads:
+        matrix = squareform(pairwise(diagrams, metric))
+        for _ in range(PAIRS_PER_HEAD):
+            i, j = rng.choice(lines, 2, replace=False)
+            pairs.append((diagrams[i].astype(np.float64), diagrams[j].astype(np.float64)))
+            _agree(stage, abs(matrix[i, j] - PEERS[metric][TRUSTED[metric]](*pairs[-1])))
+    ours = _time(partial(pairwise, diagrams, metric, 1) for diagrams in heads)
+    peer = min(PEERS[metric], key=lambda name: _per_pair(PEERS[metric][name], pairs[::12]))
+    theirs = _per_pair(PEERS[metric][peer], pairs)
+    return Row(stage, peer, ours / (len(heads) * lines * (lines - 1) // 2), theirs, "pair")
+
+
+def _per_pair(peer: Peer, pairs: list[Pair]) -> float:
+    return _time(partial(peer, *pair) for pair in pairs) / len(pairs)
+
+
+def _thread_row(heads: list[Diagrams]) -> Row:
+    """The slowest distance, on a few heads, with the lines repeated to the size of a real study."""
+    lines = 680
+    chosen = [each.take(np.arange(lines) % len(each)) for each in heads[::24]]
+    two, one = (
+        _time(partial(pairwise, each, Metric.WASSERSTEIN, threads) for each in chosen)
+        / (len(chosen) * lines * (lines - 1) // 2)
+        for threads in (2, 1)
+    )
+    return Row("Wasserstein H1, two threads", "one thread", two, one, "pair")
