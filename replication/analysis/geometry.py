@@ -156,7 +156,9 @@ class GeometryAnalysis:
     def _reliability(self, lines: int | None = None) -> Array:
         # A centroid's noise goes as 1/n, so words of unequal size count by their harmonic mean.
         sizes = np.repeat([hmean(each) for each in self.data.lines], len(self.data.encoders))
-        half = np.diagonal(self._halves, axis1=1, axis2=2)
+        half = np.diagonal(self._halves, axis1=1, axis2=2).copy()
+        # Resamples are less reliable than the sample, and the projection is steep near 0.
+        half[1:] += half[0] - half[1:].mean(0)
         return spearman_brown(half, 2 if lines is None else 2 * lines / sizes)
 
     def _cell(self, language: str, encoder: str) -> int:

@@ -3,7 +3,8 @@
 Two faults of the plain bootstrap are corrected, both of which spoil coverage here:
 
 - In a stratum of n lines it finds only (n - 1)/n of the variance, and length-matched strata
-  hold about three. The weights' deviations from 1 are rescaled to make that up.
+  hold about three. The weights' deviations from 1 are rescaled to make that up. A line alone
+  in its stratum cannot vary at all, and is taken to vary as the others do.
 - The variance of a mean over pairs has a part from single lines and a part from pairs. The
   bootstrap counts the second three times, and with no effect it is the only one. So each
   resample w comes with its mirror image 2 - w, which separates the two parts.
@@ -24,13 +25,20 @@ def resample_counts(size: int, count: int, rng: np.random.Generator) -> Array:
     return np.bincount(drawn.ravel(), minlength=count * size).reshape(count, size)
 
 
+def rescaled(counts: Array) -> Array:
+    """Weights that vary as much as the sample does, from (resample, item) counts."""
+    size = counts.shape[1]
+    weights: Array = 1 + (counts - 1) * np.sqrt(size / max(size - 1, 1))
+    return weights
+
+
 class Resampling:
     def __init__(self, strata: Array, count: int, rng: np.random.Generator) -> None:
         noise = np.zeros((count, len(strata)), np.float32)
-        for stratum in np.unique(strata):
-            members = np.flatnonzero(strata == stratum)
-            if (n := len(members)) > 1:
-                noise[:, members] = (resample_counts(n, count, rng) - 1) * np.sqrt(n / (n - 1))
+        names, sizes = np.unique(strata, return_counts=True)
+        for stratum, size in zip(names[sizes > 1], sizes[sizes > 1], strict=True):
+            noise[:, strata == stratum] = rescaled(resample_counts(size, count, rng)) - 1
+        noise *= np.sqrt(len(strata) / max(sizes[sizes > 1].sum(), 1))
         self.weights: Array = 1 + np.concatenate([np.zeros_like(noise[:1]), noise, -noise])
 
     def mean(self, values: Array, chosen: Array) -> Array:

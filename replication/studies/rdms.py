@@ -12,7 +12,7 @@ from replication.geometry.rdm import centroids, merging, rdm
 from replication.parallel import thread_map
 from replication.progress import track
 from replication.settings import Geometry as Settings
-from replication.stats.bootstrap import resample_counts
+from replication.stats.bootstrap import resample_counts, rescaled
 from replication.stats.correlation import cross_spearman, ranks
 from replication.stats.seeds import generator
 from replication.trees import Array
@@ -86,7 +86,7 @@ class _Cell:
         shared = 0 if settings.centring == "none" else np.mean([v.mean(0) for v in vectors], 0)
         self._vectors = [each - shared for each in vectors]
         self._counts = self._resample(words.lines, "resamples")
-        self.resampled = centroids(self._vectors, self._counts)
+        self.resampled = centroids(self._vectors, list(map(rescaled, self._counts)))
 
     def rdm(self, centres: Array, kept: Array | slice = slice(None)) -> Array:
         return rdm(centres[:, kept], self._words.concept[kept], self._settings.centring)
@@ -125,7 +125,7 @@ class _Cell:
     def _fifth(self, k: int) -> Array:
         vectors = [each[k::_FIFTHS] for each in self._vectors]  # the lines are in random order
         counts = self._resample([len(each) for each in vectors], f"fifth {k}")
-        return self.rdm(centroids(vectors, counts))
+        return self.rdm(centroids(vectors, list(map(rescaled, counts))))
 
     def _halves(self, counts: list[Array], purpose: str) -> Array:
         halves = [

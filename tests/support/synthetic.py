@@ -34,7 +34,7 @@ def settings(**overrides):
 
     Overrides have a profile's shape: `settings(permutations=9, topology={"resamples": 20})`.
     """
-    geometry = {"resamples": 100, "splits": 10} | overrides.pop("geometry", {})
+    geometry = {"resamples": 40, "splits": 10} | overrides.pop("geometry", {})
     topology = {"resamples": 100, "regression_permutations": 199} | overrides.pop("topology", {})
     table = {"name": "synthetic", "permutations": 399, "geometry": geometry, "topology": topology}
     return load_profile("paper", table | overrides)
@@ -87,6 +87,7 @@ def geometry(
     same_lines: the share of the lines' variance that all encoders have in common.
     world: the seed of the true RDMs, if not `seed`, which draws the lines.
     families: for each encoder, what it counts as.
+    headline_only: several times faster, without the dropped concepts, fifths, halves and spelling.
     """
     profile, world = profile or settings(), seed if world is None else world
     concepts = [word.concept for word in word_labels("en")]
