@@ -104,8 +104,9 @@ class Sources(Strict):
 
 
 class Robustness(Strict):
-    """Lines a word for the two extras that need new geometry vectors. Unset: as the main run."""
+    """Lines a word for the extras that need new geometry vectors. Unset: as the main run."""
 
+    layer_lines: GeometryLines | None = None
     sample_lines: GeometryLines | None = None
     control_lines: GeometryLines | None = None
 

@@ -16,6 +16,7 @@ from replication.files import Strict, read_plain_file, validate, write_atomicall
 from replication.trees import Array, attach, detach
 
 FORMAT = 1
+FOLDER = "evidence"  # in a run folder
 MANIFEST, SEAL, TABLES = "manifest.json", "manifest.sha256", "evidence.json"
 MAX_ARRAY_BYTES = 2**30
 MAX_JSON_BYTES = 2**26

@@ -113,7 +113,9 @@ def _lines(provenance: Provenance, study: StudyName) -> list[str]:
         target = getattr(provenance.settings, study).lines_per_word
         short = sorted((pair for pair in counts if pair[1] < target), key=lambda pair: pair[1])
         rarest = ", ".join(word for word, _ in short[:3])
-        text += f" {len(short)} of {len(counts)} words fall short of {target:,}, most of all {rarest}."
+        text += (
+            f" {len(short)} of {len(counts)} words fall short of {target:,}, most of all {rarest}."
+        )
     return [text]
 
 

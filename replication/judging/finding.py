@@ -35,7 +35,9 @@ class Finding:
         floor = half_of(published) if floor is None else floor
         how = "significant and positive" if effect.smallest_p else "interval above 0"
         rule = f"{how}; floor {number(floor)}"
-        self._add(effect, published, kind="present", rule=rule, verdict=rules.present(effect, floor))
+        self._add(
+            effect, published, kind="present", rule=rule, verdict=rules.present(effect, floor)
+        )
 
     def within(
         self,

@@ -38,6 +38,7 @@ class Judge:
         self._source, self._wanted = source, wanted
         self._findings: dict[str, Finding] = {}
         self._case: Case
+        self.entries: list[Entry] = []
         self.report: Report | None = None
         self.error: BaseException | None = None
 
@@ -61,7 +62,7 @@ class Judge:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
-        entries = [entry for item in session.items if (entry := entry_of(item))]
+        entries = self.entries = [entry for item in session.items if (entry := entry_of(item))]
         if session.config.option.collectonly or self.error or not entries:
             return (yield)
         try:

@@ -3,6 +3,7 @@
 import os
 import traceback
 from collections.abc import Callable
+from typing import NoReturn
 
 import pytest
 
@@ -40,10 +41,25 @@ class _Crashes:
 
 def judge(source: Source, wanted: Callable[[Entry], bool], keywords: str = "") -> Report:
     """Judge the `wanted` claims that match pytest's -k expression `keywords`."""
-    plugin, crashes = Judge(source, wanted), _Crashes()
-    pytest.main([str(CLAIMS), *_ISOLATED, f"-k={keywords}"], [plugin, crashes])
+    report = _session(Judge(source, wanted), keywords).report
+    assert report is not None
+    return report
+
+
+def select(wanted: Callable[[Entry], bool], keywords: str) -> list[Entry]:
+    """The claims that `judge` would judge."""
+
+    def unused(entries: list[Entry]) -> NoReturn:
+        raise AssertionError("collecting needs no evidence")
+
+    return _session(Judge(unused, wanted), keywords, "--collect-only").entries
+
+
+def _session(plugin: Judge, keywords: str, *options: str) -> Judge:
+    crashes = _Crashes()
+    pytest.main([str(CLAIMS), *_ISOLATED, *options, f"-k={keywords}"], [plugin, crashes])
     if error := plugin.error or crashes.error:
         raise error
-    if plugin.report is None:
+    if not plugin.entries:
         raise InputError(f"-k {keywords!r} selects no claim. See `replication list`.")
-    return plugin.report
+    return plugin

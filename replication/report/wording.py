@@ -58,7 +58,9 @@ def published(effect: Measured) -> str:
     if effect.published is not None:
         found.append(number(effect.published))
     if effect.published_whole_grid is not None:
-        found[-1:] = [f"{number(effect.published)} (30 cells: {number(effect.published_whole_grid)})"]
+        found[-1:] = [
+            f"{number(effect.published)} (30 cells: {number(effect.published_whole_grid)})"
+        ]
     if effect.published_range:
         found.append(" to ".join(map(number, effect.published_range)))
     if effect.published_z is not None:

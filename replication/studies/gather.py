@@ -27,7 +27,10 @@ from replication.studies.geometry import GeometryStudy
 from replication.studies.topology import ENCODER, TopologyStudy
 from replication.studies.workbench import Log, Workbench
 
-_PACKAGES = ["numba", "numpy", "persim", "pytest", "ripser", "scipy", "sentencex", "tokenizers", "torch", "transformers"]  # fmt: skip
+_PACKAGES = [
+    *("numba", "numpy", "persim", "pytest", "ripser", "scipy"),
+    *("sentencex", "tokenizers", "torch", "transformers"),
+]
 
 
 class Gathering:
@@ -36,8 +39,8 @@ class Gathering:
     ) -> None:
         self.profile, self.needs = profile, [name for name in PARTS if name in needs]
         self.bench, self._log = Workbench(profile, cache or Cache()), Log()
-        every_layer = "geometry_variants" in needs
-        self.geometry = GeometryStudy(self.bench, profile, self._log, every_layer=every_layer)
+        varied = "geometry_variants" in needs
+        self.geometry = GeometryStudy(self.bench, profile, self._log, for_variants=varied)
         self.topology = TopologyStudy(self.bench, profile, self._log)
         self.reads_geometry = any(name.startswith("geometry") for name in needs)
         topology = {name for name in needs if not name.startswith("geometry")}

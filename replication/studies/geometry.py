@@ -28,13 +28,13 @@ from replication.trees import Array
 
 @dataclass
 class GeometryStudy:
-    """With `every_layer`, a forward pass also stores what the robustness variants will read."""
+    """With `for_variants`, a forward pass also stores what the robustness variants will read."""
 
     bench: Workbench
     profile: Profile
     log: Log
     domain: Domain = "color"
-    every_layer: bool = False
+    for_variants: bool = False
     _reasons: list[str] = field(default_factory=list, init=False)
 
     def recipe(self, language: str) -> Recipe:
@@ -55,15 +55,14 @@ class GeometryStudy:
                 self._leave_out(language, error)
         return found
 
-    def vectors(self, model: Model) -> Vectors:
+    def vectors(self, model: Model, every_layer: bool = False) -> Vectors:
         settings, checkpoint = self.profile.geometry, model.checkpoint
         layer = checkpoint.usual_layer
         if settings.depth is not None:
             layer = int(settings.depth * checkpoint.layers + 0.5)
-        also: list[Reading] = []
-        if self.every_layer:
-            also = [(k, settings.pooling) for k in range(checkpoint.layers + 1)]
-            also.append((layer, "first"))
+        also: list[Reading] = [(layer, "first")] if self.for_variants else []
+        if every_layer:
+            also += [(k, settings.pooling) for k in range(checkpoint.layers + 1)]
         return Vectors(model, settings.max_tokens, (layer, settings.pooling), also)
 
     def evidence(self, headline_only: bool = False) -> Geometry:
@@ -128,6 +127,9 @@ class GeometryStudy:
     def _prepare(self, model: Model) -> bool:
         words = [lines for language in self.mined.values() for lines in language.values()]
         try:
+            if self.for_variants:
+                size = self.profile.robustness.layer_lines
+                self.vectors(model, every_layer=True).prepare([lines[:size] for lines in words])
             self.vectors(model).prepare(words)
         except UnavailableError as error:
             self.bench.lose_model(model.name, str(error))

@@ -37,8 +37,10 @@ class Choice:
 
 def geometry_choices(profile: Profile, main: Geometry, depth: int) -> Iterator[Choice]:
     """`depth` is the deepest encoder's; the others take their layer at the same relative depth."""
+    size = profile.robustness.layer_lines or profile.geometry.lines_per_word
     for layer in range(depth + 1):
-        yield Choice("layer", f"the layer is {layer} of {depth}", {"depth": layer / depth})
+        label = f"the layer is {layer} of {depth} ({size} lines a word)"
+        yield Choice("layer", label, {"depth": layer / depth, "lines_per_word": size})
     yield Choice("method", "only the first subword is used", {"pooling": "first"})
     yield Choice("method", "vectors are not centred", {"centring": "none"})
     yield Choice("method", "the first blue stands alone", {"blue": "first"})
@@ -71,7 +73,7 @@ def geometry_variants(main: GeometryStudy) -> list[Variant]:
 
     def vary(choice: Choice) -> dict[str, Any]:
         profile = choice.apply(main.profile, "geometry")
-        study = GeometryStudy(main.bench, profile, Log(), every_layer=choice.group == "layer")
+        study = GeometryStudy(main.bench, profile, Log(), for_variants=choice.group == "layer")
         if choice.seed and _texts(study) == _texts(main):
             raise UnavailableError("the corpus has no other lines")
         if not (profile.geometry.languages and profile.geometry.encoders):

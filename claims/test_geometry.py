@@ -1,0 +1,53 @@
+"""The claims of "Language Organizes Color Geometry in Multilingual Encoders" (Brežģis, 2026)."""
+
+from replication.analysis.geometry import GeometryAnalysis
+from replication.geometry.grid import Grid
+from replication.judging.claim import claim
+from replication.judging.finding import Finding
+
+from .beside import geometry as beside
+
+
+@claim("geometry.language-over-encoder", beside.language_over_encoder)
+def test_language_outweighs_encoder(geometry: GeometryAnalysis, finding: Finding) -> None:
+    finding.present(geometry.advantage(), geometry.published.of(Grid.advantage))
+    finding.present(geometry.same_language(), geometry.published.of(Grid.same_language))
+
+
+@claim("geometry.language-prototype", beside.language_prototype)
+def test_an_rdm_gives_away_its_language(geometry: GeometryAnalysis, finding: Finding) -> None:
+    finding.present(geometry.language_accuracy(), geometry.published.of(Grid.language_accuracy))
+    finding.present(geometry.accuracy_lead(), geometry.published.of(Grid.accuracy_lead))
+
+
+@claim("geometry.no-single-term", beside.range_of_advantage)
+def test_no_single_term_drives_it(geometry: GeometryAnalysis, finding: Finding) -> None:
+    for advantage in geometry.without_each_concept():
+        finding.present(advantage, geometry.published.of(Grid.advantage))
+
+
+@claim("geometry.disjoint-samples", beside.range_of_advantage)
+def test_it_holds_in_five_disjoint_samples(geometry: GeometryAnalysis, finding: Finding) -> None:
+    for advantage in geometry.in_each_fifth():
+        finding.present(advantage, geometry.published.of(Grid.advantage))
+
+
+@claim("geometry.sentence-invariant", beside.sentence_invariant)
+def test_the_sentences_hardly_matter(geometry: GeometryAnalysis, finding: Finding) -> None:
+    finding.within(geometry.reliability(projected=True), 0.80, 1, closed=True)
+
+
+@claim("geometry.english-pair", beside.english_pair)
+def test_mbert_and_xlmr_agree_on_english(geometry: GeometryAnalysis, finding: Finding) -> None:
+    finding.present(geometry.english_pair(), geometry.published.english_pair())
+
+
+@claim("geometry.mmbert-reliability", beside.mmbert_reliability)
+def test_weak_rows_are_unreliable_cells(geometry: GeometryAnalysis, finding: Finding) -> None:
+    finding.present(geometry.lead_over("mmbert"), geometry.published.mmbert_lead())
+    finding.present(geometry.reliability_and_agreement(), floor=0.2)
+
+
+@claim("geometry.figure2-pattern", beside.figure2_pattern)
+def test_the_matrix_has_the_published_pattern(geometry: GeometryAnalysis, finding: Finding) -> None:
+    finding.present(geometry.pattern(), floor=0.2)

@@ -1,0 +1,104 @@
+"""The claims of "Language-Specific Loop Structure in mBERT Attention Graphs" (Brežģis, 2026)."""
+
+from itertools import product
+from math import inf
+
+from replication import published
+from replication.analysis.blues import BluesAnalysis
+from replication.analysis.topology import DOMAINS, TopologyAnalysis
+from replication.judging.claim import claim
+from replication.judging.finding import Finding, half_of, with_holm
+from replication.published import CELLS, H0, H1, TEXT, TRIPLES
+from replication.stats.effect import Effect
+
+from .beside import blues as beside_blues
+from .beside import topology as beside
+
+
+@claim("topology.figure1-barcode", beside.figure1)
+def test_one_head_gives_the_published_barcode(topology: TopologyAnalysis, finding: Finding) -> None:
+    error = topology.barcode_error()
+    finding.exact(error, error.estimate is not None and error.estimate <= 2e-4, "at most 2e-4")
+    figure, pieces = TEXT["topology"]["figure1"], topology.evidence.need("figure1").pieces
+    split = Effect(name=f"pieces of {figure['word']} ({' '.join(pieces)})", estimate=len(pieces))
+    finding.exact(split, pieces == figure["pieces"], " ".join(figure["pieces"]))
+
+
+def languages_differ(topology: TopologyAnalysis, finding: Finding, domain: str) -> None:
+    for cell in CELLS:
+        separation = topology.separation(domain, cell, "all")
+        finding.present(separation, published.separation(domain, cell, "all"), floor=0.01)
+
+
+def matching_shrinks_h0_only(topology: TopologyAnalysis, finding: Finding, domain: str) -> None:
+    for cell in H1:
+        separation = topology.separation(domain, cell, "matched")
+        finding.present(separation, published.separation(domain, cell, "matched"))
+    for cell in H0:
+        finding.within(topology.fall(domain, cell), -inf, 0)
+
+
+@claim("topology.language-effect", beside.language_effect)
+def test_languages_differ_in_topology(topology: TopologyAnalysis, finding: Finding) -> None:
+    languages_differ(topology, finding, "color")
+
+
+@claim("topology.length-control", beside.length_control)
+def test_matching_for_length_leaves_h1(topology: TopologyAnalysis, finding: Finding) -> None:
+    matching_shrinks_h0_only(topology, finding, "color")
+
+
+@claim("topology.not-color-specific", beside.not_color_specific)
+def test_adjectives_do_the_same(topology: TopologyAnalysis, finding: Finding) -> None:
+    languages_differ(topology, finding, "adjective")
+    matching_shrinks_h0_only(topology, finding, "adjective")
+    for cell in H1:
+        margin = half_of(published.separation("color", cell, "matched"))
+        finding.within(topology.domain_gap(cell, "matched"), -margin, margin)
+
+
+@claim("topology.head-map", beside.head_map)
+def test_the_same_heads_carry_it(topology: TopologyAnalysis, finding: Finding) -> None:
+    for dim in (0, 1):
+        finding.present(topology.head_agreement(dim), floor=0.2)
+
+
+@claim("topology.fertility", beside.fertility)
+def test_russian_is_cut_finer(topology: TopologyAnalysis, finding: Finding) -> None:
+    for other in ("en", "es"):
+        finding.present(topology.fertility("ru", less=other), published.fertility_gap(other))
+
+
+@claim("topology.h0-removed", beside.h0_removed)
+def test_tokenization_explains_h0(topology: TopologyAnalysis, finding: Finding) -> None:
+    for domain, cell in product(DOMAINS, H0):
+        beta = topology.beta(domain, cell, "all")
+        finding.within(beta, -0.05, 0.05, published.beta(domain, cell, "all"))
+
+
+@claim("topology.h1-survives-controls", beside.h1_survives_controls)
+def test_h1_survives_the_controls(topology: TopologyAnalysis, finding: Finding) -> None:
+    for domain, cell in product(DOMAINS, H1):
+        beta = topology.beta(domain, cell, "matched")
+        finding.present(beta, published.beta(domain, cell, "matched"))
+
+
+@claim("topology.small-effect", beside.small_effect)
+def test_the_h1_effect_is_small(topology: TopologyAnalysis, finding: Finding) -> None:
+    for cell in H1:
+        finding.within(topology.excess(cell), 0, 0.10, published.excess())
+
+
+@claim("topology.blues-dont-split", beside_blues.split)
+def test_the_blues_do_not_split(blues: BluesAnalysis, finding: Finding) -> None:
+    finding.none_significant([(blues.split(c), published.table1("blues", c)) for c in CELLS])
+    for cell in CELLS:
+        finding.within(blues.direct(cell), -inf, 0.02)
+
+
+@claim("topology.blue-triples", beside_blues.triples)
+def test_translations_are_no_closer_than_chance(blues: BluesAnalysis, finding: Finding) -> None:
+    tests = list(product((0, 1), CELLS))
+    effects = with_holm([blues.triples(blue, cell) for blue, cell in tests])
+    for effect, (blue, cell) in zip(effects, tests, strict=True):
+        finding.within(effect, -0.01, 0.01, published.table1(TRIPLES[blue], cell))

@@ -1,0 +1,1 @@
+"""What each command does. Only the command line's options and output are public."""

@@ -1,0 +1,34 @@
+"""Printing text that may be a user's or a stranger's."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+_WIDTH_IN_A_LOG = 150
+
+
+def stdout() -> Console:
+    """Markup is off, so that users' names stay text."""
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = _WIDTH_IN_A_LOG
+    return console
+
+
+def plain(text: str) -> str:
+    """Without control characters, by which a stranger's evidence could repaint the screen."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", text)
+
+
+def show_rows(console: Console, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for header in headers:
+        table.add_column(Text(plain(header)), overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(plain(cell)) for cell in row))
+    console.print(table)
+    console.print()
