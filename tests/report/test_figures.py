@@ -116,7 +116,7 @@ def test_head_maps_of_any_shape_dot_the_significant_heads(plots):
         "Published, H1: 85 of 144 heads significant",
     ]
     assert marks(plots[0], "o") == [(2, 0)]  # head 2 of layer 0
-    assert plots[0].images[0].get_clim() == plots[1].images[0].get_clim()
+    assert plots[0].images[0].get_clim() == (-2.5, 2.5)
 
 
 def test_the_observed_value_is_in_view_however_far_from_the_nulls(plots):

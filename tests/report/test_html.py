@@ -44,6 +44,11 @@ def tree(html):
     return parse(html)
 
 
+@pytest.fixture(scope="module")
+def plain():
+    return parse(page(drawn.report_naming("plain")))
+
+
 def test_sections_run_from_headlines_to_provenance(tree):
     assert [each.get("id") for each in tree.findall("body/main/section")] == [
         *("headlines", "claims", "departures", "probes", "robustness", "figures", "provenance")
@@ -65,7 +70,9 @@ def test_a_headline_card_gives_verdict_values_caveats_and_robustness(tree):
 
 
 def test_a_closed_claim_shows_its_caveats(tree):
-    assert "It rests on one word." in text(section(tree, "claims").find("details/summary"))
+    assert "It rests on one word." in text(
+        section(tree, "claims").find("*[@class='result']/summary")
+    )
 
 
 def test_a_claim_opens_to_its_evidence(tree):
@@ -91,9 +98,9 @@ def test_probes_stand_apart_from_the_claims(tree):
 def test_the_table_of_variants_has_the_main_run_and_those_that_did_not_run(tree):
     rows = section(tree, "robustness").find(".//tbody")
     assert [[text(cell) for cell in row] for row in rows] == [
-        ["main run the reason of geometry.star", "? INCONCLUSIVE", "? .250 [.200, .300]"],
-        ["no centring because no centring", "✗ FAIL", "✗ −.100 [−.150, −.0500]"],
-        ["en is left out because en is left out", "○ NOT RUN", "–"],
+        ["? INCONCLUSIVE main run the reason of geometry.star", "? .250 [.200, .300]"],
+        ["✗ FAIL no centring because no centring", "✗ −.100 [−.150, −.0500]"],
+        ["○ NOT RUN en is left out because en is left out", "–"],
     ]
 
 
@@ -134,7 +141,7 @@ def test_the_banner_shows_for_model_written_text_alone(model_written):
 def test_a_claim_without_a_verdict_says_why_while_closed(verdict):
     claim = result(headline=True, verdict=verdict, reason="no mBERT", effects=[])
     tree = parse(page(report(claim.model_copy(update={"robustness": robustness()}))))
-    for closed in (tree.find(".//article"), tree.find(".//summary")):
+    for closed in (tree.find(".//article"), tree.find(".//*[@class='result']/summary")):
         assert wording.verdict(verdict) in text(closed)
         assert "Why: no mBERT" in text(closed)
     assert text(section(tree, "figures")).count("This run has no evidence for it.") == 8
@@ -165,9 +172,8 @@ def test_undefined_values_never_show_as_numbers():
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", ["<script>", "a|b", "=1+1", "$x$", r"$\x$", '"><b', "{{7}}", "青"])
-def test_names_stay_text(name):
+def test_names_stay_text(name, plain):
     tree = parse(page(drawn.report_naming(name)))
-    plain = parse(page(drawn.report_naming("plain")))
     assert [each.tag for each in tree.iter()] == [each.tag for each in plain.iter()]
     assert text(tree).count(name) == text(plain).count("plain") > 10
     for figure in ("figure-rdms", "figure-forest", "robustness"):

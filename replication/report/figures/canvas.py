@@ -61,7 +61,7 @@ def place(figure: Figure, left: float, top: float, width: float, height: float) 
     box = left / across, 1 - (top + height) / down, width / across, height / down
     axes = figure.add_axes(box)
     axes.yaxis.set_visible(False)
-    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(FuncFormatter(_tick))
     return axes
 

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 
 from replication.report.figures import canvas
 from replication.report.schema import Measured, Result
 
 MAIN = "main run"
+_PAD = {"color": "white", "pad": 0.5}
 _MARKS = {
     "PASS": ("o", "#17692f", "#17692f"),
     "FAIL": ("X", "#b3261e", "#b3261e"),
@@ -51,6 +53,7 @@ def _named(effects: list[Measured]) -> dict[str, Measured]:
 
 def _part(number: int, name: str, rows: list[Specification]) -> canvas.Panel:
     figure, axes = canvas.rows(len(rows), 0.145, 2.1)
+    axes.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 3, 4, 5, 10]))
     drawn = {}
     for at, row in enumerate(rows):
         canvas.row_label(axes, at, canvas.label(row.label, 43), weight=400 if at else 700, size=6.5)
@@ -58,7 +61,7 @@ def _part(number: int, name: str, rows: list[Specification]) -> canvas.Panel:
             drawn[at] = part
         else:
             why, across = "undefined" if part else "not run", axes.get_yaxis_transform()
-            axes.text(0.5, at, why, size=6.5, ha="center", va="center", transform=across)
+            axes.text(0.5, at, why, size=6.5, ha="center", va="center", transform=across, bbox=_PAD)
     for at, (above, below) in enumerate(pairwise(rows)):
         if above.group != below.group:
             axes.axhline(at + 0.5, -1.45, 1, color=canvas.FAINT, lw=0.6, clip_on=False)

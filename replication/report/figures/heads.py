@@ -19,13 +19,14 @@ def panels(data: HeadMap) -> list[canvas.Panel]:
     theirs = published.head_map(), published.head_map("significant").astype(bool)
     found = []
     for dim in (0, 1):
-        reach = max(np.nan_to_num(abs(z[dim])).max() for z, _ in (ours, theirs))
         for whose, (z, significant) in (("Ours", ours), ("Published", theirs)):
-            found.append(_map(f"{whose}, H{dim}", z[dim], significant[dim], reach))
+            found.append(_map(f"{whose}, H{dim}", z[dim], significant[dim]))
     return found
 
 
-def _map(name: str, z: Array, significant: Array, reach: float) -> canvas.Panel:
+def _map(name: str, z: Array, significant: Array) -> canvas.Panel:
+    """On a scale of its own: z grows with N, and the claim is about the pattern."""
+    reach = max(1, np.nan_to_num(abs(z)).max())
     figure = canvas.sheet(_SIDE + 0.9)
     axes = canvas.place(figure, _LEFT, 0.03, _SIDE, _SIDE)
     image = heat_map(axes, z, "RdBu_r", (-reach, reach))

@@ -22,10 +22,12 @@ def _metric(metric: str, effects: list[LanguageEffect]) -> canvas.Panel:
     figure, axes = canvas.rows(
         len(_DOMAINS) * (len(bars) + 1), 0.29, 0.95, "z against shuffled languages"
     )
+    every = [0, *(x.z or 0 for x in effects), *published.table("topology-figure2")["z"]]
+    _, high = axes.set_xlim(min(every), 1.14 * max(every))
     told = []
     for block, (domain, heading) in enumerate(_DOMAINS.items()):
         first = block * (len(bars) + 1)
-        axes.text(0, first + 0.1, f" {heading}", weight="bold", va="center")
+        axes.text(0, first + 0.1, heading, weight="bold", va="center")
         for row, (dim, subset) in enumerate(bars, first + 1):
             z = ours.get((domain, dim, subset))
             theirs = published.separation(domain, published.Cell(metric, dim), subset).z
@@ -34,10 +36,8 @@ def _metric(metric: str, effects: list[LanguageEffect]) -> canvas.Panel:
             axes.barh(row - 0.2, z or 0, 0.36, color=canvas.OURS)
             axes.barh(row + 0.2, theirs or 0, 0.32, fill=False, edgecolor=canvas.PUBLISHED)
             for at, value in ((row - 0.2, z), (row + 0.2, theirs)):
-                text = f" {wording.z_value(value)}"
-                axes.text(max(value or 0, 0), at, text, va="center_baseline", size=canvas.SMALL)
+                end, text = max(value or 0, 0) + 0.015 * high, wording.z_value(value)
+                axes.text(end, at, text, va="center_baseline", size=canvas.SMALL)
             told.append(f"{heading}, {name}: {wording.z_value(z)} and {wording.z_value(theirs)}")
-    every = [0, *(x.z or 0 for x in effects), *published.table("topology-figure2")["z"]]
-    axes.set_xlim(min(every), 1.12 * max(every))
     alt = f"Bars of z, ours and published. {'; '.join(told)}."
     return canvas.panel(figure, f"{metric.capitalize()} distance", alt)
