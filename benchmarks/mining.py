@@ -1,0 +1,96 @@
+"""Mining an .xz corpus beside unpacking it, and the memory that mining takes."""
+
+import lzma
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.timing import Row, best_of
+from replication.corpus.miner import Miner, Recipe
+from replication.corpus.reading import LocalFile, mine_file
+from replication.corpus.words import load_word_list
+from replication.paths import SAMPLE
+from replication.settings import Geometry
+
+HIT_SHARE = 0.03
+_LINE_WORDS = 20
+_TIMED_LINES = 40_000
+_TIMED_COPIES = 4
+_MEMORY_LINES = 100_000
+
+
+def rows() -> list[Row]:
+    return [_row(language) for language in ("en", "ru")]
+
+
+def peak_memory() -> tuple[int, int]:
+    """Peak resident bytes of a process that mines a corpus, and one ten times its size."""
+    _miner("en").read("red\n", paragraphs=True)  # compiles the scanner for both processes
+    with tempfile.TemporaryDirectory() as folder:
+        path, peaks = Path(folder) / "en.txt", []
+        for size in (1, 10):
+            with path.open("wb") as file:
+                file.writelines(_corpus("en", _MEMORY_LINES, seed) for seed in range(size))
+            command = [sys.executable, "-m", __spec__.name, str(path)]
+            peaks.append(int(subprocess.check_output(command, cwd=Path(__file__).parents[1])))
+    return peaks[0], peaks[1]
+
+
+def _row(language: str) -> Row:
+    text = _corpus(language, _TIMED_LINES, seed=0)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / f"{language}.txt.xz"
+        # Packing at xz's default level is slow, so one stream is written several times.
+        path.write_bytes(lzma.compress(text) * _TIMED_COPIES)
+        miners = [_miner(language) for _ in range(3)]
+        unused = iter(miners)
+        ours = best_of(lambda: mine_file(LocalFile(path), next(unused)), len(miners))
+        unpack = ["xz", "-dc", "--threads=1", str(path)]
+        theirs = best_of(lambda: subprocess.run(unpack, stdout=subprocess.DEVNULL, check=True))
+    found = sum(map(len, miners[0].lines().values()))
+    if found != round(HIT_SHARE * _TIMED_LINES):
+        raise AssertionError(f"mining {language} found {found} lines, not all that were planted")
+    megabytes = len(text) * _TIMED_COPIES / 1e6
+    return Row(f"mining, {language}", "xz -dc", ours / megabytes, theirs / megabytes, "MB of text")
+
+
+def _corpus(language: str, lines: int, seed: int) -> bytes:
+    """Lines of the sample's words at their own frequencies, with a colour word in HIT_SHARE."""
+    word_list, random = load_word_list(language), np.random.default_rng(seed)
+    sample = (SAMPLE / f"{language}.txt").read_text(encoding="utf-8")
+    filler = [word for word in re.findall(r"\w+", sample) if not word_list.find(word)]
+    colours = [form for form, word in word_list.forms() if word.domain == "color"]
+    words = random.choice(np.array(filler, object), (lines, _LINE_WORDS))
+    hits = random.choice(lines, round(HIT_SHARE * lines), replace=False)
+    words[hits, random.integers(_LINE_WORDS, size=len(hits))] = random.choice(colours, len(hits))
+    return "".join(" ".join(line) + ".\n" for line in words.tolist()).encode()
+
+
+def _miner(language: str) -> Miner:
+    paper = Geometry()
+    return Miner(
+        Recipe(
+            language=language,
+            words=load_word_list(language),
+            domains=("color",),
+            lines_per_word=paper.lines_per_word,
+            window=paper.window,
+            words_after=paper.words_after,
+            seed=0,
+        )
+    )
+
+
+def _own_peak() -> int:
+    """From Linux's /proc: getrusage would count the parent process's peak as well."""
+    status = Path("/proc/self/status").read_text()
+    return 1024 * int(status.partition("VmHWM:")[2].split()[0])
+
+
+if __name__ == "__main__":
+    mine_file(LocalFile(Path(sys.argv[1])), _miner("en"))
+    print(_own_peak())
