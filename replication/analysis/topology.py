@@ -10,7 +10,7 @@ from replication.analysis.sample import Design, Languages, RegressionModel
 from replication.errors import UnavailableError
 from replication.evidence.parts import Evidence, Figure1, Heads, PartName
 from replication.published import Cell
-from replication.stats.bootstrap import ratio
+from replication.stats.bootstrap import ratio, without_doubled_noise
 from replication.stats.correlation import spearman
 from replication.stats.effect import ALPHA, Effect, effect, finite
 from replication.trees import Array
@@ -98,9 +98,9 @@ class TopologyAnalysis:
         heads: Heads = self.evidence.need("heads")
         if heads.z.shape != published.head_map().shape:
             raise UnavailableError("the model does not have mBERT's 12 layers of 12 heads")
-        theirs = published.head_map()[dim].ravel()
-        resampled = spearman(heads.resampled_z[:, dim].reshape(-1, len(theirs)), theirs)
-        rho = float(spearman(heads.z[dim].ravel(), theirs))
+        ours, theirs = heads.z[dim].ravel(), published.head_map()[dim].ravel()
+        again = without_doubled_noise(ours, heads.resampled_z[:, dim].reshape(-1, len(ours)))
+        rho, resampled = float(spearman(ours, theirs)), spearman(again, theirs)
         name = f"ρ with the published head map, H{dim}"
         return effect(name, rho, resampled.std(ddof=1), heads.lines, bounds=(-1, 1))
 

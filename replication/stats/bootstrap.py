@@ -94,6 +94,25 @@ def estimate_and_se(statistic: Array) -> tuple[float, float]:
     return float(statistic[0]), float(np.sqrt(np.maximum(odd - even, even)))
 
 
+def errors(statistic: Array) -> Array:
+    """Each resample's error, scaled to the statistic's se."""
+    resampled, mirrored = np.split(statistic[1:], 2)
+    odd = resampled - mirrored
+    scaled: Array = odd * estimate_and_se(statistic)[1] / (np.sqrt(np.mean(odd**2)) or 1)
+    return scaled
+
+
+def without_doubled_noise(values: Array, resampled: Array) -> Array:
+    """Resamples of a noisy vector, about a copy shrunk so that they spread as far as it does.
+
+    The vector holds its noise once and a resample twice, which would distort a correlation's se.
+    """
+    noise = resampled - values
+    signal = np.maximum(1 - np.mean(noise**2) / (values.var() or 1), 0)
+    shrunk: Array = (values - values.mean()) * np.sqrt(signal) + noise
+    return shrunk
+
+
 def ratio(numerator: Array, denominator: Array) -> Array:
     """NaN where the denominator is 0."""
     quotient: Array = numerator / np.where(denominator == 0, np.nan, denominator)

@@ -28,7 +28,7 @@ class Fit:
 
 class Regression:
     def __init__(self, predictors: Sequence[Array], resampling: Resampling, orders: Array) -> None:
-        """`predictors` are condensed; `orders` are permutations of the lines, the identity first."""
+        """`predictors` are condensed; `orders` permute the lines, the identity first."""
         first, *others = map(Distances, predictors)
         # A constant control explains nothing and cannot be standardised.
         self._x = np.stack([_standardised(x) for x in [first, *(x for x in others if x.sd > 0)]])

@@ -8,7 +8,7 @@ import numpy as np
 from replication.analysis.sample import Design
 from replication.evidence.parts import Heads
 from replication.evidence.provenance import CrossCheck
-from replication.stats.bootstrap import ratio
+from replication.stats.bootstrap import errors, ratio
 from replication.stats.distances import Distances
 from replication.stats.seeds import generator
 from replication.studies.diagrams import HeadDiagrams, verify
@@ -85,6 +85,5 @@ def z_and_p(distances: Distances, design: Design) -> tuple[Array, float]:
     """z for the sample and for each resample of it, all against the sample's null; and p."""
     test = design.test(distances)
     within, between = design.within_and_between(distances)
-    gaps = np.split((between - within)[1:], 2)[0]
-    resampled = np.nan_to_num(ratio(gaps - test.null.mean(), test.null.std()))
+    resampled = test.z + np.nan_to_num(ratio(errors(between - within), test.null.std()))
     return np.concatenate([[test.z], resampled]), test.p
