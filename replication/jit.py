@@ -9,7 +9,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def jit(function: Function, **options: Any) -> Function:
-    """It releases the GIL. numba stores it beside the source or, failing that, in the user's cache."""
+    """It releases the GIL. numba stores it beside the source, or else in the user's cache."""
     options |= {"nogil": True, "error_model": "numpy"}
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))

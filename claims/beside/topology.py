@@ -75,7 +75,7 @@ def _within_length(topology: TopologyAnalysis, finding: Finding, domain: str) ->
     free = [topology.separation(domain, cell, "matched") for cell in H1]
     if list(map(is_positive, free)) != list(map(is_positive, h1)):
         finding.caveats.append(
-            f"With labels shuffled within token count, the H1 test comes out otherwise (p {ps(h1)})."
+            f"With labels shuffled within token count, the H1 test turns (p {ps(h1)})."
         )
 
 

@@ -109,9 +109,9 @@ def _lines(provenance: Provenance, study: StudyName) -> list[str]:
         return []
     sizes_text = " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)}))
     text = f"Lines a word: {sizes_text}. The paper has {paper:,}."
-    if len(sizes) > 1:
-        target = getattr(provenance.settings, study).lines_per_word
-        short = sorted((pair for pair in counts if pair[1] < target), key=lambda pair: pair[1])
+    target = getattr(provenance.settings, study).lines_per_word
+    short = sorted((pair for pair in counts if pair[1] < target), key=lambda pair: pair[1])
+    if 0 < len(short) < len(counts):
         rarest = ", ".join(word for word, _ in short[:3])
         text += (
             f" {len(short)} of {len(counts)} words fall short of {target:,}, most of all {rarest}."

@@ -91,7 +91,7 @@ class Finding:
             return "every part holds"
         deciding = [part for part in self.parts if part.verdict == self.verdict]
         first, more = deciding[0], len(deciding) - 1
-        p = "" if first.p is None else f", p {p_value(first.p_holm or first.p)}"
+        p = "" if first.p is None or first.kind == "within" else f", p {p_value(first.p)}"
         others = f" (and {more} more part{'s' * (more > 1)})" if more else ""
         return f"{first.name} is {span([first])}{p}; the rule asks: {first.rule}{others}"
 

@@ -23,7 +23,7 @@ def results_by_id(report: Report) -> dict[str, Result]:
 
 
 def verdicts(first: Report, second: Report) -> Iterator[Difference]:
-    """Of the first report's results. Caveats are counted, since a release may reword them."""
+    """Of the first report's results. Sentences are counted, since a release may reword them."""
     others = results_by_id(second)
     for name, result in results_by_id(first).items():
         a, b = _verdicts(result), _verdicts(others[name]) if name in others else {}
@@ -34,6 +34,7 @@ def verdicts(first: Report, second: Report) -> Iterator[Difference]:
 
 def _verdicts(result: Result) -> dict[str, str]:
     found = {"": str(result.verdict), ", caveats": str(len(result.caveats))}
+    found[", departures"] = str(len(result.departures))
     for variant in result.robustness.variants if result.robustness else ():
         found[f", when {variant.label}"] = variant.verdict
     return found

@@ -24,9 +24,7 @@ def number(value: float | None) -> str:
     if value is None:
         return NONE
     size = abs(value)
-    if 0 < size < 1e-4:
-        return f"{value:.1e}".replace("-", "−")
-    digits = 4 if 0 < size < 0.1 else 3 if size < 1 else 2 if size < 10 else 1
+    digits = 4 if size < 0.05 else 3 if size < 1 else 2 if size < 10 else 1
     return _bare(f"{value:.{digits}f}") if size else "0"
 
 

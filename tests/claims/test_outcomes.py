@@ -1,0 +1,146 @@
+"""NOT RUN, ERROR, caveats, departures, robustness and exit statuses."""
+
+import numpy as np
+import pytest
+from support import judged
+from support import synthetic as make
+from support.judged import report_of, result
+
+from replication.analysis import recorded
+from replication.analysis.geometry import GeometryAnalysis
+from replication.errors import InputError
+from replication.evidence.parts import Variant
+from replication.judging.results import exit_status
+
+HEADLINE = "geometry.language-over-encoder"
+
+
+def test_all_are_judged_with_the_headline_claims_first():
+    report = judged.report()
+    assert [claim.headline for claim in report.claims] == [True] * 4 + [False] * 15
+    assert not {"ERROR", "NOT RUN"} & {claim.verdict for claim in report.claims}
+    assert all(report.exhibits.model_dump().values())
+    assert [probe.id for probe in report.probes if probe.verdict == "NOT RUN"] == [
+        "probe.language-not-genre"
+    ]
+
+
+def test_a_missing_input_is_not_run_with_its_reason():
+    found = result(HEADLINE, unavailable={"geometry": "no network"})
+    assert (found.verdict, found.reason, found.effects) == ("NOT RUN", "no network", [])
+
+
+def test_a_design_that_cannot_reach_alpha_is_not_run():
+    small = make.geometry(languages=("en", "ru", "es"), encoders=("mbert", "xlmr-base"))
+    found = result(HEADLINE, geometry=small)
+    assert found.verdict == "NOT RUN"
+    assert "cannot give a p below .17" in found.reason
+
+
+def test_a_crash_is_an_error_and_no_verdict(monkeypatch):
+    assert result(HEADLINE, crashed={"geometry": "KeyError: 1"}).verdict == "ERROR"
+    monkeypatch.setattr(GeometryAnalysis, "same_language", lambda self: 1 / 0)
+    found = result(HEADLINE, geometry=make.geometry())
+    assert (found.verdict, found.effects) == ("ERROR", [])
+    assert "ZeroDivisionError" in found.reason
+
+
+def test_a_constant_rdm_passes_nothing():
+    data = make.geometry()
+    constant = data.model_copy(update={"rdms": np.ones_like(data.rdms)})
+    report = report_of(make.evidence(geometry=constant), "over-encoder or prototype or pattern")
+    assert {claim.verdict for claim in report.claims} == {"INCONCLUSIVE"}
+    assert all(part.p is None for claim in report.claims for part in claim.parts)
+
+
+def test_a_smaller_grid_is_set_against_the_same_published_cells():
+    three = make.geometry(encoders=("mbert", "xlmr-base", "xlmr-large"))
+    found = result(HEADLINE, geometry=three)
+    assert found.published == "ρ .495 vs .231 (same cells: .590 vs .212)"
+    assert any("The paper has mbert" in text for text in found.departures)
+    assert "17/18" in result("geometry.language-prototype", geometry=three).published
+
+
+def test_shared_sampling_noise_earns_a_caveat():
+    assert not result(HEADLINE, geometry=make.geometry()).caveats
+    found = result(HEADLINE, geometry=make.geometry(language=0, noise=30, same_lines=0.9))
+    assert found.verdict == "PASS"
+    assert "read different lines" in found.caveats[0]
+
+
+@pytest.mark.parametrize(("h0", "caveats"), [(0, 0), (0.015, 1)])
+def test_an_h0_effect_hidden_by_the_free_null_earns_a_caveat(h0, caveats):
+    found = result("topology.length-control", color=make.contexts(language=(h0, 0.015)))
+    assert found.verdict == "PASS"
+    assert sum("not special to loops" in caveat for caveat in found.caveats) == caveats
+
+
+@pytest.mark.parametrize(("h0", "caveats"), [(0.01, 0), (0.3, 1)])
+def test_a_large_h0_excess_earns_a_caveat(h0, caveats):
+    color = make.contexts(language=(h0, 0.015), length=0)
+    assert len(result("topology.small-effect", color=color).caveats) == caveats
+
+
+def test_the_blues_are_told_with_their_positive_control():
+    found = result("topology.blues-dont-split", color=make.contexts(), blues=make.blues(0.008))
+    assert found.verdict == "PASS"
+    assert "separates no pair" in found.caveats[0]
+    assert "the blues do differ" in found.caveats[1]
+    split = result("topology.blues-dont-split", color=make.contexts(blues=0.2), blues=make.blues())
+    assert all("of 66 Russian pairs" in note and "blues rank 1." in note for note in split.notes)
+
+
+def test_departures_name_the_corpus_and_every_changed_setting():
+    profile = make.settings(topology={"corpus": "web/", "cutoff": 0.0})
+    text = " ".join(result("topology.fertility", profile, color=make.contexts()).departures)
+    for told in ("web/, not Leipzig news", "genre", "cutoff is 0.0, not 0.001", "399, not 10000"):
+        assert told in text
+
+
+def variant(label, **knobs):
+    data = make.geometry(headline_only=True, **knobs)
+    effects = recorded.record(GeometryAnalysis(data, make.settings()), recorded.GEOMETRY_CALLS)
+    cells = {"cells": data.cells, "families": data.families}
+    return Variant(group="method", label=label, effects=effects, **cells)
+
+
+def test_variants_are_judged_by_the_claims_own_rule_and_leave_its_verdict():
+    variants = [
+        variant("all is well"),
+        variant("the effect is gone", language=0, encoder=1),
+        variant("one encoder is left", encoders=("mbert",)),
+    ]
+    found = result(HEADLINE, geometry=make.geometry(), geometry_variants=variants)
+    assert found.verdict == "PASS"
+    assert found.robustness.sentence == (
+        "Holds in 1 of 2 variants; it does not when the effect is gone. 1 more could not run."
+    )
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "model_written", "lenient", "strict"),
+    [
+        (["PASS", "PASS"], False, 0, 0),
+        (["PASS", "INCONCLUSIVE"], False, 0, 1),
+        (["PASS", "NOT RUN"], False, 0, 1),
+        (["PASS", "FAIL"], False, 1, 1),
+        (["PASS", "FAIL"], True, 0, 1),
+        (["FAIL", "ERROR"], False, 3, 3),
+        (["NOT RUN", "NOT RUN"], False, 3, 3),
+    ],
+)
+def test_exit_status(verdicts, model_written, lenient, strict):
+    report = judged.report()
+    claims = [
+        report.claims[0].model_copy(update={"verdict": each, "model_written": model_written})
+        for each in verdicts
+    ]
+    probes = [report.probes[0].model_copy(update={"verdict": each}) for each in ("NO", "ERROR")]
+    report = report.model_copy(update={"claims": claims, "probes": probes})
+    assert (exit_status(report), exit_status(report, strict=True)) == (lenient, strict)
+
+
+@pytest.mark.parametrize("keywords", ["no-such-claim", "and and"])
+def test_a_selection_of_nothing_is_refused(keywords):
+    with pytest.raises(InputError, match="selects no claim"):
+        report_of(make.evidence(), keywords)

@@ -1,0 +1,100 @@
+import math
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import norm
+
+from replication.errors import UnavailableError
+from replication.judging import rules
+from replication.judging.finding import Finding, half_of
+from replication.published import Value
+from replication.stats.effect import Effect, effect
+
+
+def between(low, high, p=None, smallest_p=1e-4):
+    test = {} if p is None else {"p": p, "smallest_p": smallest_p}
+    return Effect(name="x", estimate=(low + high) / 2, low=low, high=high, **test)
+
+
+@pytest.mark.parametrize(
+    ("found", "verdict"),
+    [
+        (between(0.01, 0.02), "PASS"),  # above 0 is enough, even below the floor
+        (between(-0.1, 0.09), "FAIL"),
+        (between(-0.1, 0.11), "INCONCLUSIVE"),
+        (between(-0.1, 0.3, p=0.05), "PASS"),  # a named test decides, not the interval
+        (between(0.2, 0.3, p=0.06), "INCONCLUSIVE"),
+        (between(-0.3, -0.2, p=0.001), "FAIL"),  # significant the wrong way
+        (Effect(name="undefined", p=0.001, smallest_p=1e-4), "INCONCLUSIVE"),
+        (Effect(name="no p", estimate=1, low=0.9, high=1.1, smallest_p=1e-4), "INCONCLUSIVE"),
+    ],
+)
+def test_present_with_a_floor_of_a_tenth(found, verdict):
+    assert rules.present(found, 0.1) == verdict
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "closed", "verdict"),
+    [
+        (0.85, 0.95, False, "PASS"),
+        (0.85, 1, False, "INCONCLUSIVE"),
+        (0.85, 1, True, "PASS"),
+        (0.7, 0.9, True, "INCONCLUSIVE"),
+        (0.7, 0.8, True, "INCONCLUSIVE"),
+        (0.7, 0.8, False, "FAIL"),
+        (1.1, 1.2, True, "FAIL"),
+    ],
+)
+def test_within_four_fifths_and_one(low, high, closed, verdict):
+    assert rules.within(between(low, high), 0.8, 1, closed) == verdict
+
+
+def test_an_undefined_effect_is_within_nothing():
+    assert rules.within(effect("x", math.nan, 0.1), -math.inf, math.inf) == "INCONCLUSIVE"
+
+
+def test_one_failing_part_outweighs_all_others():
+    assert rules.combined(["PASS", "INCONCLUSIVE", "FAIL"]) == "FAIL"
+    assert rules.combined(["PASS", "INCONCLUSIVE"]) == "INCONCLUSIVE"
+    assert rules.combined(["PASS", "PASS"]) == "PASS"
+    assert rules.combined([]) != "PASS"
+
+
+@pytest.mark.parametrize(
+    ("estimate", "size"), [(1.39, "consistent"), (1.40, "larger"), (0.60, "smaller")]
+)
+def test_size_by_hand(estimate, size):
+    # The paper has a third of our N: the margin is 1.96 × √(.1² + 3 × .1²) = .392.
+    assert rules.size(effect("x", estimate, 0.1, n=300), Value(value=1, n=100)) == size
+
+
+def test_size_against_a_range_and_against_nothing():
+    assert rules.size(effect("x", 1.15, 0.001), Value(range=(1.1, 1.4))) == "consistent"
+    assert rules.size(effect("x", 1.05, 0.001), Value(range=(1.1, 1.4))) == "smaller"
+    assert rules.size(effect("x", 1, 0.1), Value(z=3)) is None
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.floats(-1, 1), st.floats(0.01, 1), st.integers(10, 999), st.integers(10, 999))
+def test_size_is_a_two_sample_z_test(estimate, se, ours, theirs):
+    p = 2 * norm.sf(abs(estimate) / math.hypot(se, se * math.sqrt(ours / theirs)))
+    size = rules.size(effect("x", estimate, se, ours), Value(value=0, n=theirs))
+    assert (size == "consistent") == (p > 2 * norm.sf(1.96))
+
+
+def test_the_floor_is_half_the_published_effect():
+    assert half_of(Value(value=0.4, whole_grid=0.2)) == 0.2
+    assert half_of(Value(value=-0.1, whole_grid=0.2)) == 0.1
+
+
+def test_holm_decides_a_family():
+    finding = Finding()
+    finding.none_significant([(between(0, 1, p), Value()) for p in (0.02, 0.5, 0.6, 0.7)])
+    assert finding.verdict == "PASS"
+    assert finding.parts[0].p_holm == pytest.approx(0.08)
+
+
+def test_a_family_that_could_never_be_significant_is_not_run():
+    with pytest.raises(UnavailableError, match="cannot give a p below"):
+        Finding().none_significant([(between(0, 1, 0.5, smallest_p=0.02), Value())] * 4)

@@ -1,0 +1,150 @@
+"""Nothing is lost, and nothing is misread."""
+
+import errno
+import shutil
+import signal
+import time
+
+import pytest
+from support.tiny_run import effects, finish, start, write_profile
+
+from replication import cache
+from replication.encoders.engine import Engine
+from replication.paths import DATA, SAMPLE
+from replication.report.folder import read_report
+from replication.studies import heads
+
+GRID = "geometry.language-over-encoder"
+BOTH = f"{GRID} or topology.head-map or topology.length-control"
+ENCODERS = ["mbert", "xlmr-base"]
+
+
+@pytest.fixture
+def profile(tiny, tmp_path):
+    shutil.copytree(SAMPLE, tmp_path / "text")
+    return write(tmp_path, tiny)
+
+
+def write(folder, encoders, geometry=None, **tables):
+    geometry = {"corpus": "text", "encoders": ENCODERS, "lines_per_word": 6} | (geometry or {})
+    topology = {"corpus": "text"}
+    return write_profile(
+        folder / "p.toml", encoders, geometry=geometry, topology=topology, **tables
+    )
+
+
+def test_kills_threads_and_a_shared_cache_change_no_effect(command, profile, tmp_path):
+    run = "run", "--profile", profile, "-k", BOTH, "--out"
+    command(*run, "clean")
+    shutil.rmtree(tmp_path / "cache" / "replication")
+
+    for stage, stop in (("vectors", signal.SIGINT), ("distances", signal.SIGKILL)):
+        process = start(*run, "killed", cwd=tmp_path, NUMBA_NUM_THREADS=1)
+        finished = f"cache/replication/{stage}/*/{'[0-9a-f]' * 64}"
+        while process.poll() is None and not any(tmp_path.glob(finished)):
+            time.sleep(0.005)
+        process.send_signal(stop)
+        assert finish(process).returncode in (130, -signal.SIGKILL)
+    assert not (tmp_path / "killed" / "report.json").exists()
+
+    other = start(*run, "three threads", cwd=tmp_path, NUMBA_NUM_THREADS=3)
+    command(*run, "killed")
+    finish(other)
+    clean = effects(tmp_path / "clean")
+    assert all(clean.values())
+    assert effects(tmp_path / "killed") == effects(tmp_path / "three threads") == clean
+
+
+def test_a_full_disk_is_named_and_the_heads_done_are_kept(command, profile, monkeypatch):
+    run = "run", "--profile", profile, "-k", "topology.fertility"
+    pairwise, write_atomically, calls = heads.pairwise, cache.write_atomically, []
+
+    def counted(*arguments):
+        calls.append(1)
+        return pairwise(*arguments)
+
+    def filling(*arguments):
+        if len(calls) > 4 * 100:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        write_atomically(*arguments)
+
+    monkeypatch.setattr(heads, "pairwise", counted)
+    with monkeypatch.context() as patch:
+        patch.setattr(cache, "write_atomically", filling)
+        status, _, err = command(*run)
+    assert status == 3 and "Free some space" in err and "Traceback" not in err
+    calls.clear()
+    assert command(*run)[0] in (0, 1)
+    assert 0 < len(calls) < 4 * 144
+
+
+def test_a_changed_input_is_never_served_from_the_old_entry(command, profile, tiny, tmp_path):
+    def advantage():
+        command("run", "--profile", profile, "-k", GRID, "--out", "out")
+        return effects(tmp_path / "out")[GRID][0].estimate
+
+    seen = [advantage()]
+    for entry in (tmp_path / "cache" / "replication").glob(f"*/*/{'[0-9a-f]' * 64}"):
+        entry.write_bytes(entry.read_bytes()[:-1])
+    assert advantage() == seen[0]  # damaged entries are computed again
+
+    text = tmp_path / "text" / "it.txt"
+    text.write_text("\n".join(text.read_text("utf-8").splitlines()[::2]), "utf-8")
+    seen.append(advantage())
+    (tmp_path / "words").mkdir()
+    words = (DATA / "words" / "es.toml").read_text("utf-8").replace('"negra", ', "")
+    (tmp_path / "words" / "es.toml").write_text(words.replace('"roja", ', ""), "utf-8")
+    own = {"": {"words": "words"}}
+    write(tmp_path, tiny, **own)
+    seen.append(advantage())
+    write(tmp_path, tiny, {"pooling": "first"}, **own)
+    seen.append(advantage())
+    write(tmp_path, tiny | {"xlmr-base": tiny["xlmr-large"]}, {"pooling": "first"}, **own)
+    seen.append(advantage())
+    assert len(set(seen)) == 5
+    assert len(list((tmp_path / "out" / "earlier").glob("*/report.json"))) == 5
+
+
+def test_a_word_without_hits_and_a_broken_model_shrink_the_grid(command, profile, tiny, tmp_path):
+    text = tmp_path / "text" / "it.txt"
+    kept = [line for line in text.read_text("utf-8").splitlines() if "viola" not in line.lower()]
+    text.write_text("\n".join(kept), "utf-8")
+    broken = shutil.copytree(tiny["mmbert"], tmp_path / "broken")
+    (broken / "pytorch_model.bin").write_bytes(b"cut")
+    write(tmp_path, tiny | {"mmbert": broken}, {"encoders": [*ENCODERS, "mmbert"]})
+    command("run", "--profile", profile, "-k", f"{GRID} or mmbert", "--out", "out")
+    judged, left_out = read_report(tmp_path / "out").claims
+    told = " ".join(judged.departures)
+    assert "it is left out" in told and "viola" in told and "mmbert is left out" in told
+    assert judged.effects[0].estimate is not None
+    assert left_out.verdict == "NOT RUN"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "told"),
+    [
+        (["--encoders", "mbert,gpt"], "unknown encoder 'gpt'"),
+        (["--study", "physics"], "--study physics"),
+        (["--corpus", "empty"], "empty: no text"),
+        (["--corpus", "nowhere"], "nowhere"),
+        (["--corpus", "swapped"], "en.txt: reads as Italian"),
+        (["--corpus", "latin"], "es.txt: not UTF-8"),
+        (["--lines-per-word", "100000"], "lines_per_word"),
+        (["--profile", "misspelt.toml"], "Did you mean 'permutations'"),
+        (["--out", "p.toml"], "Name a writable folder"),
+        (["-k", "nothing"], "selects no claim"),
+    ],
+)
+def test_bad_input_gets_one_line_before_any_model_loads(
+    command, profile, tmp_path, monkeypatch, arguments, told
+):
+    for name in ("empty", "swapped", "latin"):
+        (tmp_path / name).mkdir()
+    shutil.copy(SAMPLE / "it.txt", tmp_path / "swapped" / "en.txt")
+    latin = (SAMPLE / "es.txt").read_text("utf-8").encode("latin-1", "replace")
+    (tmp_path / "latin" / "es.txt").write_bytes(latin)
+    (tmp_path / "misspelt.toml").write_text("permutaitons = 9")
+    monkeypatch.setattr(Engine, "__init__", None)
+    status, out, err = command("run", "--profile", profile, *arguments)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert told in err

@@ -1,0 +1,64 @@
+"""The papers' whole set-up, scaled down: loopback corpora and five tiny encoders."""
+
+import hashlib
+from xml.etree import ElementTree
+
+from support.server import Server, cc100_files, closed_port, leipzig_files, sample_texts
+from support.tiny_run import effects, write_profile
+
+from replication.encoders.engine import Engine
+from replication.evidence.store import load
+from replication.report.folder import read_report
+
+
+def sources(url):
+    return {"cc100_url": url, "leipzig_url": url, "backoff_seconds": 0}
+
+
+def test_it_judges_19_claims_on_30_cells_and_then_only_judges(command, tiny, tmp_path, monkeypatch):
+    texts = sample_texts()
+    files = cc100_files(texts) | leipzig_files(texts)
+    with Server(files, busy=2) as server:
+        profile = write_profile(tmp_path / "small.toml", tiny, sources=sources(server.url))
+        status, plan, _ = command("run", "--profile", profile, "--dry-run")
+        assert (status, server.requests) == (0, [])
+        assert "download" in plan and "19 to judge" in plan and not (tmp_path / "runs").exists()
+
+        status, out, _ = command("run", "--profile", profile)
+        first = (tmp_path / "runs" / "latest").resolve()
+        _, plan, _ = command("run", "--profile", profile, "--dry-run")
+        assert "download " not in plan and "0 heads to go" in plan
+        monkeypatch.setattr(Engine, "__init__", None)  # loading any model would now crash
+        command("run", "--profile", profile)
+
+    report = read_report(first)
+    assert len(report.claims) == 19 and not report.probes
+    assert {claim.verdict for claim in report.claims} <= {"PASS", "FAIL", "INCONCLUSIVE"}
+    assert status == 1  # a random mBERT cannot give Figure 1
+    assert all(claim.id in out for claim in report.claims)
+    assert len(load(first / "evidence")[0].geometry.cells) == 30
+    assert len(ElementTree.parse(first / "junit.xml").findall(".//testcase")) == 19
+    assert report.provenance.crosscheck.distances > 0
+
+    read = {file.name: file.sha256 for each in report.provenance.corpora for file in each.files}
+    assert read == {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    told = " ".join(report.departures["topology"])
+    assert "mirror" in told and "does not have the hash the author recorded" in told
+    assert "not google-bert/bert-base-multilingual-cased" in told
+
+    stored = b"".join(path.read_bytes() for path in first.rglob("*") if path.is_file())
+    assert not any(text[:30].encode() in stored for each in texts.values() for text in each[::9])
+
+    second = (tmp_path / "runs" / "latest").resolve()
+    assert second != first and effects(second) == effects(first)
+    assert "The stored report.json agrees" in command("audit", first)[1]
+
+
+def test_with_no_network_the_claims_are_not_run(command, tiny, tmp_path):
+    with closed_port() as url:
+        profile = write_profile(tmp_path / "small.toml", tiny, sources=sources(url))
+        status, _, _ = command("run", "--profile", profile, "-k", "not figure1", "--out", "out")
+    claims = read_report(tmp_path / "out").claims
+    assert status == 3
+    assert [claim.verdict for claim in claims] == ["NOT RUN"] * 18
+    assert all("could not be read" in x.reason and "--corpus" in x.reason for x in claims)

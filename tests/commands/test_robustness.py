@@ -1,0 +1,54 @@
+"""`--robustness` and `pytest claims/`, end to end on tiny encoders."""
+
+import shutil
+from xml.etree import ElementTree
+
+from support.tiny_run import effects, finish, start, write_profile
+
+from replication.paths import CLAIMS, SAMPLE
+from replication.report.folder import read_report
+
+
+def test_every_declared_variant_and_probe_is_reported(command, tiny, tmp_path):
+    geometry = {"corpus": "sample", "lines_per_word": 4, "languages": ["en", "ru", "es", "it"]}
+    geometry["encoders"] = ["mbert", "xlmr-base", "xlmr-large"]
+    topology = {"corpus": "sample", "lines_per_word": 3, "mined_per_word": 3}
+    profile = write_profile(tmp_path / "p.toml", tiny, geometry=geometry, topology=topology)
+    (tmp_path / "second").mkdir()
+    shutil.copy(SAMPLE / "en.txt", tmp_path / "second")
+    run = "run", "--profile", profile, "--second-corpus", "second", "-k", "headline or probe"
+    status, out, _ = command(*run, "--robustness", "--out", "varied")
+    report = read_report(tmp_path / "varied")
+
+    assert status == 0 and "model-written" in out
+    variants = [claim.robustness.variants for claim in report.claims]
+    assert list(map(len, variants)) == [25 + 6 + 4 + 3 + 5] * 2 + [3 + 3 + 5, 3 + 5]
+    for claim, own in zip(report.claims, variants, strict=True):
+        assert claim.robustness.sentence.startswith("Holds in ")
+        estimates = [tuple(x.estimate for x in each.effects) for each in own if each.effects]
+        assert len(set(estimates)) > len(own) / 2
+    usual = next(each for each in variants[0] if "layer is 16 of 24" in each.label)
+    assert usual.effects == report.claims[0].parts
+    assert len(report.probes) == 5 and all(probe.parts for probe in report.probes)
+
+    command(*run[:-1], "headline", "--out", "plain")
+    assert effects(tmp_path / "plain") == effects(tmp_path / "varied")
+    assert "The stored report.json agrees" in command("audit", "varied")[1]
+
+
+def test_pytest_itself_writes_the_same_report(command, tiny, tmp_path):
+    geometry = {"corpus": "sample", "lines_per_word": 4, "encoders": ["mbert", "xlmr-base"]}
+    profile = write_profile(tmp_path / "p.toml", tiny, geometry=geometry)
+    chosen = "--profile", profile, "-k", "figure1 or over-encoder or mmbert"
+    status, _, _ = command("run", *chosen, "--out", "ours")
+    options = "--out", "pytest", "--junitxml", "j.xml", "-m", "published", "-p", "no:cacheprovider"
+    done = finish(start(CLAIMS, *chosen, *options, cwd=tmp_path, module="pytest"))
+    assert done.returncode == status == 1, done.stdout
+    assert effects(tmp_path / "pytest") == effects(tmp_path / "ours")
+
+    def outcomes(path):
+        cases = ElementTree.parse(path).iter("testcase")
+        return [[x.tag for x in case if x.tag != "system-out"] for case in cases]
+
+    assert outcomes(tmp_path / "j.xml") == outcomes(tmp_path / "ours" / "junit.xml")
+    assert outcomes(tmp_path / "j.xml")[1:] == [["skipped"], ["failure"]]

@@ -1,0 +1,27 @@
+import pytest
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """The folders of five tiny, randomly initialised encoders of the papers' classes."""
+    from support.tiny import tiny_encoders  # it imports torch, which most tests do without
+
+    return tiny_encoders(tmp_path_factory.mktemp("encoders"))
+
+
+@pytest.fixture
+def command(monkeypatch, capsys, tmp_path):
+    """Call the command line in this process, in `tmp_path`. Gives (status, stdout, stderr)."""
+    from replication.cli import main
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.delenv("REPLICATION_PROFILE", raising=False)
+
+    def call(*arguments):
+        monkeypatch.setattr("sys.argv", ["replication", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return stopped.value.code, *capsys.readouterr()
+
+    return call
