@@ -81,8 +81,9 @@ class PublishedGeometry:
         return Value(value=self.rho(["en/mbert", "en/xlmr-base"])[0, 1], n=self._lines)
 
     def mmbert_lead(self) -> Value:
-        names = self.shared if self.has_all_cells else list(self.matrix.index)
-        grid, rho = self._same
+        own = self.has_all_cells and any(name.endswith("/mmbert") for name in self.shared)
+        names = self.shared if own else list(self.matrix.index)
+        grid, rho = self._same if own else self._whole
         lead = grid.lead_over(rho, np.array([name.endswith("/mmbert") for name in names]))
         return Value(value=float(lead), n=self._lines)
 

@@ -71,7 +71,7 @@ def head_tests(diagrams: HeadDiagrams, lines: Array, design: Design, inputs: obj
 
     cache, checkpoint = diagrams.model.cache, diagrams.model.checkpoint
     entry = cache.entry(
-        "heads", distances_entry(diagrams, lines).name, design.group.tolist(), inputs
+        "heads", distances_entry(diagrams, lines).name, design.name, design.group.tolist(), inputs
     )
     resamples = diagrams.settings.resamples
     start = {"z": np.zeros((1 + resamples, 2, diagrams.heads)), "p": np.zeros((2, diagrams.heads))}
