@@ -18,8 +18,8 @@ from replication.settings import Geometry
 
 HIT_SHARE = 0.03
 _LINE_WORDS = 20
-_TIMED_LINES = 40_000
-_TIMED_COPIES = 4
+_TIMED_LINES = 20_000
+_TIMED_COPIES = 8
 _MEMORY_LINES = 100_000
 
 

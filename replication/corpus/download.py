@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
 from typing import TypeVar
@@ -25,6 +25,7 @@ _CHUNK_BYTES = 2**18
 _TIMEOUT = httpx.Timeout(60, connect=5)
 _PROBE_TIMEOUT = httpx.Timeout(10, connect=5)
 _PASSING = (408, 429, 500, 502, 503, 504)
+_tls = cache(httpx.create_ssl_context)  # loading the certificates is slow
 
 
 class _BusyError(Exception):
@@ -188,7 +189,7 @@ class RemoteFile:
     def _get(self, span: str, timeout: httpx.Timeout) -> Iterator[httpx.Response]:
         headers = {"Range": f"bytes={span}", "Accept-Encoding": "identity"}
         with httpx.stream(
-            "GET", self._url, headers=headers, timeout=timeout, follow_redirects=True
+            "GET", self._url, headers=headers, timeout=timeout, follow_redirects=True, verify=_tls()
         ) as response:
             if response.status_code in _PASSING:
                 raise _BusyError(f"HTTP {response.status_code}")

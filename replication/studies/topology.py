@@ -140,7 +140,7 @@ class TopologyStudy:
         return self._contexts(selection, lines, "shuffled words", diagrams)
 
     def genre(self) -> list[Contexts]:
-        """For each language of the second corpus, its lines beside the first's, as two languages."""
+        """For each language of the second corpus, both corpora's lines, as two languages."""
         if (second := self.profile.topology.second_corpus) is None:
             raise UnavailableError("it needs a second corpus: pass --second-corpus DIR")
         found = []

@@ -203,7 +203,6 @@ def _reduction(combine: Callable[..., Any]) -> Any:
 
 
 least = _reduction(_choice("<"))
-greatest = _reduction(_choice(">"))
 total = _reduction(ir.IRBuilder.fadd)
 
 

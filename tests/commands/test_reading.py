@@ -14,7 +14,8 @@ def test_list_has_every_claim(command):
 def test_list_imports_nothing_heavy():
     program = (
         "import sys; from replication.cli import app; app(['list'], standalone_mode=False);"
-        "sys.exit(' '.join({'numpy', 'numba', 'pydantic', 'pytest', 'torch'} & {*sys.modules}) or 0)"
+        "heavy = {'numpy', 'numba', 'pydantic', 'pytest', 'torch'} & {*sys.modules};"
+        "sys.exit(' '.join(heavy) or 0)"
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
