@@ -1,8 +1,9 @@
 """The command line. Each command imports its own code, so that `--help` answers at once."""
 
+import io
 import sys
 import traceback
-from typing import Annotated, NoReturn
+from typing import Annotated, NoReturn, cast
 
 import typer
 
@@ -126,6 +127,8 @@ def lines(
 
 
 def main() -> None:
+    # Greek and Cyrillic must survive a pipe, whatever the locale.
+    cast(io.TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="replace")
     try:
         app()
     except InputError as error:

@@ -60,9 +60,9 @@ def _read(name: str) -> Table:
         raise InputError(f"{path}: unknown key {slips[0]!r}. Did you mean 'extends'?")
     if base is None:
         return table
-    if not isinstance(base, str) or base not in _BUNDLED:
+    if not isinstance(base, str) or base.lower() not in _BUNDLED:
         raise InputError(f"{path}: extends = {base!r}. Give one of {', '.join(_BUNDLED)}.")
-    return _merge(_read(base), table)
+    return _merge(_read(base.lower()), table)
 
 
 def _anchor(table: Table, profile: Path) -> None:

@@ -144,3 +144,8 @@ def test_a_strangers_file_must_be_plain_and_within_its_limit(tmp_path):
     for name, limit in (("plain", 4), ("link", 5), ("pipe", 5), ("absent", 5)):
         with pytest.raises(InputError, match=name):
             read_plain_file(tmp_path / name, limit)
+
+
+def test_the_case_of_a_bundled_name_does_not_matter(tmp_path):
+    (tmp_path / "p.toml").write_text('extends = "Sample"')
+    assert load_profile(str(tmp_path / "p.toml")).geometry.corpus == "sample"

@@ -51,8 +51,8 @@ class BluesAnalysis:
     @cached_property
     def pair(self) -> int:
         """The blues' place among the pairs of Russian words."""
-        blues = tuple(self.lemmas)
-        return list(combinations(dict.fromkeys(self._russian[0].lemmas), 2)).index(blues)
+        first, second = self.lemmas
+        return list(combinations(dict.fromkeys(self._russian[0].lemmas), 2)).index((first, second))
 
     def split(self, cell: Cell) -> Effect:
         """The paper's test."""

@@ -7,6 +7,7 @@ from replication.commands.places import check_writable, new_run_folder, run_fold
 from replication.console import show_rows, stdout
 from replication.errors import InputError
 from replication.evidence.store import FOLDER, load, save
+from replication.judging.plugin import VARIANTS
 from replication.judging.results import exit_status
 from replication.judging.session import judge
 from replication.report import differences, terminal
@@ -20,7 +21,7 @@ def audit(name: str, out: str | None = None, strict: bool = False) -> int:
     stored = read_report(folder) if (folder / JSON).exists() else None
     if out is not None:
         check_writable(out)
-    probed = any(map(evidence.was_sought, ("geometry_variants", "topology_variants")))
+    probed = any(map(evidence.was_sought, VARIANTS.values()))
     listed = differences.results_by_id(stored) if stored else {}
 
     def wanted(entry: Entry) -> bool:

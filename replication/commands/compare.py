@@ -1,7 +1,7 @@
 """`replication compare`: which verdicts and effects differ between two runs, and which inputs."""
 
 from replication.commands.places import run_folder
-from replication.console import show_rows, stdout
+from replication.console import plain, show_rows, stdout
 from replication.report import differences
 from replication.report.folder import read_report
 
@@ -19,8 +19,9 @@ def compare(first: str, second: str) -> None:
         "Inputs": list(differences.inputs(a, b)),
     }
     console = stdout()
+    console.print(f"A: {plain(first)}\nB: {plain(second)}\n", soft_wrap=True)
     for title, rows in sections.items():
         if rows:
-            show_rows(console, (f"{title} that differ", first, second), rows)
+            show_rows(console, (f"{title} that differ", "A", "B"), rows)
         else:
             console.print(f"{title}: the same.")

@@ -1,5 +1,7 @@
 """The summary on the terminal: headline claims first, caveats by number."""
 
+from collections.abc import Sequence
+
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -58,7 +60,7 @@ def _numbered(result: Result, remarks: list[str]) -> str:
     return "".join(f"[{remarks.index(text) + 1}]" for text in texts)
 
 
-def _list(console: Console, title: str, rows: list[tuple[str, str]]) -> None:
+def _list(console: Console, title: str, rows: Sequence[tuple[str, str]]) -> None:
     if rows:
         console.print(f"\n{title}" if title else "", style="bold")
         grid = Table.grid(padding=(0, 1))

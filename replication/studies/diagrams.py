@@ -113,7 +113,7 @@ class HeadDiagrams:
         if len(lines) < len(tokens):
             raise UnavailableError("the tokenizer cannot read one of the lines")
         diagrams, entropy = {}, np.empty((len(lines), self.heads), np.float32)
-        checked_line, checked_head = rng.integers(len(lines)), rng.integers(self.heads)
+        checked_line, checked_head = rng.integers([len(lines), self.heads]).tolist()
         for at, attention in engine.attention(lines):
             entropy[at] = entr(attention).sum(2).mean(1)
             if self.settings.float16_attention:

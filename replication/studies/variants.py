@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -12,12 +13,12 @@ from replication.analysis.geometry import GeometryAnalysis
 from replication.analysis.topology import TopologyAnalysis
 from replication.cache import fingerprint
 from replication.errors import UnavailableError
-from replication.evidence.parts import Control, Evidence, Geometry, Variant
+from replication.evidence.parts import Contexts, Control, Evidence, Geometry, Variant
 from replication.evidence.provenance import Provenance, StudyName
 from replication.progress import say
 from replication.settings import Profile
 from replication.studies.geometry import GeometryStudy
-from replication.studies.topology import TopologyStudy
+from replication.studies.topology import DOMAINS, TopologyStudy
 from replication.studies.workbench import Log, Workbench
 
 OTHER_SAMPLES = 5
@@ -105,8 +106,9 @@ def topology_variants(main: TopologyStudy) -> list[Variant]:
     def vary(choice: Choice) -> dict[str, Any]:
         profile = choice.apply(main.profile, "topology")
         study, with_blues = TopologyStudy(main.bench, profile, Log()), choice.group != "languages"
-        makers = {"color": lambda: study.contexts("color", True)}
-        makers["adjective"] = lambda: study.contexts("adjective", True)
+        makers: dict[str, Callable[[], Contexts]] = {
+            domain: partial(study.contexts, domain, headline_only=True) for domain in DOMAINS
+        }
         if with_blues:
             makers["blues"] = study.blues
         parts: dict[str, Any] = {"unavailable": {}}

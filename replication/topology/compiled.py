@@ -35,7 +35,8 @@ def kernel(function: F) -> F:
 
 def step(function: F) -> F:
     """Compile a part of a kernel, to be inlined there. Python cannot call it."""
-    return cast(F, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+    options: dict[str, Any] = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+    return cast(F, numba.njit(**options)(function))
 
 
 def primitive(definition: Callable[..., Any]) -> Any:
@@ -66,8 +67,12 @@ def bare(_typing: Any, record: Any) -> Any:
     return _bare_type(record)(record), emit
 
 
+def _is_record(kind: Any) -> bool:
+    return isinstance(kind, types.BaseNamedTuple)
+
+
 def _bare_type(kind: Any) -> Any:
-    if isinstance(kind, types.BaseNamedTuple):
+    if _is_record(kind):
         return types.BaseTuple.from_types([_bare_type(each) for each in kind], kind.instance_class)
     if isinstance(kind, types.Array) and kind.is_c_contig:
         return types.CPointer(kind.dtype)
@@ -75,7 +80,7 @@ def _bare_type(kind: Any) -> Any:
 
 
 def _bare_value(context: Any, builder: Any, kind: Any, value: Any) -> Any:
-    if isinstance(kind, types.BaseNamedTuple):
+    if _is_record(kind):
         fields = zip(kind, cgutils.unpack_tuple(builder, value, len(kind)), strict=True)
         items = [_bare_value(context, builder, *field) for field in fields]
         return context.make_tuple(builder, _bare_type(kind), items)

@@ -4,7 +4,7 @@ Persistence depends only on that order, so the kernels see each length as a *lev
 int32 that sorts as the length does, with 0 for length 0. A graph is its flat matrix of levels.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,7 +57,7 @@ def sort_edges(graph: Levels, nodes: int, radius: int, filtration: Filtration) -
     count = 0
     for u in range(nodes):
         for v in range(u):
-            level = np.int64(graph[u * nodes + v])
+            level: Any = np.int64(graph[u * nodes + v])
             edges[count] = level << 32 | u << 16 | v
             count += level < radius
     fill(tallies, 4 * _DIGITS, 0)

@@ -42,7 +42,8 @@ class _Vector(types.Type):
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, vector: _Vector) -> None:
         item = manager.lookup(vector.dtype).get_value_type()
-        super().__init__(manager, vector, ir.VectorType(item, LANES))
+        lowered = ir.VectorType(item, LANES)
+        super().__init__(manager, vector, lowered)  # type: ignore[no-untyped-call]
 
 
 def _common(*kinds: Any) -> _Vector:

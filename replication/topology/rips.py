@@ -5,7 +5,7 @@ its ends. An edge in no triangle joins two components, which ends an H0 bar, or 
 An edge in triangles opens none that lasts, but its triangles may end some.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -99,7 +99,8 @@ def _sweep_wide(sweep: Sweep, start: int, stop: int) -> int:
 def _sweep_narrow(sweep: Sweep, start: int, stop: int) -> int:
     """The same, compiled in the knowledge that a set of nodes is one word."""
     graphs, filtration, skeleton, (sets, births, odd, nodes, _, capacity), h0, h1 = bare(sweep)
-    basis = Cocycles(sets, births, odd, nodes, np.int64(1), capacity)
+    one: Any = np.int64(1)  # numba would give a bare 1 a type of its own
+    basis = Cocycles(sets, births, odd, nodes, one, capacity)
     return _sweep_graphs(Sweep(graphs, filtration, skeleton, basis, h0, h1), start, stop)
 
 

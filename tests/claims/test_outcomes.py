@@ -11,6 +11,8 @@ from replication.analysis.geometry import GeometryAnalysis
 from replication.errors import InputError
 from replication.evidence.parts import Variant
 from replication.judging.results import exit_status
+from replication.judging.robustness import sentence
+from replication.report.schema import VariantResult
 
 HEADLINE = "geometry.language-over-encoder"
 
@@ -114,6 +116,23 @@ def test_variants_are_judged_by_the_claims_own_rule_and_leave_its_verdict():
     assert found.verdict == "PASS"
     assert found.robustness.sentence == (
         "Holds in 1 of 2 variants; it does not when the effect is gone. 1 more could not run."
+    )
+
+
+def test_the_sentence_names_a_run_of_layers_once():
+    results = [
+        VariantResult(
+            group="layer",
+            label=f"the layer is {layer} of 9",
+            verdict="PASS" if layer in (4, 5, 6) else "INCONCLUSIVE" if layer == 7 else "FAIL",
+            reason="",
+            effects=[],
+        )
+        for layer in range(10)
+    ]
+    assert sentence(results) == (
+        "Holds in 3 of 10 variants; it does not when the layer is 0 to 3, 8 or 9 of 9; "
+        "it is inconclusive when the layer is 7 of 9."
     )
 
 

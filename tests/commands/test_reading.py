@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+from support.tiny_run import finish, start
+
 from replication.catalogue import catalogue
 
 
@@ -14,7 +16,7 @@ def test_list_has_every_claim(command):
 def test_list_imports_nothing_heavy():
     program = (
         "import sys; from replication.cli import app; app(['list'], standalone_mode=False);"
-        "heavy = {'numpy', 'numba', 'pydantic', 'pytest', 'torch'} & {*sys.modules};"
+        "heavy = {'numpy', 'numba', 'pandas', 'pytest', 'torch'} & {*sys.modules};"
         "sys.exit(' '.join(heavy) or 0)"
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
@@ -35,3 +37,8 @@ def test_lines_are_tab_separated_and_never_formulas(command, tmp_path):
     status, out, _ = command("lines", "--corpus", tmp_path, "--language", "ru")
     assert (status, out) == (0, "голубой\tГолубое\t'=1+1 и «Голубое» небо\n")
     assert command("lines", "--corpus", tmp_path, "--language", "en")[0] == 2
+
+
+def test_output_is_utf8_in_any_locale(tmp_path):
+    done = finish(start("list", cwd=tmp_path, PYTHONIOENCODING="ascii"))
+    assert done.returncode == 0 and "ρ .495" in done.stdout

@@ -12,7 +12,7 @@ from replication.report.folder import read_report
 def test_every_declared_variant_and_probe_is_reported(command, tiny, tmp_path):
     geometry = {"corpus": "sample", "lines_per_word": 4, "languages": ["en", "ru", "es", "it"]}
     geometry["encoders"] = ["mbert", "xlmr-base", "xlmr-large"]
-    topology = {"corpus": "sample", "lines_per_word": 3, "mined_per_word": 3}
+    topology = {"corpus": "sample", "lines_per_word": 4, "mined_per_word": 4}
     profile = write_profile(tmp_path / "p.toml", tiny, geometry=geometry, topology=topology)
     (tmp_path / "second").mkdir()
     shutil.copy(SAMPLE / "en.txt", tmp_path / "second")

@@ -1,7 +1,6 @@
 from functools import cache
 
 import pytest
-from support.tiny import tiny_encoders
 
 from replication.encoders.checkpoints import resolve
 from replication.encoders.tokens import Tokenizer
@@ -10,11 +9,10 @@ from replication.settings import Encoder
 
 
 @pytest.fixture(scope="session")
-def checkpoints(tmp_path_factory):
+def checkpoints(tiny):
     """The five tiny encoders, each at the layer that the paper reads."""
-    folders = tiny_encoders(tmp_path_factory.mktemp("encoders"))
     return {
-        name: resolve(name, Encoder(source=str(folders[name]), layer=real.layer))
+        name: resolve(name, Encoder(source=str(tiny[name]), layer=real.layer))
         for name, real in paper_encoders().items()
     }
 

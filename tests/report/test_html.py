@@ -99,7 +99,7 @@ def test_the_table_of_variants_has_the_main_run_and_those_that_did_not_run(tree)
     rows = section(tree, "robustness").find(".//tbody")
     assert [[text(cell) for cell in row] for row in rows] == [
         ["? INCONCLUSIVE main run the reason of geometry.star", "? .250 [.200, .300]"],
-        ["✗ FAIL no centring because no centring", "✗ −.100 [−.150, −.0500]"],
+        ["✗ FAIL no centring because no centring", "✗ −.100 [−.150, −.050]"],
         ["○ NOT RUN en is left out because en is left out", "–"],
     ]
 

@@ -140,8 +140,8 @@ def test_the_regression_equals_least_squares(seed):
 
 
 def test_constant_and_repeated_controls_change_nothing():
-    y, a, b = rng().random((3, 45))
-    plain, padded = (fit(y, x, 10)[0] for x in ([a, b], [a, b, 2 * b, np.full(45, 0.1)]))
+    y, a, b = rng().random((3, 435))
+    plain, padded = (fit(y, x, 30)[0] for x in ([a, b], [a, b, 2 * b, np.full(435, 0.1)]))
     assert padded.beta == pytest.approx(plain.beta, abs=1e-4)
     assert (padded.raw.p, padded.freedman_lane.p) == (plain.raw.p, plain.freedman_lane.p)
 

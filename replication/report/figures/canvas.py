@@ -83,7 +83,7 @@ def rows(count: int, pitch: float, left: float, xlabel: str = "") -> tuple[Figur
 
 def row_label(axes: Axes, row: float, text: str, **font: Any) -> None:
     """Plain text, since a tick costs ten times as much to draw."""
-    font = {"ha": "right", "va": "center", "size": SMALL} | font
+    font = {"ha": "right", "va": "center", "size": SMALL, **font}
     axes.text(-0.02, row, text, transform=axes.get_yaxis_transform(), **font)
 
 

@@ -23,7 +23,7 @@ def heat_map(axes: Axes, values: Array, colours: str, limits: tuple[float, float
 
 
 def column_label(axes: Axes, column: float, text: str, **font: Any) -> None:
-    font = {"ha": "center", "va": "top", "size": SMALL} | font
+    font = {"ha": "center", "va": "top", "size": SMALL, **font}
     axes.text(column, -0.02, text, transform=axes.get_xaxis_transform(), **font)
 
 
