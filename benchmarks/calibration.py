@@ -40,9 +40,9 @@ Trial = tuple[str, object, Effect]
 Simulation = Callable[[int], Iterator[Trial]]
 
 TOPOLOGY_LINES, GEOMETRY_LINES, HEAD_LINES = 10, 30, 60
-NOTHING = {"language": 0, "length": 0}
-LENGTH_ALONE = {"language": 0, "length": 0.06}
-PLANTED = {"language": 0.015, "length": 0.002, "concept": 0.01, "blues": 0.05}
+NOTHING: dict[str, Any] = {"language": 0, "length": 0}
+LENGTH_ALONE: dict[str, Any] = {"language": 0, "length": 0.06}
+PLANTED: dict[str, Any] = {"language": 0.015, "length": 0.002, "concept": 0.01, "blues": 0.05}
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,12 @@
 """What every benchmark shares: a stopwatch and a row of the table."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from unittest.mock import patch
+
+from threadpoolctl import threadpool_limits
 
 
 @dataclass(frozen=True)
@@ -24,3 +28,10 @@ def best_of(function: Callable[[], object], repeats: int = 3) -> float:
         function()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+@contextmanager
+def threads(count: int) -> Iterator[None]:
+    """Our own threads. As in a run, BLAS gets none of its own."""
+    with patch("numba.config.NUMBA_NUM_THREADS", count), threadpool_limits(1):
+        yield

@@ -61,7 +61,15 @@ def rows(attention: list[Attention]) -> list[Row]:
         ]
         ours, theirs = sum(row.ours for row in distances), sum(row.theirs for row in distances)
         summed = Row("four distances, summed", "the fastest for each", ours, theirs, "pair")
-        return [_diagram_row(_evenly(attention, TIMED_LINES)), *distances, summed, _thread_row(h1)]
+        diagrams = _diagram_row(_evenly(attention, TIMED_LINES))
+        return [diagrams, *distances, summed, *_scaling_rows(attention)]
+
+
+def head_average(attention: list[Attention]) -> Points:
+    """The condensed Wasserstein H1 matrix that the language test reads."""
+    h1 = _by_head(attention)[1]
+    total: Points = np.sum([pairwise(each, Metric.WASSERSTEIN) for each in h1], 0)
+    return total / len(h1)
 
 
 def _evenly(attention: list[Attention], most: int) -> list[Attention]:
@@ -118,13 +126,17 @@ def _per_pair(peer: Peer, pairs: list[Pair]) -> float:
     return _time(partial(peer, *pair) for pair in pairs) / len(pairs)
 
 
-def _thread_row(heads: list[Diagrams]) -> Row:
-    """The slowest distance, on a few heads, with the lines repeated to the size of a real study."""
-    lines = 680
-    chosen = [each.take(np.arange(lines) % len(each)) for each in heads[::24]]
-    two, one = (
-        _time(partial(pairwise, each, Metric.WASSERSTEIN, threads) for each in chosen)
-        / (len(chosen) * lines * (lines - 1) // 2)
-        for threads in (2, 1)
-    )
-    return Row("Wasserstein H1, two threads", "one thread", two, one, "pair")
+def _scaling_rows(attention: list[Attention]) -> list[Row]:
+    """All four distances on every sixth head. An even time per pair means that time goes as N²."""
+    heads, lines = [head for dim in _by_head(attention) for head in dim[::6]], len(attention)
+
+    def per_pair(size: int, threads: int, repeats: int = 3) -> float:
+        chosen = [each.take(np.arange(size) % lines) for each in heads]
+        calls = (partial(pairwise, each, metric, threads) for each in chosen for metric in PEERS)
+        return _time(calls, repeats) / (len(heads) / 2 * size * (size - 1) / 2)
+
+    one, two, large = per_pair(lines, 1), per_pair(lines, 2), per_pair(4 * lines, 2, 1)
+    return [
+        Row("four distances, two threads", "one thread", two, one, "pair"),
+        Row(f"four distances, N = {4 * lines:,}", f"N = {lines}", large, two, "pair"),
+    ]

@@ -8,16 +8,13 @@ import numpy as np
 import torch
 import transformers
 
-from benchmarks.timing import Row, best_of
-from replication.corpus.kwic import Line, Matcher
-from replication.corpus.words import load_word_list
-from replication.encoders.checkpoints import resolve
+from benchmarks.sample import lines_of, mbert
+from benchmarks.timing import Row, best_of, threads
+from replication.corpus.kwic import Line
 from replication.encoders.engine import Engine
 from replication.encoders.linear import pack_linear_layers
 from replication.encoders.tokens import Tokenizer, Tokens
 from replication.parallel import thread_count, thread_map
-from replication.paths import SAMPLE
-from replication.profiles import paper_encoders
 from replication.settings import Geometry
 from replication.studies.vectors import blocks_of
 from replication.trees import Array
@@ -29,9 +26,9 @@ _PRODUCT_SIDE = 1536
 
 
 def rows() -> list[Row]:
-    checkpoint = resolve("mbert", paper_encoders()["mbert"])
+    checkpoint = mbert()
     source, revision, layer = checkpoint.source, checkpoint.hub_revision, checkpoint.usual_layer
-    lines = _lines(_BLOCK_LINES * thread_count())
+    lines = _lines(3 * _BLOCK_LINES * thread_count())
     tokenizer, engine = Tokenizer(source, revision), Engine(checkpoint, layer)
     model = transformers.AutoModel.from_pretrained(source, revision=revision).eval()
     plain_tokenizer = transformers.AutoTokenizer.from_pretrained(source, revision=revision)
@@ -49,27 +46,28 @@ def rows() -> list[Row]:
     # Each side takes seconds, so it is warmed up and timed once.
     embed(lines[:_PLAIN_BATCH])
     ours = best_of(run, 1)
+    with threads(1):
+        alone = best_of(run, 1)
     limit = _operations(read(lines), model.config, layer) / _product_rate()
     torch.set_num_threads(thread_count())
     _plain(model, plain_tokenizer, lines[:_PLAIN_BATCH], layer)
     plain = best_of(lambda: answers.append(_plain(model, plain_tokenizer, lines, layer)), 1)
     torch.set_num_threads(1)
     np.testing.assert_allclose(answers[0], answers[-1], rtol=0, atol=1e-4)
-    peers = {"plain transformers loop": plain, "float32 matrix-product rate": limit}
+    peers = {
+        "plain transformers loop": plain,
+        "float32 matrix-product rate": limit,
+        "one thread": alone,
+    }
     return [
-        Row("word vectors", peer, ours / len(lines), theirs / len(lines), "line")
+        Row("word vectors, all cores", peer, ours / len(lines), theirs / len(lines), "line")
         for peer, theirs in peers.items()
     ]
 
 
 def _lines(count: int) -> list[Line]:
     """The sample's lines, a language after another as a study takes them, repeated if too few."""
-    lines = []
-    for language in _PAPER.languages:
-        matcher = Matcher(load_word_list(language), _PAPER.window, _PAPER.words_after)
-        sentences = (SAMPLE / f"{language}.txt").read_text(encoding="utf-8").splitlines()
-        found = [line for sentence in sentences for _, line in matcher.lines(sentence)]
-        lines += found[:_BLOCK_LINES]
+    lines = [x for code in _PAPER.languages for x in lines_of(code, _PAPER)[:_BLOCK_LINES]]
     return [lines[at % len(lines)] for at in range(count)]
 
 

@@ -1,0 +1,39 @@
+"""The benchmarks' input: the bundled sample's lines, and what real mBERT makes of them."""
+
+from replication.corpus.kwic import Line, Matcher
+from replication.corpus.words import load_word_list
+from replication.encoders.checkpoints import Checkpoint, resolve
+from replication.encoders.engine import Engine
+from replication.encoders.tokens import Tokenizer
+from replication.parallel import thread_map
+from replication.paths import SAMPLE
+from replication.profiles import paper_encoders
+from replication.settings import Study, Topology
+from replication.trees import Array
+
+STUDY_LINES = 680  # the paper's colour lines
+
+
+def mbert() -> Checkpoint:
+    return resolve("mbert", paper_encoders()["mbert"])
+
+
+def lines_of(language: str, study: Study) -> list[Line]:
+    matcher = Matcher(load_word_list(language), study.window, study.words_after)
+    sentences = (SAMPLE / f"{language}.txt").read_text(encoding="utf-8").splitlines()
+    return [line for sentence in sentences for _, line in matcher.lines(sentence)]
+
+
+def attention_by_language() -> list[list[Array]]:
+    """A (head, token, token) array for each of `STUDY_LINES` lines."""
+    paper, checkpoint = Topology(), mbert()
+    tokenizer = Tokenizer(checkpoint.source, checkpoint.hub_revision)
+    engine = Engine(checkpoint, checkpoint.layers)
+
+    def read(at: int) -> list[Array]:
+        tokens = tokenizer(lines_of(paper.languages[at], paper), paper.max_tokens)
+        share = len(range(at, STUDY_LINES, len(paper.languages)))
+        found = dict(engine.attention([line for line in tokens if line][:share]))
+        return [found[line].copy() for line in range(share)]
+
+    return list(thread_map(read, range(len(paper.languages))))
