@@ -6,8 +6,8 @@ from functools import cache
 
 import numpy as np
 
+from replication.compiled import jit
 from replication.corpus.words import skeleton
-from replication.jit import jit
 from replication.trees import Array
 
 # Columns of the automaton that are not letters of a form, and its two special states.

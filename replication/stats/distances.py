@@ -5,13 +5,13 @@ from collections.abc import Callable
 import numpy as np
 from scipy.spatial.distance import squareform
 
-from replication.jit import jit
+from replication.compiled import jit
 from replication.parallel import thread_map
+from replication.stats.label_sums import add_same_label_sums
 from replication.stats.permutation import Permuted, two_sided
 from replication.trees import Array
 
-_LANES = 64  # labellings that share each pass over the matrix
-_ROWS_PER_TASK = 8 * _LANES
+_ROWS_PER_TASK = 512  # labellings that share each pass over the matrix
 
 
 class Distances:
@@ -38,7 +38,7 @@ def gap_test(distances: Distances, labellings: Array) -> Permuted:
 def same_label_sums(matrix: Array, labellings: Array) -> Array:
     """For each labelling and label, the sum of `matrix` over the pairs that both carry it."""
     sums = np.zeros((len(labellings), labellings[0].max() + 1))
-    return over_rows(_same_label_sums, matrix, labellings, sums)
+    return over_rows(add_same_label_sums, matrix, labellings, sums)
 
 
 def label_pair_means(distances: Distances, labellings: Array) -> Array:
@@ -62,37 +62,6 @@ def over_rows(
 
     list(thread_map(fill, range(0, len(rows), _ROWS_PER_TASK)))
     return out
-
-
-@jit
-def _same_label_sums(matrix: Array, labellings: Array, sums: Array) -> None:
-    """The innermost loop runs over labellings: it vectorises with no change in any sum's order."""
-    size, zero = len(matrix), np.float32(0)
-    labels = np.zeros((size + 3, _LANES), np.int32)
-    row, partial = np.zeros(size + 3, np.float32), np.zeros(_LANES, np.float32)
-    for start in range(0, len(labellings), _LANES):
-        lanes = min(_LANES, len(labellings) - start)
-        for lane in range(lanes):
-            for i in range(size):
-                labels[i, lane] = labellings[start + lane, i]
-        for i in range(1, size):
-            for j in range(i):
-                row[j] = matrix[i, j]
-            row[i : i + 3] = 0
-            partial[:] = 0
-            for j in range(0, i, 4):
-                a, b, c, d = row[j], row[j + 1], row[j + 2], row[j + 3]
-                for lane in range(_LANES):
-                    own = labels[i, lane]
-                    partial[lane] += (
-                        (a if labels[j, lane] == own else zero)
-                        + (b if labels[j + 1, lane] == own else zero)
-                    ) + (
-                        (c if labels[j + 2, lane] == own else zero)
-                        + (d if labels[j + 3, lane] == own else zero)
-                    )
-            for lane in range(lanes):
-                sums[start + lane, labels[i, lane]] += partial[lane]
 
 
 @jit

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from replication.jit import jit
+from replication.compiled import jit
 from replication.trees import Array
 
 _SHUFFLES_AT_ONCE = 512

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from replication.jit import jit
+from replication.compiled import jit
 from replication.parallel import thread_map
 from replication.stats.bootstrap import Resampling
 from replication.stats.distances import Distances

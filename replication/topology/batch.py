@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from replication.topology.compiled import bare, kernel, step, tail
+from replication.compiled import bare, kernel, step, tail
+from replication.lanes import LANES, buffer
 from replication.topology.costs import diagonal_cost
 from replication.topology.diagrams import Diagrams, Integers, offsets_of
-from replication.topology.lanes import LANES, buffer
 
 Reals = NDArray[np.float64]
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from replication.topology.compiled import lowest_bit, step, tail
+from replication.compiled import lowest_bit, step, tail
+from replication.lanes import LANES, Lanes, buffer, load, store, where
 from replication.topology.diagrams import Integers
-from replication.topology.lanes import LANES, Lanes, buffer, load, store, where
 
 VACANT = -1
 """The birth of a slot that is not in use. Its cocycle is empty."""

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from replication.topology.compiled import step
-from replication.topology.lanes import Lanes
+from replication.compiled import step
+from replication.lanes import Lanes
 
 # The ground costs.
 CHEBYSHEV, SQUARED_CHEBYSHEV, EUCLIDEAN = range(3)

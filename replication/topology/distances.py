@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import squareform
 
 from replication.errors import InputError
+from replication.lanes import LANES
 from replication.topology.anchored import anchored_distances
 from replication.topology.batch import Batch, batch_of
 from replication.topology.costs import CHEBYSHEV, EUCLIDEAN, SQUARED_CHEBYSHEV
 from replication.topology.diagrams import Diagrams, Integers
 from replication.topology.general import general_distances
-from replication.topology.lanes import LANES
 from replication.topology.threads import map_ranges
 
 MAX_DIAGRAMS = 20_000  # their square matrix takes 3.2 GB

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from replication.topology.compiled import step, tail
+from replication.compiled import step, tail
+from replication.lanes import buffer, fill
 from replication.topology.diagrams import Integers
-from replication.topology.lanes import buffer, fill
 
 Levels = NDArray[np.int32]
 

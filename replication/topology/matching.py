@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from replication.compiled import step
+from replication.lanes import LANES, Lanes, argmin, buffer, load, spread, store, where
 from replication.topology.batch import Diagram, Reals
-from replication.topology.compiled import step
 from replication.topology.costs import pair_cost
 from replication.topology.diagrams import Integers
-from replication.topology.lanes import LANES, Lanes, argmin, buffer, load, spread, store, where
 
 NOBODY = -1
 

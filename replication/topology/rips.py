@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from replication.compiled import bare, kernel, lowest_bit, step, tail
 from replication.errors import InputError
 from replication.topology.cocycles import (
     VACANT,
@@ -19,7 +20,6 @@ from replication.topology.cocycles import (
     open_loop,
     vacate,
 )
-from replication.topology.compiled import bare, kernel, lowest_bit, step, tail
 from replication.topology.diagrams import Integers
 from replication.topology.filtration import (
     Filtration,

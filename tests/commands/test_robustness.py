@@ -1,5 +1,6 @@
 """`--robustness` and `pytest claims/`, end to end on tiny encoders."""
 
+import json
 import shutil
 from xml.etree import ElementTree
 
@@ -9,7 +10,14 @@ from replication.paths import CLAIMS, SAMPLE
 from replication.report.folder import read_report
 
 
+def with_one_head_a_layer(model, folder):
+    config = shutil.copytree(model, folder) / "config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"num_attention_heads": 1}))
+    return folder
+
+
 def test_every_declared_variant_and_probe_is_reported(command, tiny, tmp_path):
+    tiny = tiny | {"mbert": with_one_head_a_layer(tiny["mbert"], tmp_path / "mbert")}
     geometry = {"corpus": "sample", "lines_per_word": 4, "languages": ["en", "ru", "es", "it"]}
     geometry["encoders"] = ["mbert", "xlmr-base", "xlmr-large"]
     topology = {"corpus": "sample", "lines_per_word": 4, "mined_per_word": 4}

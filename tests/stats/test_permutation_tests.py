@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from collections import Counter
 from itertools import permutations
 
@@ -89,7 +92,7 @@ def test_sampled_permutations_agree_with_scipys_exhaustive_ones():
 @given(SEEDS)
 def test_the_kernels_equal_masked_sums(seed):
     draw = rng(seed)
-    size, kinds, count = draw.integers(6, 40), draw.integers(2, 5), draw.choice([1, 63, 64, 600])
+    size, kinds, count = draw.integers(20, 70), draw.integers(2, 11), draw.choice([1, 15, 16, 600])
     condensed = draw.random(size * (size - 1) // 2)
     square, distances = squareform(condensed), Distances(condensed)
     labellings = shuffles(np.arange(size) % kinds, count, draw)
@@ -102,6 +105,18 @@ def test_the_kernels_equal_masked_sums(seed):
         assert means[at] == pytest.approx(naive.label_pair_means(square, labels), abs=1e-6)
         gap = [test.observed, *test.null][at]
         assert gap == pytest.approx(naive.gap(square, labels), abs=1e-6)
+
+
+def test_a_processor_without_wide_vectors_gives_the_same_sums():
+    program = (
+        "import numpy as np; from replication.stats.distances import same_label_sums as sums;"
+        "r = np.random.default_rng(0); print(sums(r.random((70, 70)), r.integers(3, size=(9, 70))))"
+    )
+    plain, own = (
+        subprocess.check_output([sys.executable, "-c", program], env=os.environ | cpu)
+        for cpu in ({"NUMBA_CPU_NAME": "generic"}, {})
+    )
+    assert plain == own
 
 
 def test_every_order_is_equally_likely():

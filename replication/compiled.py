@@ -6,6 +6,7 @@ be switched off (`_nrt=False`), which otherwise costs atomic operations at each 
 
 import zlib
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -15,22 +16,34 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from replication.jit import jit
-
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_SOURCES = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
+
+
+def jit(function: F, **options: Any) -> F:
+    """It releases the GIL. numba stores it beside the source, or else in the user's cache."""
+    options |= {"nogil": True, "error_model": "numpy"}
+    try:
+        return cast(F, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # neither folder can be written
+        return cast(F, numba.njit(**options)(function))
 
 
 def kernel(function: F) -> F:
     """Compile an entry point: it releases the GIL and is cached on disk with all that it calls.
 
     numba notices edits to the entry point's own file only, but steps come from other files too.
-    So the name under which it is cached includes a checksum of this whole package.
+    So the name under which it is cached includes a checksum of all that it may draw on.
     """
-    function.__qualname__ += f"_{_SOURCES:08x}"
+    function.__qualname__ += f"_{_checksum(Path(function.__code__.co_filename).parent):08x}"
     return jit(function, **_OPTIONS)
+
+
+@cache
+def _checksum(package: Path) -> int:
+    sources = [Path(__file__), Path(__file__).with_name("lanes.py"), *sorted(package.glob("*.py"))]
+    return zlib.crc32(b"".join(map(Path.read_bytes, sources)))
 
 
 def step(function: F) -> F:

@@ -16,7 +16,7 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
 
-from replication.topology.compiled import lowest_bit, primitive, step
+from replication.compiled import lowest_bit, primitive, step
 
 LANES = 16
 _CACHE_LINE = 64
@@ -111,7 +111,7 @@ def _define(function: Any, emit: Callable[..., Any], arity: int = 2, result: Any
         lower_builtin(function, *operands)(lower)
 
 
-# Arithmetic is for float64 lanes, and bit operations are for integer lanes.
+# Arithmetic is for float lanes (abs and sqrt for float64), and bit operations for integer lanes.
 _define(operator.add, ir.IRBuilder.fadd)
 _define(operator.sub, ir.IRBuilder.fsub)
 _define(operator.mul, ir.IRBuilder.fmul)
@@ -120,6 +120,7 @@ _define(np.sqrt, _llvm("sqrt"), arity=1)
 _define(operator.and_, ir.IRBuilder.and_)
 _define(operator.or_, ir.IRBuilder.or_)
 _define(operator.xor, ir.IRBuilder.xor)
+_define(operator.rshift, ir.IRBuilder.lshr)
 _define(min, _choice("<"))
 _define(max, _choice(">"))
 _define(operator.lt, _mask("<"), result=types.int64)
@@ -190,14 +191,49 @@ def lane(_typing: Any, vector: Any, at: Any) -> Any:
     return vector.dtype(vector, types.int64), emit
 
 
+@primitive
+def look_up(_typing: Any, table: Any, indices: Any) -> Any:
+    """`table[indices % LANES]`: one instruction with AVX-512, and a few on half vectors without."""
+
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        if "+avx512f" in context.codegen().magic_tuple()[-1]:
+            return _permute(builder, *values)
+        tables, found = _halves(builder, values[0]), []
+        for part in _halves(builder, values[1]):
+            upper = builder.and_(part, _constant(part, LANES // 2))
+            low, high = (_permute(builder, each, part) for each in tables)
+            found.append(builder.select(_test(builder, "==", upper, _constant(part, 0)), low, high))
+        return builder.shuffle_vector(*found, ir.Constant(values[1].type, [*range(LANES)]))
+
+    return table(table, indices), emit
+
+
+def _permute(builder: Any, table: Any, indices: Any) -> Any:
+    """LLVM knows this pattern when the vectors are of the processor's own width."""
+    chosen = builder.and_(indices, _constant(indices, table.type.count - 1))
+    found = ir.Constant(table.type, None)
+    for k in map(ir.IntType(32), range(table.type.count)):
+        item = builder.extract_element(table, builder.extract_element(chosen, k))
+        found = builder.insert_element(found, item, k)
+    return found
+
+
+def _constant(like: Any, value: int) -> Any:
+    return ir.Constant(like.type, [value] * like.type.count)
+
+
+def _halves(builder: Any, vector: Any) -> list[Any]:
+    half = vector.type.count // 2
+    return [_shuffle(builder, vector, [*range(at, at + half)]) for at in (0, half)]
+
+
 def _reduction(combine: Callable[..., Any]) -> Any:
     """Fold a vector in half until one lane is left."""
 
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         vector = values[0]
-        while half := vector.type.count // 2:
-            low, high = (_shuffle(builder, vector, [*range(at, at + half)]) for at in (0, half))
-            vector = combine(builder, low, high)
+        while vector.type.count > 1:
+            vector = combine(builder, *_halves(builder, vector))
         return builder.extract_element(vector, ir.IntType(32)(0))
 
     return primitive(lambda _typing, vector: (vector.dtype(vector), emit))
