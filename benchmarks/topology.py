@@ -1,6 +1,7 @@
 """Diagrams and distances beside ripser, gudhi, Hera and persim, on real attention."""
 
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -10,9 +11,8 @@ import gudhi.wasserstein
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import squareform
-from threadpoolctl import threadpool_limits
 
-from benchmarks.timing import Row, best_of
+from benchmarks.timing import Row, best_of, threads
 from replication.topology.crosscheck import (
     diagram_disagreement,
     reference_diagrams,
@@ -21,6 +21,7 @@ from replication.topology.crosscheck import (
 from replication.topology.diagrams import Diagrams
 from replication.topology.distances import Metric, pairwise
 from replication.topology.graphs import attention_diagrams, attention_graph
+from replication.topology.threads import map_heads
 
 Attention = NDArray[np.float32]
 Points = NDArray[np.float64]
@@ -51,7 +52,7 @@ TRUSTED = {Metric.WASSERSTEIN: "gudhi", Metric.BOTTLENECK: "Hera"}
 
 def rows(attention: list[Attention]) -> list[Row]:
     """`attention` has a (heads, T, T) array for each line. Raises if a peer's answer differs."""
-    with threadpool_limits(1), warnings.catch_warnings():
+    with threads(1), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the peers warn of empty diagrams
         h0, h1 = _by_head(_evenly(attention, MATRIX_LINES))
         distances = [
@@ -128,12 +129,21 @@ def _per_pair(peer: Peer, pairs: list[Pair]) -> float:
 
 def _scaling_rows(attention: list[Attention]) -> list[Row]:
     """All four distances on every sixth head. An even time per pair means that time goes as N²."""
-    heads, lines = [head for dim in _by_head(attention) for head in dim[::6]], len(attention)
+    h0, h1 = (dim[::6] for dim in _by_head(attention))
+    lines = len(attention)
 
-    def per_pair(size: int, threads: int, repeats: int = 3) -> float:
-        chosen = [each.take(np.arange(size) % lines) for each in heads]
-        calls = (partial(pairwise, each, metric, threads) for each in chosen for metric in PEERS)
-        return _time(calls, repeats) / (len(heads) / 2 * size * (size - 1) / 2)
+    def per_pair(size: int, count: int, repeats: int = 5) -> float:
+        chosen, pairs = np.arange(size) % lines, size * (size - 1) // 2
+
+        def measure(head: int, own: int) -> list[Points]:
+            both = h0[head].take(chosen), h1[head].take(chosen)
+            return [pairwise(each, metric, own) for each in both for metric in PEERS]
+
+        def run() -> None:
+            deque(map_heads(measure, range(len(h0)), 4 * 8 * pairs), maxlen=0)
+
+        with threads(count):
+            return best_of(run, repeats) / (len(h0) * pairs)
 
     one, two, large = per_pair(lines, 1), per_pair(lines, 2), per_pair(4 * lines, 2, 1)
     return [

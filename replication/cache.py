@@ -5,7 +5,7 @@ import io
 import json
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -78,15 +78,24 @@ class Cache:
         return found
 
     def fold(
-        self, entry: Path, label: str, steps: int, start: Any, step: Callable[[Any, int], None]
+        self,
+        entry: Path,
+        label: str,
+        steps: int,
+        start: Any,
+        step: Callable[[Any, Any], None],
+        items: Callable[[range], Iterable[Any]] = iter,
     ) -> Any:
-        """Apply `step` to a state `steps` times, saving as it goes so that a killed run resumes."""
+        """Apply `step` to a state `steps` times, saving as it goes so that a killed run resumes.
+
+        `items` turns the numbers of the steps that are left into what each is given.
+        """
         with lock(entry):
             saved = self.get(entry) or {"done": 0, "state": start}
             due = 0.0
-            for index in track(range(saved["done"], steps), label, steps - saved["done"]):
-                step(saved["state"], index)
-                saved["done"] = index + 1
+            for item in track(items(range(saved["done"], steps)), label, steps - saved["done"]):
+                step(saved["state"], item)
+                saved["done"] += 1
                 if (now := time.monotonic()) >= due or saved["done"] == steps:
                     self.put(entry, saved)
                     due = now + (time.monotonic() - now) / _CHECKPOINT_SHARE

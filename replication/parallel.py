@@ -4,8 +4,9 @@ Work is cut into pieces that do not depend on the number of threads, and each pi
 thread, so every sum is taken in the same order on any machine size.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 import numba
@@ -20,10 +21,17 @@ def thread_count() -> int:
 
 
 def thread_map(
-    function: Callable[[Item], Result], items: Iterable[Item], threads: int = 0
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int = 0, held: int = 0
 ) -> Iterator[Result]:
+    """Results in order. With `held`, no more than that many are begun and not yet taken."""
     pool = ThreadPoolExecutor(threads or thread_count())
+    begun: deque[Future[Result]] = deque()
     try:
-        yield from pool.map(function, items)
+        for item in items:
+            begun.append(pool.submit(function, item))
+            if len(begun) == held:
+                yield begun.popleft().result()
+        while begun:
+            yield begun.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)  # Ctrl-C must not wait for the whole queue

@@ -28,7 +28,7 @@ class _Work(NamedTuple):
     own: Array  # for each bit of that row's label, a word of ones or of zeros
     sums: Array
     size: int
-    count: int
+    rows: int  # of labellings
     labels: int
     words: int
     bits: int
@@ -54,16 +54,16 @@ def _add_rows(arrays: _Work) -> None:
     _slice_into_planes(work)
     for i in range(1, work.size):
         _tabulate(work, i)
-        for first in range(0, work.count, LANES):
+        for first in range(0, work.rows, LANES):
             total = _row_sum(work, i, tail(work.planes, first * work.words * work.bits))
-            for k in range(first, min(first + LANES, work.count)):
+            for k in range(first, min(first + LANES, work.rows)):
                 label = work.labellings[k * work.size + i]
                 work.sums[k * work.labels + label] += lane(total, k - first)
 
 
 @step
 def _slice_into_planes(work: _Work) -> None:
-    for k in range(work.count):
+    for k in range(work.rows):
         planes = tail(work.planes, (k - k % LANES) * work.words * work.bits + k % LANES)
         for word in range(work.words):
             labels = tail(work.labellings, k * work.size + word * _WORD)

@@ -67,8 +67,12 @@ class HeadDiagrams:
     def missing_lines(self) -> int:
         return sum(len(block) for block in self._blocks if not self._entry(block).exists())
 
+    def load(self) -> list[Diagrams]:
+        """H0 and H1, by line and then by head."""
+        return self._diagrams
+
     def of(self, head: int, dim: int, lines: Array) -> Diagrams:
-        return self._diagrams[dim].take(lines * self.heads + head)
+        return self.load()[dim].take(lines * self.heads + head)
 
     def entropy(self) -> Array:
         """(line, head): the mean entropy of a head's rows."""

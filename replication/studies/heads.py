@@ -1,5 +1,6 @@
-"""Going through the heads one at a time, so that only one head's matrices are ever in memory."""
+"""Going through the heads in turn, so that only a few heads' matrices are ever in memory."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,11 @@ from replication.studies.diagrams import HeadDiagrams, verify
 from replication.topology.crosscheck import reference_distance
 from replication.topology.diagrams import Diagrams
 from replication.topology.distances import Metric, pairwise
+from replication.topology.threads import map_heads
 from replication.trees import Array
 
 _CHECKED_HEADS = 12
+Measured = tuple[dict[tuple[int, int], Array], CrossCheck]  # a head's four matrices
 
 
 def wasserstein(diagrams: HeadDiagrams) -> Metric:
@@ -33,21 +36,31 @@ def head_average(diagrams: HeadDiagrams, lines: Array, label: str) -> tuple[Arra
     """(metric, dimension, pair) mean distances, and how a sample compares with the references."""
     entry = distances_entry(diagrams, lines)
     checked = generator(0, entry.name).permutation(diagrams.heads)[:_CHECKED_HEADS]
+    pairs = len(lines) * (len(lines) - 1) // 2
 
-    def add(state: dict[str, Any], head: int) -> None:
-        check = CrossCheck(**state["check"]) if head else diagrams.crosscheck()
+    def measure(head: int, threads: int) -> Measured:
+        matrices, check = {}, CrossCheck() if head else diagrams.crosscheck()
         for dim in (0, 1):
             own = diagrams.of(head, dim, lines)
             for at, metric in enumerate((wasserstein(diagrams), Metric.BOTTLENECK)):
-                distances = pairwise(own, metric)
-                state["sum"][at, dim] += distances
+                matrices[at, dim] = pairwise(own, metric, threads)
                 if head in checked:
                     rng = generator(head, entry.name, dim, metric)
-                    check += _check_a_pair(own, metric, distances, rng)
-        state["check"] = check.model_dump()
+                    check += _check_a_pair(own, metric, matrices[at, dim], rng)
+        return matrices, check
 
-    start = {"sum": np.zeros((2, 2, len(lines) * (len(lines) - 1) // 2)), "check": {}}
-    state = diagrams.model.cache.fold(entry, f"distances, {label}", diagrams.heads, start, add)
+    def measure_all(heads: range) -> Iterable[Measured]:
+        if heads:
+            diagrams.load()  # here, so that the threads do not all start on it
+        return map_heads(measure, heads, 4 * 8 * pairs)
+
+    def add(state: dict[str, Any], measured: Measured) -> None:
+        for cell, matrix in measured[0].items():
+            state["sum"][cell] += matrix
+        state["check"] = (CrossCheck(**state["check"]) + measured[1]).model_dump()
+
+    start, cache = {"sum": np.zeros((2, 2, pairs)), "check": {}}, diagrams.model.cache
+    state = cache.fold(entry, f"distances, {label}", diagrams.heads, start, add, measure_all)
     return (state["sum"] / diagrams.heads).astype(np.float32), CrossCheck(**state["check"])
 
 

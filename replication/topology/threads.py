@@ -1,9 +1,9 @@
-"""Run a kernel that releases the GIL over balanced ranges of its work.
+"""Share out the work of kernels that release the GIL.
 
 Plain threads, unlike numba's `prange`, start no OpenMP runtime that could clash with another's.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import TypeVar
 
@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 # Work is only estimated, so a thread that finishes early must find another range waiting.
 RANGES_PER_THREAD = 8
+_HELD_BYTES = 2**30
 
 
 def map_ranges(task: Callable[[int, int], T], work: ArrayLike, threads: int | None) -> list[T]:
@@ -32,3 +33,15 @@ def map_ranges(task: Callable[[int, int], T], work: ArrayLike, threads: int | No
     shares = np.linspace(0, done[-1], workers * RANGES_PER_THREAD, endpoint=False)
     cuts = sorted({0, *np.searchsorted(done, shares, side="right").tolist(), len(done)})
     return list(thread_map(lambda bounds: task(*bounds), pairwise(cuts), workers))
+
+
+def map_heads(task: Callable[[int, int], T], heads: Iterable[int], size: int) -> Iterator[T]:
+    """`task(head, threads)` for each head, in order. A result takes `size` bytes.
+
+    Threads that fill one matrix fight over its cache lines, so each takes a head of its own. They
+    share one only when the results are too large to hold so many.
+    """
+    threads = thread_count()
+    held = min(max(_HELD_BYTES // max(size, 1), 1), threads * RANGES_PER_THREAD)
+    workers = min(threads, held)
+    return thread_map(lambda head: task(head, -(-threads // workers)), heads, workers, held)

@@ -16,6 +16,7 @@ from replication.topology import distance_matrix
 from replication.topology.crosscheck import reference_distance
 from replication.topology.diagrams import Diagrams
 from replication.topology.distances import MAX_BARS, MAX_DIAGRAMS, Metric, pairwise
+from replication.topology.threads import map_heads
 
 W, B, W1 = Metric.WASSERSTEIN, Metric.BOTTLENECK, Metric.WASSERSTEIN_1
 
@@ -154,6 +155,16 @@ def test_float32_points_are_measured_in_float64(metric):
     batch = [each.astype(np.float32) for each in mixed_batch(10)]
     widened = [each.astype(np.float64) for each in batch]
     assert np.array_equal(distance_matrix(batch, metric), distance_matrix(widened, metric))
+
+
+@pytest.mark.parametrize(("size", "own", "held"), [(1, 1, 32), (2**29, 2, 2), (2**31, 4, 1)])
+def test_heads_come_in_order_and_few_are_held(monkeypatch, size, own, held):
+    monkeypatch.setattr("numba.config.NUMBA_NUM_THREADS", 4)
+    begun = []
+    results = map_heads(lambda *given: begun.append(given) or given, range(50), size)
+    for head, result in enumerate(results):
+        assert result == (head, own) and len(begun) <= head + held
+    assert len(begun) == 50
 
 
 def test_no_diagram_and_one():
