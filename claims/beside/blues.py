@@ -24,7 +24,7 @@ def split(blues: BluesAnalysis, finding: Finding) -> None:
     if blind:
         finding.caveats.append(
             f"The paper's test says little: in {blind} of its {len(CELLS)} cells it separates no "
-            "pair of Russian colours at all."
+            "pair of Russian colours, once corrected for trying them all."
         )
     tested = with_holm([blues.direct(cell) for cell in CELLS])
     differing = [each for each in tested if is_positive(each) and _survives(each)]

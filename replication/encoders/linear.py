@@ -1,9 +1,14 @@
 """Linear layers with their weights laid out once for the CPU, not again for every batch."""
 
+import os
+
 import torch
 from torch import Tensor, nn
 
+from replication.parallel import thread_count
+
 _TYPICAL_ROWS = 1024
+_SHAPES = 16  # of the products in one batch, with room to spare
 
 
 class PackedLinear(nn.Module):
@@ -23,6 +28,10 @@ class PackedLinear(nn.Module):
 def pack_linear_layers(model: nn.Module) -> None:
     if not (torch.backends.mkldnn.is_available() and torch.backends.mkl.is_available()):
         return  # not an x86 build
+    # oneDNN and torch each keep 1,024 compiled products, one for each batch size. Batches hardly
+    # ever repeat a size, so in a long run those would only fill gigabytes.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", str(_SHAPES * thread_count()))
+    os.environ.setdefault("LRU_CACHE_CAPACITY", str(_SHAPES))
     for module in list(model.modules()):
         for name, child in module.named_children():
             if isinstance(child, nn.Linear):

@@ -18,8 +18,8 @@ _TOLD_ELSEWHERE = {
 }
 _ALWAYS = {
     "geometry": [
-        "The paper gives no word lists for it, el and tr, and no window, tests or intervals: "
-        "those are ours. Words are matched by listed forms."
+        "The paper gives no word lists for Italian, Greek and Turkish, and no window, tests or "
+        "intervals: those are ours. Words are matched by listed forms."
     ],
     "topology": [
         "Words are matched by listed forms, not by a lemmatizer.",
@@ -66,7 +66,7 @@ def changed_models(provenance: Provenance, names: list[str]) -> list[str]:
 
 def _text(profile: Profile, study: StudyName) -> list[str]:
     ours, paper = getattr(profile, study), getattr(_PAPER, study)
-    name, theirs = _CORPORA.get(ours.corpus, ours.corpus), _CORPORA[paper.corpus]
+    name, theirs = _CORPORA.get(ours.corpus, f"the folder {ours.corpus}"), _CORPORA[paper.corpus]
     if is_model_written(ours):
         return [f"The text is model-written ({name}), not {theirs}."]
     if ours.corpus != paper.corpus:
