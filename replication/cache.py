@@ -50,14 +50,13 @@ class Cache:
         key = digest(CACHE_VERSION, stage, *inputs)
         return self.folder / stage / key[:2] / key
 
+    def has(self, entry: Path) -> bool:
+        return _payload(entry) is not None
+
     def get(self, entry: Path) -> Any:
-        try:
-            content = memoryview(entry.read_bytes())
-        except FileNotFoundError:
+        if (payload := _payload(entry)) is None:
             return None
-        if content[:_SEAL] != _seal(entry, content[_SEAL:]):
-            return None
-        with np.load(io.BytesIO(content[_SEAL:]), allow_pickle=False) as arrays:
+        with np.load(io.BytesIO(payload), allow_pickle=False) as arrays:
             return attach(json.loads(arrays["$tree"].tobytes()), arrays.__getitem__)
 
     def put(self, entry: Path, tree: Any) -> None:
@@ -105,6 +104,14 @@ class Cache:
 def lock(path: Path) -> FileLock:
     path.parent.mkdir(parents=True, exist_ok=True)
     return FileLock(f"{path}.lock")
+
+
+def _payload(entry: Path) -> memoryview | None:
+    try:
+        content = memoryview(entry.read_bytes())
+    except FileNotFoundError:
+        return None
+    return content[_SEAL:] if content[:_SEAL] == _seal(entry, content[_SEAL:]) else None
 
 
 def _seal(entry: Path, payload: memoryview) -> bytes:

@@ -65,7 +65,8 @@ class HeadDiagrams:
         return digest([self._entry(block).name for block in self._blocks])
 
     def missing_lines(self) -> int:
-        return sum(len(block) for block in self._blocks if not self._entry(block).exists())
+        has = self.model.cache.has
+        return sum(len(block) for block in self._blocks if not has(self._entry(block)))
 
     def load(self) -> list[Diagrams]:
         """H0 and H1, by line and then by head."""

@@ -69,7 +69,7 @@ class GeometryStudy:
         self._require(self.mined, "language")
         models = self.models()
         entry = self.entry(models, headline_only)
-        if not entry.exists() and not all(map(self._prepare, models)):
+        if not self.bench.cache.has(entry) and not all(map(self._prepare, models)):
             return self.evidence(headline_only)  # one failed to load, and the grid has shrunk
         found = self.bench.cache.once(entry, lambda: self._compute(models, headline_only))
         for model in models:

@@ -30,7 +30,7 @@ class Mined:
 
 class Library:
     def __init__(self, profile: Profile, store: Cache) -> None:
-        self._profile, self._cache = profile, store
+        self._profile, self.cache = profile, store
         self._downloader = Downloader(store.folder / "downloads", profile.sources)
         self._failed: dict[tuple[str, str], str] = {}
         self.files = cache(self._files)
@@ -69,13 +69,13 @@ class Library:
         if not files:
             raise UnavailableError(f"the corpus has no file for {recipe.language}")
         identities = [file.identity(budget) for file in files]
-        return self._cache.entry("lines", identities, budget, recipe.model_dump_json())
+        return self.cache.entry("lines", identities, budget, recipe.model_dump_json())
 
     def mine(self, corpus: str, recipe: Recipe) -> Mined:
         place = corpus, recipe.language
         if place not in self._failed:
             try:
-                found = self._cache.once(
+                found = self.cache.once(
                     self.entry(corpus, recipe), lambda: self._read(corpus, recipe)
                 )
             except UnavailableError as error:

@@ -58,7 +58,7 @@ def _text(library: Library, study: str, corpus: str, recipe: Recipe) -> Step:
     names = ", ".join(file.name for file in files)
     remote = [file for file in files if isinstance(file, RemoteFile)]
     unseen = [file for file in remote if not file.known()]
-    if not unseen and library.entry(corpus, recipe).exists():
+    if not unseen and library.cache.has(library.entry(corpus, recipe)):
         return Step(what, "cached", names)
     held = sum(file.stored_bytes() for file in remote if file not in unseen)
     if not unseen and held == sum(file.size or -1 for file in remote):

@@ -35,7 +35,8 @@ class Vectors:
 
     def missing(self, words: Sequence[Sequence[Line]]) -> list[Sequence[Line]]:
         blocks = [block for lines in words for block in blocks_of(lines, _BLOCK_LINES)]
-        return [block for block in blocks if not self._entry(block, self._reading).exists()]
+        has = self._model.cache.has
+        return [block for block in blocks if not has(self._entry(block, self._reading))]
 
     def prepare(self, words: Sequence[Sequence[Line]]) -> None:
         if blocks := self.missing(words):

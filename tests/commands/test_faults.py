@@ -4,6 +4,7 @@ import errno
 import shutil
 import signal
 import time
+from unittest.mock import patch
 
 import pytest
 from support.tiny_run import effects, finish, start, write_profile
@@ -13,10 +14,12 @@ from replication.encoders.engine import Engine
 from replication.paths import DATA, SAMPLE
 from replication.report.folder import read_report
 from replication.studies import heads
+from replication.studies.models import Model
 
 GRID = "geometry.language-over-encoder"
 BOTH = f"{GRID} or topology.head-map or topology.length-control"
 ENCODERS = ["mbert", "xlmr-base"]
+LANGUAGES = ["en", "es", "it", "ru"]  # the fewest whose shuffles can give p < .05
 
 
 @pytest.fixture
@@ -26,7 +29,8 @@ def profile(tiny, tmp_path):
 
 
 def write(folder, encoders, geometry=None, **tables):
-    geometry = {"corpus": "text", "encoders": ENCODERS, "lines_per_word": 6} | (geometry or {})
+    grid = {"languages": LANGUAGES, "encoders": ENCODERS}
+    geometry = {"corpus": "text", "lines_per_word": 6} | grid | (geometry or {})
     topology = {"corpus": "text"}
     return write_profile(
         folder / "p.toml", encoders, geometry=geometry, topology=topology, **tables
@@ -69,8 +73,8 @@ def test_a_full_disk_is_named_and_the_heads_done_are_kept(command, profile, monk
         write_atomically(*arguments)
 
     monkeypatch.setattr(heads, "pairwise", counted)
-    with monkeypatch.context() as patch:
-        patch.setattr(cache, "write_atomically", filling)
+    with monkeypatch.context() as full:
+        full.setattr(cache, "write_atomically", filling)
         status, _, err = command(*run)
     assert status == 3 and "Free some space" in err and "Traceback" not in err
     calls.clear()
@@ -86,7 +90,9 @@ def test_a_changed_input_is_never_served_from_the_old_entry(command, profile, ti
     seen = [advantage()]
     for entry in (tmp_path / "cache" / "replication").glob(f"*/*/{'[0-9a-f]' * 64}"):
         entry.write_bytes(entry.read_bytes()[:-1])
-    assert advantage() == seen[0]  # damaged entries are computed again
+    with patch.object(Model, "load", autospec=True, side_effect=Model.load) as load:
+        assert advantage() == seen[0]  # damaged entries are computed again
+    assert load.call_count == len(ENCODERS)  # and not with a model loaded anew for each
 
     text = tmp_path / "text" / "it.txt"
     text.write_text("\n".join(text.read_text("utf-8").splitlines()[::2]), "utf-8")
@@ -111,7 +117,8 @@ def test_a_word_without_hits_and_a_broken_model_shrink_the_grid(command, profile
     text.write_text("\n".join(kept), "utf-8")
     broken = shutil.copytree(tiny["mmbert"], tmp_path / "broken")
     (broken / "pytorch_model.bin").write_bytes(b"cut")
-    write(tmp_path, tiny | {"mmbert": broken}, {"encoders": [*ENCODERS, "mmbert"]})
+    grid = {"languages": [*LANGUAGES, "tr"], "encoders": [*ENCODERS, "mmbert"]}
+    write(tmp_path, tiny | {"mmbert": broken}, grid)
     command("run", "--profile", profile, "-k", f"{GRID} or mmbert", "--out", "out")
     judged, left_out = read_report(tmp_path / "out").claims
     told = " ".join(judged.departures)
