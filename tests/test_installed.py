@@ -64,6 +64,7 @@ def test_it_runs_outside_the_checkout(request, way, tiny, tmp_path):
     site = request.getfixturevalue(way)
     assert [path.parent.name for path in site.glob("*/__init__.py")] == ["replication"]
     geometry = {"corpus": "sample", "encoders": ["mbert", "xlmr-base"], "lines_per_word": 3}
+    geometry["languages"] = ["en", "es", "it", "ru"]
     profile = write_profile(tmp_path / "p.toml", tiny, geometry=geometry)
     run = "run", "--profile", profile, "-k", "over-encoder"
     done = finish(start(*run, cwd=tmp_path, PYTHONPATH=site))

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from replication.parallel import thread_count
 
 _TYPICAL_ROWS = 1024
+_NARROWEST = 128  # below this width, compiling a batch's product takes longer than running it
 _SHAPES = 16  # of the products in one batch, with room to spare
 
 
@@ -34,5 +35,5 @@ def pack_linear_layers(model: nn.Module) -> None:
     os.environ.setdefault("LRU_CACHE_CAPACITY", str(_SHAPES))
     for module in list(model.modules()):
         for name, child in module.named_children():
-            if isinstance(child, nn.Linear):
+            if isinstance(child, nn.Linear) and child.in_features >= _NARROWEST:
                 setattr(module, name, PackedLinear(child))

@@ -19,6 +19,7 @@ _ISOLATED = [
     *("--config-file", os.devnull, "--rootdir", str(CLAIMS), "--confcutdir", str(CLAIMS)),
     *("--disable-plugin-autoload", "--assert=plain", "--capture=no"),
     *("-p", "no:cacheprovider", "-p", "no:terminal", "-p", "no:faulthandler", "-p", "no:logging"),
+    *("-p", "no:unraisableexception"),  # its garbage collections take seconds once torch is loaded
 ]
 
 

@@ -1,5 +1,7 @@
 """Each claim passes on evidence with its effect planted, and fails on evidence without it."""
 
+from functools import cache
+
 import pytest
 from support import synthetic as make
 from support.judged import result
@@ -10,6 +12,9 @@ from replication.evidence.parts import Control
 
 def grid(**knobs):
     return {"geometry": make.geometry(**knobs)}
+
+
+usual_grid = cache(grid)
 
 
 def color(**knobs):
@@ -33,11 +38,14 @@ def with_entropy(language, rival):
 
 # id: (evidence in which it holds, evidence in which it does not)
 CASES = {
-    "geometry.language-over-encoder": (grid, lambda: grid(language=0, encoder=1)),
-    "geometry.language-prototype": (grid, lambda: grid(language=0, encoder=2)),
-    "geometry.no-single-term": (grid, lambda: grid(only_concept="blue", encoder=0.3)),
+    "geometry.language-over-encoder": (usual_grid, lambda: grid(language=0, encoder=1)),
+    "geometry.language-prototype": (usual_grid, lambda: grid(language=0, encoder=2)),
+    "geometry.no-single-term": (usual_grid, lambda: grid(only_concept="blue", encoder=0.3)),
     "geometry.disjoint-samples": (lambda: grid(lines=60), lambda: grid(language=0, encoder=0.5)),
-    "geometry.sentence-invariant": (grid, lambda: grid(noise=100, lines=1200, encoders=["mbert"])),
+    "geometry.sentence-invariant": (
+        usual_grid,
+        lambda: grid(noise=100, lines=1200, encoders=["mbert"]),
+    ),
     "geometry.english-pair": (lambda: grid(language=2), lambda: grid(language=0, shared=0)),
     "geometry.mmbert-reliability": (
         lambda: grid(noise={"mmbert": 6}),
@@ -68,7 +76,7 @@ CASES = {
     ),
     "topology.blue-triples": (color, lambda: color(concept=0.05)),
     "probe.color-specific": (lambda: control(0), lambda: control(1.3)),
-    "probe.beyond-spelling": (grid, lambda: grid(spelling=True, language=2, encoder=0.5)),
+    "probe.beyond-spelling": (usual_grid, lambda: grid(spelling=True, language=2, encoder=0.5)),
     "probe.word-order": (
         lambda: color() | {"shuffled": make.shuffled(0)},
         lambda: color() | {"shuffled": make.shuffled(0.02)},
