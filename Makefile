@@ -24,8 +24,10 @@ robustness: $(READY)
 audit: $(READY)
 	$(REPLICATION) audit $(ARGS) $(if $(findstring --strict,$(ARGS)),,|| test $$? -eq 1)
 
+# Each worker has a core, so more threads would only fight. Tests of threads set their own number.
 test: $(DEV_READY)
-	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+	NUMBA_NUM_THREADS=1 OMP_NUM_THREADS=1 RAYON_NUM_THREADS=1 \
+		$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(DEV_READY)
 	$(BIN)/ruff check .

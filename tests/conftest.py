@@ -1,6 +1,11 @@
 import pytest
 
 
+def pytest_collection_modifyitems(items):
+    """Whole runs go first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: not {"commands", "test_installed.py"} & {*item.path.parts[-2:]})
+
+
 @pytest.fixture(scope="session")
 def tiny(tmp_path_factory):
     """The folders of five tiny, randomly initialised encoders of the papers' classes."""
