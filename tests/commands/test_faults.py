@@ -39,7 +39,8 @@ def write(folder, encoders, geometry=None, **tables):
 
 def test_kills_threads_and_a_shared_cache_change_no_effect(command, profile, tmp_path):
     run = "run", "--profile", profile, "-k", BOTH, "--out"
-    command(*run, "clean")
+    with patch("numba.config.NUMBA_NUM_THREADS", 2):
+        command(*run, "clean")
     shutil.rmtree(tmp_path / "cache" / "replication")
 
     for stage, stop in (("vectors", signal.SIGINT), ("distances", signal.SIGKILL)):
