@@ -10,9 +10,9 @@ from tabulate import tabulate
 
 from benchmarks import language, mining, sample, topology, vectors
 from benchmarks.timing import Row
-from replication.parallel import thread_count
-from replication.progress import say
-from replication.trees import Array
+from replication._compute import Array
+from replication._compute.threads import thread_count
+from replication._terminal.progress import say
 
 _by_language = cache(sample.attention_by_language)
 

@@ -20,13 +20,13 @@ from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
 from replication import published
+from replication._terminal.progress import track
 from replication.analysis.blues import BluesAnalysis
 from replication.analysis.geometry import GeometryAnalysis
 from replication.analysis.sample import matched_design
 from replication.analysis.topology import TopologyAnalysis
 from replication.evidence.parts import Heads
 from replication.geometry.grid import Grid
-from replication.progress import track
 from replication.stats.distances import Distances
 from replication.stats.effect import Effect
 from replication.stats.seeds import generator

@@ -5,9 +5,9 @@ from scipy.spatial.distance import squareform
 from scipy.stats import permutation_test
 
 from benchmarks.timing import Row, best_of, threads
+from replication._compute import Array
 from replication.stats.distances import Distances, gap_test
 from replication.stats.permutation import shuffles
-from replication.trees import Array
 
 PERMUTATIONS = 10_000
 

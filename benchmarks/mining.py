@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.timing import Row, best_of
+from replication._storage.paths import SAMPLE
 from replication.corpus.miner import Miner, Recipe
 from replication.corpus.reading import LocalFile, mine_file
 from replication.corpus.words import load_word_list
-from replication.paths import SAMPLE
 from replication.settings import Geometry
 
 HIT_SHARE = 0.03

@@ -1,15 +1,15 @@
 """The benchmarks' input: the bundled sample's lines, and what real mBERT makes of them."""
 
+from replication._compute import Array
+from replication._compute.threads import thread_map
+from replication._storage.paths import SAMPLE
 from replication.corpus.kwic import Line, Matcher
 from replication.corpus.words import load_word_list
 from replication.encoders.checkpoints import Checkpoint, resolve
 from replication.encoders.engine import Engine
 from replication.encoders.tokens import Tokenizer
-from replication.parallel import thread_map
-from replication.paths import SAMPLE
 from replication.profiles import paper_encoders
 from replication.settings import Study, Topology
-from replication.trees import Array
 
 STUDY_LINES = 680  # the paper's colour lines
 

@@ -10,14 +10,14 @@ import transformers
 
 from benchmarks.sample import lines_of, mbert
 from benchmarks.timing import Row, best_of, threads
+from replication._compute import Array
+from replication._compute.threads import thread_count, thread_map
 from replication.corpus.kwic import Line
 from replication.encoders.engine import Engine
 from replication.encoders.linear import pack_linear_layers
 from replication.encoders.tokens import Tokenizer, Tokens
-from replication.parallel import thread_count, thread_map
+from replication.encoders.vectors import blocks_of
 from replication.settings import Geometry
-from replication.studies.vectors import blocks_of
-from replication.trees import Array
 
 _PAPER = Geometry()
 _BLOCK_LINES = 100  # as in the studies

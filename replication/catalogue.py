@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from functools import cache
 from typing import TYPE_CHECKING
 
+from replication._storage.paths import DATA
 from replication.errors import InputError
-from replication.paths import DATA
 
 if TYPE_CHECKING:
     from replication.evidence.parts import PartName

@@ -141,7 +141,7 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> NoReturn:
-    from replication.console import plain
+    from replication._terminal.console import plain
 
     print(f"replication: {plain(message)}", file=sys.stderr)
     sys.exit(status)

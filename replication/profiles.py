@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import Any
 
+from replication._storage.files import read_toml, validate
+from replication._storage.paths import DATA
+from replication.encoders.settings import EncoderSpec
 from replication.errors import InputError
-from replication.files import read_toml, validate
-from replication.paths import DATA
-from replication.settings import Encoder, Profile
+from replication.settings import Profile
 
 BUNDLED_CORPORA = ("sample", "cc100", "leipzig")
 _BUNDLED = {path.stem: path for path in sorted((DATA / "profiles").glob("*.toml"))}
@@ -20,8 +21,8 @@ _FOLDER_KEYS = (
 Table = dict[str, Any]
 
 
-def paper_encoders() -> dict[str, Encoder]:
-    return {name: Encoder(**each) for name, each in read_toml(DATA / "encoders.toml").items()}
+def paper_encoders() -> dict[str, EncoderSpec]:
+    return {name: EncoderSpec(**each) for name, each in read_toml(DATA / "encoders.toml").items()}
 
 
 def load_profile(name: str, options: Table | None = None) -> Profile:

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from replication.files import Strict, read_toml
+from replication._compute import Array
+from replication._storage.files import Strict, read_toml
+from replication._storage.paths import DATA
 from replication.geometry.grid import Grid
-from replication.paths import DATA
-from replication.trees import Array
 
 TEXT = read_toml(DATA / "published" / "text.toml")
 FERTILITY_SLACK = 0.1

@@ -1,10 +1,13 @@
 """What a profile can set. Every default is the papers' own, or our choice where they are silent."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
-from replication.files import Strict
+from replication._storage.files import Strict
+from replication.corpus.settings import Sources
+from replication.encoders.settings import Device, EncoderSpec, Pooling
+from replication.geometry.settings import Centring
 
 MAX_GEOMETRY_LINES = 10_000
 MAX_TOPOLOGY_LINES = 250
@@ -24,16 +27,6 @@ Languages = Annotated[tuple[Language, ...], Field(min_length=2), AfterValidator(
 Permutations = Annotated[int, Field(ge=1, le=MAX_PERMUTATIONS)]
 Resamples = Annotated[int, Field(ge=20, le=MAX_RESAMPLES)]
 GeometryLines = Annotated[int, Field(ge=2, le=MAX_GEOMETRY_LINES)]
-Pooling = Literal["mean", "first"]
-Centring = Literal["words", "concepts", "none"]
-Device = Literal["auto", "cpu", "cuda"]
-
-
-class Encoder(Strict):
-    source: str
-    layer: int = Field(ge=0)
-    revision: str | None = None
-    family: str | None = None
 
 
 class Study(Strict):
@@ -45,6 +38,14 @@ class Study(Strict):
     window: int = Field(10, ge=1, le=100)
     words_after: int = Field(0, ge=0, le=100)
     max_tokens: int = Field(ge=4, le=512)
+
+    def recipe(self, language: str, words: Any, domains: Any, lines: int, seed: int) -> Any:
+        from replication.corpus.miner import Recipe
+
+        cut = {"window": self.window, "words_after": self.words_after}
+        return Recipe(
+            language=language, words=words, domains=domains, lines_per_word=lines, seed=seed, **cut
+        )
 
     @model_validator(mode="after")
     def _window_holds_the_words_after(self) -> Self:
@@ -92,17 +93,6 @@ class Topology(Study):
     second_corpus: str | None = None
 
 
-class Sources(Strict):
-    cc100_url: str = Field("https://data.statmt.org/cc-100", pattern=r"^https?://\S+$")
-    leipzig_url: str = Field(
-        "https://downloads.wortschatz-leipzig.de/corpora", pattern=r"^https?://\S+$"
-    )
-    folder: str | None = None
-    cc100_bytes: int = Field(2**30, ge=1)
-    attempts: int = Field(6, ge=1, le=1000)
-    backoff_seconds: float = Field(0.5, ge=0, le=600)
-
-
 class Robustness(Strict):
     """Lines a word for the extras that need new geometry vectors. Unset: as the main run."""
 
@@ -118,7 +108,7 @@ class Profile(Strict):
     device: Device = "auto"
     tf32: bool = False
     words: str | None = None
-    encoders: dict[str, Encoder] = {}
+    encoders: dict[str, EncoderSpec] = {}
     sources: Sources = Sources()
     geometry: Geometry = Geometry()
     topology: Topology = Topology()

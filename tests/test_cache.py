@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays, floating_dtypes, integer_dtypes
 
-from replication import cache as module
-from replication.cache import Cache, default_folder, digest, fingerprint
+from replication._storage import cache as module
+from replication._storage.cache import Cache, default_folder, digest, fingerprint
 from replication.errors import is_disk_full
 
 VALUE = {"heads": [np.arange(6.0).reshape(2, 3), None], "name": "синий"}
@@ -31,7 +31,7 @@ def start(cache, code):
     head = f"""\
         import os, sys, signal
         from pathlib import Path
-        from replication.cache import Cache
+        from replication._storage.cache import Cache
         cache = Cache(Path({str(cache.folder)!r}))
         entry = cache.entry("stage")
     """

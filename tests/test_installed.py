@@ -8,9 +8,9 @@ import sys
 import pytest
 from support.tiny_run import finish, start, write_profile
 
+from replication._storage.paths import PACKAGE, REFERENCE
 from replication.catalogue import catalogue
 from replication.evidence.store import load
-from replication.paths import PACKAGE, REFERENCE
 from replication.report import markdown
 from replication.report.folder import read_report
 

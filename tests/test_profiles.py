@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from replication._storage.files import MAX_TOML_BYTES, read_plain_file
 from replication.errors import InputError
-from replication.files import MAX_TOML_BYTES, read_plain_file
 from replication.profiles import load_profile, without_folders
 
 
@@ -53,7 +53,7 @@ FAULTS = [
     ('[geometry]\nencoders = ["mbert", "mbert"]', "'mbert' is listed twice"),
     ('[geometry]\nlanguages = ["en", "EN"]', "'en' is listed twice"),
     ('[geometry]\nlanguages = ["en"]', "at least 2"),
-    ('[encoders.own]\nsource = "a/b"', "encoders.own.layer is missing"),
+    ("[encoders.own]\nlayer = 2", "encoders.own.source is missing"),
     ("[geometry]\nlines_per_word = 10001", "lines_per_word = 10001: .* 10000"),
     ("[topology]\nlines_per_word = 251", "lines_per_word = 251: .* 250"),
     ("[topology]\nmax_tokens = 513", "max_tokens = 513: .* 512"),

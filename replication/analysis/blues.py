@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 from scipy.spatial.distance import squareform
 
+from replication._compute import Array
 from replication.analysis.sample import Design, Sample, numbered
 from replication.errors import UnavailableError
 from replication.evidence.parts import Contexts, Evidence, WordLabel
@@ -14,7 +15,6 @@ from replication.stats.bootstrap import ratio
 from replication.stats.distances import Distances, gap_test, label_pair_means, same_label_sums
 from replication.stats.effect import Effect
 from replication.stats.permutation import Permuted, two_sided
-from replication.trees import Array
 
 LANGUAGE, CONCEPT = "ru", "blue"
 

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.stats import hmean
 
+from replication._compute import Array
 from replication.errors import UnavailableError
 from replication.evidence.parts import Geometry, View
 from replication.geometry.grid import Grid
@@ -17,7 +18,6 @@ from replication.stats import correlation
 from replication.stats.effect import Effect, effect
 from replication.stats.permutation import Permuted, greater, shuffles
 from replication.stats.seeds import generator
-from replication.trees import Array
 
 Statistic = Callable[[Grid, Array], Array]
 _CORRELATION = (-1.0, 1.0)

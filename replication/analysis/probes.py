@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial.distance import pdist
 
+from replication._compute import Array
 from replication.analysis.geometry import GeometryAnalysis
 from replication.analysis.sample import Languages
 from replication.analysis.topology import TopologyAnalysis
@@ -17,7 +18,6 @@ from replication.published import Cell
 from replication.stats.distances import Distances
 from replication.stats.effect import Effect
 from replication.stats.permutation import Permuted
-from replication.trees import Array
 
 
 class ProbeAnalysis:

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
+from replication._compute import Array
 from replication.errors import UnavailableError
 from replication.evidence.parts import Contexts
 from replication.published import METRICS, Cell
@@ -17,7 +18,6 @@ from replication.stats.effect import Effect, effect
 from replication.stats.permutation import Permuted, chance_of_same_label, shuffles
 from replication.stats.regression import Fit, Regression
 from replication.stats.seeds import generator
-from replication.trees import Array
 
 RegressionModel = Literal["base", "full"]
 MIN_MATCHED_LINES = 10  # a language

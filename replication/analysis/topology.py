@@ -6,6 +6,7 @@ import numpy as np
 from scipy.stats import false_discovery_control
 
 from replication import published
+from replication._compute import Array
 from replication.analysis.sample import Design, Languages, RegressionModel
 from replication.errors import UnavailableError
 from replication.evidence.parts import Evidence, Figure1, Heads, PartName
@@ -13,7 +14,6 @@ from replication.published import Cell
 from replication.stats.bootstrap import ratio, without_doubled_noise
 from replication.stats.correlation import spearman
 from replication.stats.effect import ALPHA, Effect, effect, finite
-from replication.trees import Array
 
 DOMAINS = ("color", "adjective")
 _SPELLING = {"color": "colour", "adjective": "adjectives"}

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from replication._terminal.console import show_rows, stdout
 from replication.catalogue import Entry
 from replication.commands.places import check_writable, new_run_folder, run_folder
-from replication.console import show_rows, stdout
 from replication.errors import InputError
 from replication.evidence.store import FOLDER, load, save
 from replication.judging.plugin import VARIANTS

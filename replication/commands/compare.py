@@ -1,7 +1,7 @@
 """`replication compare`: which verdicts and effects differ between two runs, and which inputs."""
 
+from replication._terminal.console import plain, show_rows, stdout
 from replication.commands.places import run_folder
-from replication.console import plain, show_rows, stdout
 from replication.report import differences
 from replication.report.folder import read_report
 

@@ -1,7 +1,7 @@
 """`replication list` and `replication explain`."""
 
+from replication._terminal.console import show_rows, stdout
 from replication.catalogue import catalogue, find
-from replication.console import show_rows, stdout
 
 _KINDS = (
     "A part is present when its test is significant in the published direction or, with no test "

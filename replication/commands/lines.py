@@ -2,21 +2,23 @@
 
 import sys
 
-from replication.cache import Cache
+from replication._storage.cache import Cache
+from replication._terminal.progress import say
 from replication.commands.options import Options
+from replication.corpus.corpora import Corpora
 from replication.errors import InputError, UnavailableError
 from replication.profiles import load_profile
-from replication.progress import say
-from replication.studies.library import Library
 from replication.studies.topology import DOMAINS
 
 
 def lines(options: Options, language: str) -> None:
     profile = load_profile(options.profile, options.overrides())
     study = getattr(profile, options.study or "geometry")
-    library, language = Library(profile, Cache()), language.lower()
+    library, language = Corpora(Cache(), profile.sources, profile.words), language.lower()
     library.check(study.corpus, (language,))
-    recipe = library.recipe(study, language, DOMAINS, study.lines_per_word, profile.seed)
+    recipe = study.recipe(
+        language, library.words(language), DOMAINS, study.lines_per_word, profile.seed
+    )
     try:
         mined = library.mine(study.corpus, recipe)
     except UnavailableError as error:

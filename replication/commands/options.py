@@ -5,9 +5,9 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
+from replication._storage.paths import SAMPLE
 from replication.catalogue import Entry
 from replication.errors import InputError
-from replication.paths import SAMPLE
 
 STUDIES = ("geometry", "topology")
 HELP = {

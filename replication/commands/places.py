@@ -7,10 +7,10 @@ import uuid
 from itertools import count
 from pathlib import Path
 
+from replication._storage.paths import REFERENCE
+from replication._terminal.progress import say
 from replication.errors import InputError, is_disk_full
 from replication.evidence.store import FOLDER
-from replication.paths import REFERENCE
-from replication.progress import say
 from replication.report.folder import NAMES
 
 RUNS = Path("runs")

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from replication._terminal.console import show_rows, stdout
 from replication.catalogue import Entry
 from replication.commands.options import Options
 from replication.commands.places import check_writable, new_run_folder, point_latest_at
-from replication.console import show_rows, stdout
 from replication.evidence.parts import Evidence, PartName
 from replication.evidence.store import FOLDER, save
 from replication.judging.plugin import VARIANTS

@@ -13,11 +13,11 @@ from typing import TypeVar
 import httpx
 import tenacity
 
-from replication.cache import digest, lock
+from replication._storage.cache import digest, lock
+from replication._storage.files import write_atomically
+from replication._terminal.progress import say
+from replication.corpus.settings import Sources
 from replication.errors import InputError, UnavailableError
-from replication.files import write_atomically
-from replication.progress import say
-from replication.settings import Sources
 
 Answer = TypeVar("Answer")
 _PROBE_BYTES = 2**16

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
+from replication._storage.files import read_toml
+from replication._storage.paths import DATA
 from replication.corpus.text import blocks, is_archive, is_leipzig
 from replication.corpus.words import WordList
 from replication.errors import InputError
-from replication.files import read_toml
-from replication.paths import DATA
 
 LEIPZIG = read_toml(DATA / "corpora.toml")["leipzig"]
 _PLAIN = re.compile(r"([\w-]+)\.txt(\.xz|\.gz)?")

@@ -6,10 +6,10 @@ from hashlib import blake2b
 
 import sentencex
 
+from replication._storage.files import Strict
 from replication.corpus.kwic import Line, Matcher
 from replication.corpus.scanner import Scanner
 from replication.corpus.words import Domain, WordList
-from replication.files import Strict
 
 
 class Recipe(Strict):

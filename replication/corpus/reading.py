@@ -7,10 +7,10 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, Protocol
 
+from replication._terminal.progress import bar
 from replication.corpus.miner import Miner
 from replication.corpus.text import blocks, is_leipzig
 from replication.errors import InputError
-from replication.progress import bar
 
 # Whether the words are filled is asked at whole multiples of this, so the sample does not depend
 # on how the network or the decompressor happened to cut the stream.

@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from replication.compiled import jit
+from replication._compute import Array
+from replication._compute.compiling import jit
 from replication.corpus.words import skeleton
-from replication.trees import Array
 
 # Columns of the automaton that are not letters of a form, and its two special states.
 _BOUNDARY, _MARK, _OTHER_LETTER = 0, 1, 2

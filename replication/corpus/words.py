@@ -8,9 +8,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from replication._storage.files import Strict, read_toml, validate
+from replication._storage.paths import DATA
 from replication.errors import InputError
-from replication.files import Strict, read_toml, validate
-from replication.paths import DATA
 
 Domain = Literal["color", "adjective"]
 Forms = Annotated[list[str], Field(min_length=1)]

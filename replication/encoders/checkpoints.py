@@ -10,10 +10,10 @@ from pathlib import Path
 
 import huggingface_hub as hub
 
-from replication.cache import digest
+from replication._storage.cache import digest
+from replication._storage.files import sha256
+from replication.encoders.settings import Device, EncoderSpec
 from replication.errors import InputError, UnavailableError, is_disk_full
-from replication.files import sha256
-from replication.settings import Device, Encoder
 
 _COMMIT = re.compile(r"[0-9a-f]{40}")
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin", "model.safetensors.index.json")
@@ -36,7 +36,7 @@ class Checkpoint:
         return [self.revision, self.usual_layer, version("torch"), version("transformers")]
 
 
-def resolve(name: str, encoder: Encoder) -> Checkpoint:
+def resolve(name: str, encoder: EncoderSpec) -> Checkpoint:
     if Path(encoder.source).is_absolute():
         config, revision = _in_folder(Path(encoder.source))
     else:
@@ -48,14 +48,15 @@ def resolve(name: str, encoder: Encoder) -> Checkpoint:
         heads = shape.get("num_attention_heads") or shape["n_heads"]
     except (ValueError, KeyError, AttributeError) as error:
         raise InputError(f"{config}: gives no layer and head counts. Name an encoder.") from error
-    if encoder.layer > layers:
+    layer = round(2 * layers / 3) if encoder.layer is None else encoder.layer
+    if layer > layers:
         raise InputError(
             f"encoder {name!r}: layer = {encoder.layer}, but it has {layers}. Lower it."
         )
-    return Checkpoint(encoder.source, revision, encoder.layer, layers, heads)
+    return Checkpoint(encoder.source, revision, layer, layers, heads)
 
 
-def is_downloaded(encoder: Encoder) -> bool:
+def is_downloaded(encoder: EncoderSpec) -> bool:
     if Path(encoder.source).is_absolute():
         return Path(encoder.source).is_dir()
     return any(_stored(encoder.source, name, encoder.revision or "main") for name in _WEIGHTS)

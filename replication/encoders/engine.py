@@ -8,14 +8,14 @@ import numpy as np
 import torch
 import transformers
 
+from replication._compute import Array
 from replication.encoders import bert
 from replication.encoders.batch import Batch, Batcher
 from replication.encoders.checkpoints import Checkpoint, loading
 from replication.encoders.linear import pack_linear_layers
+from replication.encoders.settings import Pooling
 from replication.encoders.tokens import Tokens
 from replication.errors import InputError
-from replication.settings import Pooling
-from replication.trees import Array
 
 Reading = tuple[int, Pooling]  # a layer, and how a word's pieces become one vector
 _BATCH_TOKENS = {"cpu": 1536, "cuda": 16_384}

@@ -5,7 +5,7 @@ import os
 import torch
 from torch import Tensor, nn
 
-from replication.parallel import thread_count
+from replication._compute.threads import thread_count
 
 _TYPICAL_ROWS = 1024
 _NARROWEST = 128  # below this width, compiling a batch's product takes longer than running it

@@ -5,12 +5,12 @@ from typing import Any, Literal, Self, get_args
 import numpy as np
 from pydantic import ConfigDict, Field, model_validator
 
+from replication._compute import Array
+from replication._storage.files import Strict
 from replication.errors import ReplicationError, UnavailableError
 from replication.evidence.provenance import Provenance
-from replication.files import Strict
 from replication.settings import MAX_MATRIX_LINES
 from replication.stats.effect import Effect
-from replication.trees import Array
 
 PartName = Literal[
     "geometry",

@@ -2,17 +2,12 @@
 
 from typing import Literal
 
-from replication.files import Strict
+from replication._storage.files import Strict
+from replication.corpus.records import FileRead
+from replication.encoders.records import CrossCheck
 from replication.settings import Profile
 
 StudyName = Literal["geometry", "topology"]
-
-
-class FileRead(Strict):
-    name: str
-    bytes: int  # of the part that was read, as is the hash
-    sha256: str
-    stopped: Literal["end", "filled", "budget"]
 
 
 class CorpusRead(Strict):
@@ -27,23 +22,6 @@ class ModelUsed(Strict):
     source: str
     revision: str
     layer: int
-
-
-class CrossCheck(Strict):
-    """The largest disagreement of our kernels with the reference libraries, on a random sample."""
-
-    diagrams: int = 0
-    diagram_error: float = 0
-    distances: int = 0
-    distance_error: float = 0
-
-    def __add__(self, other: "CrossCheck") -> "CrossCheck":
-        return CrossCheck(
-            diagrams=self.diagrams + other.diagrams,
-            diagram_error=max(self.diagram_error, other.diagram_error),
-            distances=self.distances + other.distances,
-            distance_error=max(self.distance_error, other.distance_error),
-        )
 
 
 class Provenance(Strict):

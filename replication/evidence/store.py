@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from replication._compute import Array
+from replication._storage.files import Strict, read_plain_file, validate, write_atomically
+from replication._storage.nested import attach, detach
 from replication.errors import InputError
 from replication.evidence.parts import Evidence
-from replication.files import Strict, read_plain_file, validate, write_atomically
-from replication.trees import Array, attach, detach
 
 FORMAT = 1
 FOLDER = "evidence"  # in a run folder

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from replication.trees import Array
+from replication._compute import Array
 
 
 @dataclass(frozen=True)

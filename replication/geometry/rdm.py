@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from replication.settings import Centring
-from replication.trees import Array
+from replication._compute import Array
+from replication.geometry.settings import Centring
 
 
 def merging(concept: Array) -> Array:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from replication._compute import Array
 from replication.analysis.topology import DOMAINS
 from replication.errors import UnavailableError
 from replication.evidence.parts import CrashedError
@@ -16,7 +17,6 @@ from replication.published import CELLS, TEXT, TRIPLES
 from replication.report import exhibits as shown
 from replication.stats.effect import finite
 from replication.stats.permutation import Permuted
-from replication.trees import Array
 
 _BINS = 40
 

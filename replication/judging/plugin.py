@@ -6,6 +6,7 @@ from typing import Any
 import pytest
 from threadpoolctl import threadpool_limits
 
+from replication._terminal.progress import bar
 from replication.analysis.blues import BluesAnalysis
 from replication.analysis.geometry import GeometryAnalysis
 from replication.analysis.probes import ProbeAnalysis
@@ -17,7 +18,6 @@ from replication.judging.case import Case
 from replication.judging.finding import Finding
 from replication.judging.results import report_of
 from replication.judging.robustness import robustness
-from replication.progress import bar
 from replication.report.schema import Report
 
 NAME = "replication-judge"

@@ -7,11 +7,11 @@ from typing import NoReturn
 
 import pytest
 
+from replication._storage.paths import CLAIMS
+from replication._terminal.progress import say
 from replication.catalogue import Entry
 from replication.errors import InputError
 from replication.judging.plugin import Judge, Source
-from replication.paths import CLAIMS
-from replication.progress import say
 from replication.report.schema import Report
 
 # Nothing of the user's own pytest set-up may reach the claims, and pytest itself stays silent.

@@ -1,6 +1,6 @@
 """Our values for the papers' figures. An exhibit is absent when its evidence is."""
 
-from replication.files import Strict
+from replication._storage.files import Strict
 
 Matrix = list[list[float | None]]  # None is undefined
 

@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
+from replication._storage.files import read_plain_file, validate, write_atomically
 from replication.errors import InputError
 from replication.evidence.store import MAX_JSON_BYTES
-from replication.files import read_plain_file, validate, write_atomically
 from replication.report import junit, markdown
 from replication.report.schema import FORMAT, Report
 

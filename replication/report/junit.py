@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from replication.console import plain
+from replication._terminal.console import plain
 from replication.report import wording
 from replication.report.schema import Report, Result
 

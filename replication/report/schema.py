@@ -2,8 +2,8 @@
 
 from typing import Literal
 
+from replication._storage.files import Strict
 from replication.evidence.provenance import Provenance, StudyName
-from replication.files import Strict
 from replication.report.exhibits import Exhibits
 from replication.stats.effect import Effect
 

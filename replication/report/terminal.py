@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from replication.console import plain
+from replication._terminal.console import plain
 from replication.report import wording
 from replication.report.schema import Report, Result
 

@@ -15,8 +15,8 @@ Arithmetic on such vectors gives the vector of the combined statistic.
 
 import numpy as np
 
+from replication._compute import Array
 from replication.stats.distances import Distances
-from replication.trees import Array
 
 
 def resample_counts(size: int, count: int, rng: np.random.Generator) -> Array:

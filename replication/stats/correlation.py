@@ -6,8 +6,8 @@ import numpy as np
 from scipy.spatial.distance import squareform
 from scipy.stats import rankdata
 
+from replication._compute import Array
 from replication.stats.permutation import Permuted, greater, shuffles
-from replication.trees import Array
 
 
 def unit(values: Array) -> Array:

@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from scipy.spatial.distance import squareform
 
-from replication.compiled import jit
-from replication.parallel import thread_map
+from replication._compute import Array
+from replication._compute.compiling import jit
+from replication._compute.threads import thread_map
 from replication.stats.label_sums import add_same_label_sums
 from replication.stats.permutation import Permuted, two_sided
-from replication.trees import Array
 
 _ROWS_PER_TASK = 512  # labellings that share each pass over the matrix
 

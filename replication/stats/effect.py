@@ -2,7 +2,7 @@
 
 import math
 
-from replication.files import Strict
+from replication._storage.files import Strict
 from replication.stats.permutation import Permuted
 
 ALPHA = 0.05

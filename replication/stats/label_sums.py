@@ -10,9 +10,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from replication.compiled import bare, kernel, step, tail
-from replication.lanes import LANES, Lanes, buffer, lane, load, look_up, spread, store, where
-from replication.trees import Array
+from replication._compute import Array
+from replication._compute.compiling import bare, kernel, step, tail
+from replication._compute.simd import (
+    LANES,
+    Lanes,
+    buffer,
+    lane,
+    load,
+    look_up,
+    spread,
+    store,
+    where,
+)
 
 _WORD, _SUBSET = 32, 4
 _TABLES = _WORD // _SUBSET  # for each word

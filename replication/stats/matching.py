@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from replication.trees import Array
+from replication._compute import Array
 
 
 def matched(groups: Array, values: Array, rng: np.random.Generator) -> Array:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from replication.compiled import jit
-from replication.trees import Array
+from replication._compute import Array
+from replication._compute.compiling import jit
 
 _SHUFFLES_AT_ONCE = 512
 

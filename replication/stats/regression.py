@@ -6,12 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from replication.compiled import jit
-from replication.parallel import thread_map
+from replication._compute import Array
+from replication._compute.compiling import jit
+from replication._compute.threads import thread_map
 from replication.stats.bootstrap import Resampling
 from replication.stats.distances import Distances
 from replication.stats.permutation import Permuted, greater
-from replication.trees import Array
 
 _COLLINEAR = 1e-5
 _ORDERS_PER_TASK = 125

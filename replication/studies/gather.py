@@ -12,15 +12,16 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from replication import __version__
-from replication.cache import Cache, digest
+from replication._compute.threads import thread_count
+from replication._storage.cache import Cache, digest
+from replication._storage.files import sha256
+from replication._storage.paths import CLAIMS, PACKAGE
+from replication._terminal.progress import say
+from replication.encoders.records import CrossCheck
 from replication.errors import InputError, UnavailableError, is_disk_full
 from replication.evidence.parts import PARTS, Evidence, PartName
-from replication.evidence.provenance import CrossCheck, Provenance
-from replication.files import sha256
-from replication.parallel import thread_count
-from replication.paths import CLAIMS, PACKAGE
+from replication.evidence.provenance import Provenance
 from replication.profiles import without_folders
-from replication.progress import say
 from replication.settings import Profile
 from replication.studies import variants
 from replication.studies.geometry import GeometryStudy

@@ -6,16 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from replication.cache import digest
+from replication._compute import Array
+from replication._storage.cache import digest
 from replication.corpus.kwic import Line
 from replication.corpus.miner import Recipe
 from replication.corpus.words import Domain, Word
+from replication.encoders.model import Model
+from replication.encoders.vectors import Reading, Vectors
 from replication.errors import InputError, UnavailableError
 from replication.evidence.parts import Geometry
 from replication.settings import Profile
-from replication.studies.models import Model
 from replication.studies.rdms import Vocabulary, geometry_evidence
-from replication.studies.vectors import Reading, Vectors
 from replication.studies.workbench import (
     FEWEST_LINES,
     Log,
@@ -23,7 +24,6 @@ from replication.studies.workbench import (
     too_few_lines,
     unreadable_lines,
 )
-from replication.trees import Array
 
 
 @dataclass
@@ -40,7 +40,9 @@ class GeometryStudy:
     def recipe(self, language: str) -> Recipe:
         settings, seed = self.profile.geometry, self.profile.seed
         size = settings.lines_per_word
-        return self.bench.library.recipe(settings, language, (self.domain,), size, seed)
+        return settings.recipe(
+            language, self.bench.library.words(language), (self.domain,), size, seed
+        )
 
     @cached_property
     def mined(self) -> dict[str, dict[Word, list[Line]]]:

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from replication.corpus.corpora import Corpora
 from replication.corpus.download import RemoteFile
 from replication.corpus.miner import Recipe
 from replication.corpus.words import Domain
 from replication.encoders.checkpoints import is_downloaded
+from replication.encoders.head_distances import distances_entry
 from replication.errors import UnavailableError
 from replication.studies.gather import Gathering
-from replication.studies.heads import distances_entry
-from replication.studies.library import Library
+from replication.studies.heads import measures
 from replication.studies.topology import DOMAINS, ENCODER
 
 
@@ -51,7 +52,7 @@ def _mined(text: list[Step]) -> bool:
     return all(step.state in ("cached", "missing") for step in text)
 
 
-def _text(library: Library, study: str, corpus: str, recipe: Recipe) -> Step:
+def _text(library: Corpora, study: str, corpus: str, recipe: Recipe) -> Step:
     what, files = f"{study} lines, {recipe.language}", library.files(corpus, recipe.language)
     if not files:
         return Step(what, "missing", "the corpus has no file for it")
@@ -90,7 +91,9 @@ def _distances(run: Gathering, domain: Domain, known: bool) -> Step:
     except UnavailableError as error:
         return Step(what, "missing", str(error))
     diagrams, size = run.topology.diagrams(selection), len(selection.word)
-    saved = run.bench.cache.get(distances_entry(diagrams, np.arange(size))) or {"done": 0}
+    saved = run.bench.cache.get(
+        distances_entry(diagrams, np.arange(size), measures(run.profile.topology))
+    ) or {"done": 0}
     left = diagrams.heads - saved["done"]
     detail = f"{diagrams.missing_lines():,} of {size:,} lines to encode; {left} heads to go"
     return Step(what, "compute" if left else "cached", detail)

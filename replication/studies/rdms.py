@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import pdist
 
+from replication._compute import Array
+from replication._compute.threads import thread_map
+from replication._terminal.progress import track
 from replication.evidence.parts import Geometry, View
 from replication.geometry.grid import Grid
 from replication.geometry.rdm import centroids, merging, rdm
-from replication.parallel import thread_map
-from replication.progress import track
 from replication.settings import Geometry as Settings
 from replication.stats.bootstrap import resample_counts, rescaled
 from replication.stats.correlation import cross_spearman, ranks
 from replication.stats.seeds import generator
-from replication.trees import Array
 
 _FIFTHS, _FEWEST_IN_A_FIFTH = 5, 3
 _SPLITS_PER_RESAMPLE = 4

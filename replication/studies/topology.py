@@ -5,22 +5,25 @@ from functools import cached_property
 
 import numpy as np
 
+from replication._compute import Array
+from replication._storage.cache import digest
 from replication.analysis.blues import LANGUAGE, blues_among
 from replication.analysis.sample import check_matched, matched_design, numbered
-from replication.cache import digest
+from replication.corpus.corpora import Mined
 from replication.corpus.kwic import Line
 from replication.corpus.miner import Recipe
 from replication.corpus.words import Domain
+from replication.encoders.diagrams import HeadDiagrams, tokenization
+from replication.encoders.head_distances import head_average
+from replication.encoders.model import Model
+from replication.encoders.settings import GraphSettings
 from replication.errors import InputError, UnavailableError
 from replication.evidence.parts import Contexts, Entropy, Figure1, Heads, WordLabel
 from replication.published import TEXT
 from replication.settings import MAX_MATRIX_LINES, Profile, Topology
 from replication.stats.matching import matched
 from replication.stats.seeds import generator
-from replication.studies.diagrams import HeadDiagrams, tokenization
-from replication.studies.heads import head_average, head_tests
-from replication.studies.library import Mined
-from replication.studies.models import Model
+from replication.studies.heads import head_tests, measures
 from replication.studies.workbench import (
     FEWEST_LINES,
     Log,
@@ -30,7 +33,6 @@ from replication.studies.workbench import (
 )
 from replication.topology import persistence
 from replication.topology.graphs import attention_graph
-from replication.trees import Array
 
 ENCODER = "mbert"
 DOMAINS: tuple[Domain, ...] = ("color", "adjective")
@@ -61,10 +63,18 @@ class TopologyStudy:
         self.log.used(model := self.bench.model(ENCODER))
         return model
 
+    @property
+    def _graphs(self) -> GraphSettings:
+        return GraphSettings(
+            **self.profile.topology.model_dump(include={*GraphSettings.model_fields})
+        )
+
     def recipe(self, language: str) -> Recipe:
         settings = self.profile.topology
         size = max(settings.mined_per_word, settings.lines_per_word)
-        return self.bench.library.recipe(settings, language, DOMAINS, size, self.profile.seed)
+        return settings.recipe(
+            language, self.bench.library.words(language), DOMAINS, size, self.profile.seed
+        )
 
     def mine(self, language: str, corpus: str | None = None) -> Mined:
         return self.bench.library.mine(
@@ -123,7 +133,7 @@ class TopologyStudy:
         language, tokens = numbered(selection.languages[lines]), selection.counts[lines, 0]
         design = matched_design("color", language, tokens, profile)
         inputs = profile.seed, profile.permutations, profile.topology.resamples
-        return head_tests(self.diagrams(selection), lines, design, inputs)
+        return head_tests(self.diagrams(selection), lines, design, profile.topology, inputs)
 
     def entropy(self) -> Entropy:
         selection = self.select("color")
@@ -136,7 +146,7 @@ class TopologyStudy:
         texts = [line.text for each in selection.words.values() for line in each]
         rng = generator(self.profile.seed, "word order")
         shuffled = [Line(" ".join(rng.permutation(texts[at].split())), 0, 0) for at in lines]
-        diagrams = HeadDiagrams(self.model, self.profile.topology, [shuffled])
+        diagrams = HeadDiagrams(self.model, self._graphs, [shuffled])
         return self._contexts(selection, lines, "shuffled words", diagrams)
 
     def genre(self) -> list[Contexts]:
@@ -180,7 +190,7 @@ class TopologyStudy:
         )
 
     def diagrams(self, selection: Selection) -> HeadDiagrams:
-        return HeadDiagrams(self.model, self.profile.topology, list(selection.words.values()))
+        return HeadDiagrams(self.model, self._graphs, list(selection.words.values()))
 
     def _candidates(
         self, labels: list[WordLabel], corpus: str | None = None
@@ -222,7 +232,8 @@ class TopologyStudy:
     ) -> Contexts:
         """`own` are other diagrams for `lines`, in their order."""
         diagrams, rows = (own, np.arange(len(lines))) if own else (self.diagrams(selection), lines)
-        distances, check = head_average(diagrams, rows, label)
+        distances, check = head_average(diagrams, rows, measures(self.profile.topology), label)
+        distances = distances.reshape(2, 2, -1)
         self.bench.crosschecks[digest(diagrams.identity, rows.tolist())] = check
         return Contexts(
             words=list(selection.words),

@@ -7,15 +7,15 @@ from itertools import combinations
 from typing import Any
 
 from replication import __version__
+from replication._storage.cache import fingerprint
+from replication._terminal.progress import say
 from replication.analysis import recorded
 from replication.analysis.blues import BluesAnalysis
 from replication.analysis.geometry import GeometryAnalysis
 from replication.analysis.topology import TopologyAnalysis
-from replication.cache import fingerprint
 from replication.errors import UnavailableError
 from replication.evidence.parts import Contexts, Control, Evidence, Geometry, Variant
 from replication.evidence.provenance import Provenance, StudyName
-from replication.progress import say
 from replication.settings import Profile
 from replication.studies.geometry import GeometryStudy
 from replication.studies.topology import DOMAINS, TopologyStudy

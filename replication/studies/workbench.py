@@ -3,15 +3,17 @@
 from functools import cached_property
 from pathlib import Path
 
-from replication.cache import Cache, digest
+from replication._compute.threads import thread_map
+from replication._storage.cache import Cache, digest
+from replication.corpus.corpora import Corpora
 from replication.corpus.folders import LEIPZIG
+from replication.corpus.records import FileRead
 from replication.encoders.checkpoints import choose_device, resolve
+from replication.encoders.model import Model
+from replication.encoders.records import CrossCheck
 from replication.errors import UnavailableError
-from replication.evidence.provenance import CorpusRead, CrossCheck, FileRead, ModelUsed, StudyName
-from replication.parallel import thread_map
+from replication.evidence.provenance import CorpusRead, ModelUsed, StudyName
 from replication.settings import Profile
-from replication.studies.library import Library
-from replication.studies.models import Model
 
 FEWEST_LINES = 2  # of a word: one for each half
 
@@ -49,7 +51,7 @@ class Log:
 class Workbench:
     def __init__(self, profile: Profile, cache: Cache) -> None:
         self.cache, self._profile = cache, profile
-        self.library = Library(profile, cache)
+        self.library = Corpora(cache, profile.sources, profile.words)
         self.crosschecks: dict[str, CrossCheck] = {}  # by stage, so that none counts twice
         self._models: dict[str, Model | str] = {}
 

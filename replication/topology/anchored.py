@@ -8,8 +8,8 @@ bring the block to one size: they go to the diagonal for nothing, and change no 
 
 from typing import NamedTuple
 
-from replication.compiled import bare, kernel, step
-from replication.lanes import LANES, Lanes, buffer, lane, load, spread, store
+from replication._compute.compiling import bare, kernel, step
+from replication._compute.simd import LANES, Lanes, buffer, lane, load, spread, store
 from replication.topology.batch import Batch, Diagram, Reals, ranked, record
 from replication.topology.costs import CHEBYSHEV, EUCLIDEAN, as_distance, diagonal_cost
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from replication.compiled import bare, kernel, step, tail
-from replication.lanes import LANES, buffer
+from replication._compute.compiling import bare, kernel, step, tail
+from replication._compute.simd import LANES, buffer
 from replication.topology.costs import diagonal_cost
 from replication.topology.diagrams import Diagrams, Integers, offsets_of
 

@@ -7,8 +7,8 @@ If one matching serves the long bars of `a` and another those of `b`, then some 
 
 import numpy as np
 
-from replication.compiled import step
-from replication.lanes import LANES, argmin, fill, load, spread, where
+from replication._compute.compiling import step
+from replication._compute.simd import LANES, argmin, fill, load, spread, where
 from replication.topology.batch import Diagram
 from replication.topology.costs import CHEBYSHEV
 from replication.topology.matching import NOBODY, Matching, close, costs_from, flip, relax

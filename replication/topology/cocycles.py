@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from replication.compiled import lowest_bit, step, tail
-from replication.lanes import LANES, Lanes, buffer, load, store, where
+from replication._compute.compiling import lowest_bit, step, tail
+from replication._compute.simd import LANES, Lanes, buffer, load, store, where
 from replication.topology.diagrams import Integers
 
 VACANT = -1

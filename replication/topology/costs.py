@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from replication.compiled import step
-from replication.lanes import Lanes
+from replication._compute.compiling import step
+from replication._compute.simd import Lanes
 
 # The ground costs.
 CHEBYSHEV, SQUARED_CHEBYSHEV, EUCLIDEAN = range(3)

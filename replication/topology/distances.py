@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import squareform
 
+from replication._compute.simd import LANES
 from replication.errors import InputError
-from replication.lanes import LANES
 from replication.topology.anchored import anchored_distances
 from replication.topology.batch import Batch, batch_of
 from replication.topology.costs import CHEBYSHEV, EUCLIDEAN, SQUARED_CHEBYSHEV

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from replication.compiled import step, tail
-from replication.lanes import buffer, fill
+from replication._compute.compiling import step, tail
+from replication._compute.simd import buffer, fill
 from replication.topology.diagrams import Integers
 
 Levels = NDArray[np.int32]

@@ -1,6 +1,6 @@
 """Distances of the pairs in which a diagram is not anchored, as in H1: one matching for each."""
 
-from replication.compiled import bare, kernel, step
+from replication._compute.compiling import bare, kernel, step
 from replication.topology.batch import Batch, Diagram, ranked, record
 from replication.topology.bottleneck import bottleneck
 from replication.topology.costs import CHEBYSHEV, EUCLIDEAN, SQUARED_CHEBYSHEV

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from replication.compiled import bare, kernel, step, tail
+from replication._compute.compiling import bare, kernel, step, tail
 from replication.errors import InputError
 from replication.topology.diagrams import Diagrams, Floats, offsets_of, real_array
 from replication.topology.rips import MAX_NODES, Bars, rips_bars

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from replication.compiled import step
-from replication.lanes import LANES, Lanes, argmin, buffer, load, spread, store, where
+from replication._compute.compiling import step
+from replication._compute.simd import LANES, Lanes, argmin, buffer, load, spread, store, where
 from replication.topology.batch import Diagram, Reals
 from replication.topology.costs import pair_cost
 from replication.topology.diagrams import Integers

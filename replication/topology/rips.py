@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from replication.compiled import bare, kernel, lowest_bit, step, tail
+from replication._compute.compiling import bare, kernel, lowest_bit, step, tail
 from replication.errors import InputError
 from replication.topology.cocycles import (
     VACANT,

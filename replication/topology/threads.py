@@ -10,8 +10,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from replication._compute.threads import thread_count, thread_map
 from replication.errors import InputError
-from replication.parallel import thread_count, thread_map
 
 T = TypeVar("T")
 

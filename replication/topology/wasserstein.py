@@ -9,8 +9,8 @@ keep every placed row on its cheapest choice, which by duality makes the matchin
 
 import numpy as np
 
-from replication.compiled import step
-from replication.lanes import LANES, fill, load, spread, store, total, where
+from replication._compute.compiling import step
+from replication._compute.simd import LANES, fill, load, spread, store, total, where
 from replication.topology.batch import Diagram
 from replication.topology.costs import as_distance, pair_cost
 from replication.topology.matching import NOBODY, Matching, close, cost_of, flip, relax

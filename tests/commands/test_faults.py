@@ -9,12 +9,12 @@ from unittest.mock import patch
 import pytest
 from support.tiny_run import effects, finish, start, write_profile
 
-from replication import cache
+from replication._storage import cache
+from replication._storage.paths import DATA, SAMPLE
+from replication.encoders import head_distances as heads
 from replication.encoders.engine import Engine
-from replication.paths import DATA, SAMPLE
+from replication.encoders.model import Model
 from replication.report.folder import read_report
-from replication.studies import heads
-from replication.studies.models import Model
 
 GRID = "geometry.language-over-encoder"
 BOTH = f"{GRID} or topology.head-map or topology.length-control"

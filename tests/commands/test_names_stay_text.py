@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from markdown_it import MarkdownIt
 from support.tiny_run import write_profile
 
-from replication.paths import DATA
+from replication._storage.paths import DATA
 from replication.report.folder import read_report
 
 LEMMA, ENCODER, PROFILE = "<script>[x](y)", "a|b[/red]$x$", "=1+1 *<b>"

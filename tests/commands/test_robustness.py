@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from support.tiny_run import effects, finish, start, write_profile
 
-from replication.paths import CLAIMS, SAMPLE
+from replication._storage.paths import CLAIMS, SAMPLE
 from replication.report.folder import read_report
 
 

@@ -1,8 +1,9 @@
 import pytest
 
-from replication.cache import Cache
-from replication.profiles import load_profile
-from replication.studies.library import Library
+from replication._storage.cache import Cache
+from replication.corpus.corpora import Corpora
+from replication.corpus.miner import Recipe
+from replication.corpus.settings import Sources
 
 
 @pytest.fixture
@@ -11,7 +12,10 @@ def library(tmp_path):
 
     def make(url=None, **sources):
         sources = {"cc100_url": url, "leipzig_url": url, "backoff_seconds": 0} | sources
-        return Library(load_profile("paper", {"sources": sources}), Cache(tmp_path / "cache"))
+        return Corpora(
+            Cache(tmp_path / "cache"),
+            Sources(**{k: v for k, v in sources.items() if v is not None}),
+        )
 
     return make
 
@@ -22,8 +26,9 @@ def mine(library):
 
     def run(corpus, url=None, language="en", lines=1000, seed=0, using=None, **sources):
         using = using or library(url, **sources)
-        study = load_profile("paper").geometry
-        return using.mine(str(corpus), using.recipe(study, language, ("color",), lines, seed))
+        cut = {"lines_per_word": lines, "window": 10, "words_after": 0, "seed": seed}
+        words = {"language": language, "words": using.words(language), "domains": ("color",)}
+        return using.mine(str(corpus), Recipe(**words, **cut))
 
     return run
 

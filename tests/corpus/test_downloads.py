@@ -8,9 +8,9 @@ import pytest
 from support.server import ALWAYS, Server, cc100_files, closed_port, leipzig_files, sample_texts
 
 from replication.corpus import reading
+from replication.corpus.corpora import REMEDY
 from replication.corpus.words import load_word_list
 from replication.errors import InputError, UnavailableError
-from replication.studies.library import REMEDY
 
 NAME = "en.txt.xz"
 COLOURS = list(load_word_list("en").color)

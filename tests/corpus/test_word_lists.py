@@ -2,11 +2,11 @@
 
 import pytest
 
-from replication.cache import Cache
+from replication._storage.cache import Cache
+from replication.corpus.corpora import Corpora
 from replication.corpus.words import load_word_list
 from replication.errors import InputError
 from replication.profiles import load_profile
-from replication.studies.library import Library
 
 GERMAN = """\
 name = "German"
@@ -31,7 +31,7 @@ def test_a_new_language_is_mined_and_again_when_its_list_changes(mine, folder, t
 
     def forms(word_list):
         profile = load_profile("paper", {"words": str(folder({"de.toml": word_list}, "words"))})
-        mined = mine(corpus, language="de", using=Library(profile, Cache(tmp_path / "cache")))
+        mined = mine(corpus, language="de", using=Corpora(profile, Cache(tmp_path / "cache")))
         return {line.form for line in mined.lines["grün"]}
 
     assert forms(GERMAN) == {"grüne"}

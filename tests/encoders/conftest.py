@@ -3,16 +3,16 @@ from functools import cache
 import pytest
 
 from replication.encoders.checkpoints import resolve
+from replication.encoders.settings import EncoderSpec
 from replication.encoders.tokens import Tokenizer
 from replication.profiles import paper_encoders
-from replication.settings import Encoder
 
 
 @pytest.fixture(scope="session")
 def checkpoints(tiny):
     """The five tiny encoders, each at the layer that the paper reads."""
     return {
-        name: resolve(name, Encoder(source=str(tiny[name]), layer=real.layer))
+        name: resolve(name, EncoderSpec(source=str(tiny[name]), layer=real.layer))
         for name, real in paper_encoders().items()
     }
 

@@ -9,18 +9,18 @@ import huggingface_hub as hub
 import pytest
 import torch
 
-from replication.cache import Cache
+from replication._storage.cache import Cache
 from replication.encoders import checkpoints as module
 from replication.encoders.checkpoints import choose_device, is_downloaded, loading, resolve
+from replication.encoders.model import Model
+from replication.encoders.settings import EncoderSpec
 from replication.errors import InputError, UnavailableError
-from replication.settings import Encoder
-from replication.studies.models import Model
 
 COMMIT = "a" * 40
 
 
 def in_folder(folder, layer=8):
-    return resolve("own", Encoder(source=str(folder), layer=layer))
+    return resolve("own", EncoderSpec(source=str(folder), layer=layer))
 
 
 @pytest.fixture
@@ -90,7 +90,7 @@ def test_a_full_disk_is_not_blamed_on_the_model(checkpoints):
 
 
 def test_a_model_that_cannot_be_fetched_is_unavailable_after_one_question(no_hub):
-    encoder = Encoder(source="owner/model", layer=1)
+    encoder = EncoderSpec(source="owner/model", layer=1)
     assert not is_downloaded(encoder)
     with pytest.raises(
         UnavailableError, match=r"^owner/model could not be downloaded \(no route\)$"
@@ -107,14 +107,14 @@ def test_a_stored_model_needs_no_hub(no_hub, tmp_path, revision, questions):
     (stored / "refs" / "main").write_text(COMMIT)
     shape = {"num_hidden_layers": 2, "num_attention_heads": 3}
     (snapshot / "config.json").write_text(json.dumps(shape))
-    found = resolve("own", Encoder(source="owner/model", layer=1, revision=revision))
+    found = resolve("own", EncoderSpec(source="owner/model", layer=1, revision=revision))
     assert (found.hub_revision, found.layers, found.heads) == (COMMIT, 2, 3)
     assert len(no_hub) == questions
 
 
 def test_a_source_that_is_no_hub_id_is_refused(no_hub):
     with pytest.raises(InputError, match="not a hub id or a folder"):
-        resolve("own", Encoder(source="my models/a/b", layer=1))
+        resolve("own", EncoderSpec(source="my models/a/b", layer=1))
 
 
 def test_cuda_without_a_gpu_is_an_error_and_auto_takes_the_cpu(monkeypatch):

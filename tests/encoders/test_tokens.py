@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from replication.cache import Cache
+from replication._storage.cache import Cache
+from replication.corpus.corpora import Corpora
 from replication.corpus.kwic import Line
+from replication.encoders.model import Model
+from replication.encoders.vectors import Vectors
 from replication.profiles import load_profile, paper_encoders
-from replication.studies.library import Library
-from replication.studies.models import Model
-from replication.studies.vectors import Vectors
 
 pytestmark = pytest.mark.parametrize("name", list(paper_encoders()))
 # A Unigram model matches its own special pieces in plain text, so such a line is dropped.
@@ -19,7 +19,7 @@ UNIGRAM_PIECES = {"xlmr-base": _XLMR, "xlmr-large": _XLMR, "mdeberta": ("[SEP]",
 @pytest.fixture(scope="module")
 def sample_lines(tmp_path_factory):
     profile = load_profile("sample")
-    library = Library(profile, Cache(tmp_path_factory.mktemp("cache")))
+    library = Corpora(profile, Cache(tmp_path_factory.mktemp("cache")))
     recipes = [
         library.recipe(profile.geometry, language, ("color",), 15, 0)
         for language in profile.geometry.languages

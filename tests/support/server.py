@@ -16,8 +16,8 @@ import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from replication._storage.paths import SAMPLE
 from replication.corpus.folders import LEIPZIG, leipzig_language
-from replication.paths import SAMPLE
 
 ALWAYS = math.inf
 

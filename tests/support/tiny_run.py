@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 
-from replication.paths import PACKAGE
+from replication._storage.paths import PACKAGE
 from replication.profiles import paper_encoders
 from replication.report.folder import read_report
 

@@ -4,9 +4,9 @@ import numpy as np
 from matplotlib.collections import LineCollection
 
 from replication import published
+from replication._compute import Array
 from replication.report.exhibits import Barcode
 from replication.report.figures import canvas
-from replication.trees import Array
 
 _HEIGHT = 2.9
 _DIMENSIONS = {0: "components (H0)", 1: "loops (H1)"}

@@ -8,11 +8,11 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from replication import published
+from replication._compute import Array
 from replication.report.exhibits import Rdms
 from replication.report.figures import canvas
 from replication.report.figures.heat import colour_scale, column_label, heat_map
 from replication.report.schema import Report
-from replication.trees import Array
 
 _LEFT, _SIDE, _HEIGHT = 0.95, 2.7, 3.45
 _MOST_ROW_LABELS = 36

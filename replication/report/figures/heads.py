@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from replication import published
+from replication._compute import Array
 from replication.report.exhibits import HeadMap
 from replication.report.figures import canvas
 from replication.report.figures.heat import colour_scale, column_label, heat_map
-from replication.trees import Array
 
 _LEFT, _SIDE = 0.6, 2.7
 

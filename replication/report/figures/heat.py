@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
+from replication._compute import Array
 from replication.report.figures.canvas import SMALL, place
-from replication.trees import Array
 
 _BLANK = "#c9ccd1"
 

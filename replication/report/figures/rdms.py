@@ -6,10 +6,10 @@ import numpy as np
 from scipy.spatial.distance import squareform
 from scipy.stats import rankdata
 
+from replication._compute import Array
 from replication.report.exhibits import Rdms
 from replication.report.figures import canvas
 from replication.report.figures.heat import colour_scale, column_label, heat_map
-from replication.trees import Array
 
 _COLUMNS, _LEFT, _SIDE, _GAP, _TITLE, _FOOT = 3, 0.5, 1.0, 0.08, 0.2, 0.45
 

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from replication.cache import Cache
+from replication._storage.cache import Cache
 from replication.encoders.checkpoints import Checkpoint, loading
 from replication.encoders.tokens import Tokenizer
 

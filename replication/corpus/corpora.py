@@ -6,18 +6,18 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from replication.cache import Cache
+from replication._storage.cache import Cache
+from replication._storage.paths import SAMPLE
 from replication.corpus import folders
 from replication.corpus.download import Downloader, RemoteFile
 from replication.corpus.kwic import Line
 from replication.corpus.miner import Miner, Recipe
 from replication.corpus.reading import File, LocalFile, mine_file
+from replication.corpus.records import FileRead
+from replication.corpus.settings import Sources
 from replication.corpus.text import is_archive
-from replication.corpus.words import Domain, WordList, load_word_list, word_list_files
+from replication.corpus.words import WordList, load_word_list, word_list_files
 from replication.errors import InputError, UnavailableError
-from replication.evidence.provenance import FileRead
-from replication.paths import SAMPLE
-from replication.settings import Profile, Study
 
 REMEDY = "to use text that you have, pass --corpus DIR"
 
@@ -28,33 +28,21 @@ class Mined:
     files: list[FileRead]
 
 
-class Library:
-    def __init__(self, profile: Profile, store: Cache) -> None:
-        self._profile, self.cache = profile, store
-        self._downloader = Downloader(store.folder / "downloads", profile.sources)
+class Corpora:
+    def __init__(self, store: Cache, sources: Sources, words: str | None = None) -> None:
+        """`words` is a folder of word lists that join or replace the bundled ones."""
+        self.cache, self._sources, self._words = store, sources, words
+        self._downloader = Downloader(store.folder / "downloads", sources)
         self._failed: dict[tuple[str, str], str] = {}
         self.files = cache(self._files)
 
     @cached_property
     def word_lists(self) -> dict[str, WordList]:
-        folder = self._profile.words
+        folder = self._words
         return {code: load_word_list(code, folder) for code in word_list_files(folder)}
 
     def words(self, language: str) -> WordList:
-        return self.word_lists.get(language) or load_word_list(language, self._profile.words)
-
-    def recipe(
-        self, study: Study, language: str, domains: tuple[Domain, ...], lines: int, seed: int
-    ) -> Recipe:
-        return Recipe(
-            language=language,
-            words=self.words(language),
-            domains=domains,
-            lines_per_word=lines,
-            window=study.window,
-            words_after=study.words_after,
-            seed=seed,
-        )
+        return self.word_lists.get(language) or load_word_list(language, self._words)
 
     def check(self, corpus: str, languages: tuple[str, ...]) -> None:
         """Raise for what is wrong with the user's files; a language without one is no fault."""
@@ -87,7 +75,7 @@ class Library:
         raise UnavailableError(self._failed[place])
 
     def budget(self, corpus: str) -> int | None:
-        return self._profile.sources.cc100_bytes if corpus == "cc100" else None
+        return self._sources.cc100_bytes if corpus == "cc100" else None
 
     def _read(self, corpus: str, recipe: Recipe, again: bool = False) -> dict[str, Any]:
         miner, read = Miner(recipe), []
@@ -112,7 +100,7 @@ class Library:
         return lambda text: folders.check_language(text, file.path, language, self.word_lists)
 
     def _files(self, corpus: str, language: str) -> list[File]:
-        sources = self._profile.sources
+        sources = self._sources
         if corpus == "cc100":
             return [self._fetched(sources.cc100_url, f"{language}.txt.xz", language)]
         if corpus == "leipzig":
@@ -124,7 +112,7 @@ class Library:
         return self._local(folders.files_by_language(folder).get(language, []), language)
 
     def _fetched(self, base: str, name: str, language: str) -> File:
-        if (folder := self._profile.sources.folder) is not None:
+        if (folder := self._sources.folder) is not None:
             held = folders.files_by_language(Path(folder)).get(language, [])
             if same := [path for path in held if path.name.lower() == name.lower()]:
                 return self._local(same[:1], language)[0]

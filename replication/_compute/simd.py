@@ -16,7 +16,7 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
 
-from replication.compiled import lowest_bit, primitive, step
+from replication._compute.compiling import lowest_bit, primitive, step
 
 LANES = 16
 _CACHE_LINE = 64

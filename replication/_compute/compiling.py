@@ -42,7 +42,7 @@ def kernel(function: F) -> F:
 
 @cache
 def _checksum(package: Path) -> int:
-    sources = [Path(__file__), Path(__file__).with_name("lanes.py"), *sorted(package.glob("*.py"))]
+    sources = [Path(__file__), Path(__file__).with_name("simd.py"), *sorted(package.glob("*.py"))]
     return zlib.crc32(b"".join(map(Path.read_bytes, sources)))
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parents[1]
 DATA = PACKAGE / "data"
 # A wheel maps these two folders inside the package; a checkout keeps them beside it.
 _TOP = PACKAGE if (PACKAGE / "claims").is_dir() else PACKAGE.parent

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from replication.cache import digest
+from replication._compute import Array
+from replication._compute.threads import thread_map
+from replication._storage.cache import digest
+from replication._terminal.progress import track
 from replication.corpus.kwic import Line
-from replication.parallel import thread_map
-from replication.progress import track
-from replication.settings import Pooling
-from replication.studies.models import Model
-from replication.trees import Array
+from replication.encoders.model import Model
+from replication.encoders.settings import Pooling
 
 Reading = tuple[int, Pooling]
 _BLOCK_LINES = 100

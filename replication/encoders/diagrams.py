@@ -9,28 +9,27 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.special import entr
 
-from replication.cache import digest
+from replication._compute import Array
+from replication._compute.threads import thread_map
+from replication._storage.cache import digest
+from replication._terminal.progress import track
 from replication.corpus.kwic import Line
+from replication.encoders.model import Model
+from replication.encoders.records import CrossCheck
+from replication.encoders.settings import GraphSettings
 from replication.encoders.tokens import Tokens
+from replication.encoders.vectors import blocks_of
 from replication.errors import UnavailableError
-from replication.evidence.provenance import CrossCheck
-from replication.parallel import thread_map
-from replication.progress import track
-from replication.settings import Topology
 from replication.stats.seeds import generator
-from replication.studies.models import Model
-from replication.studies.vectors import blocks_of
 from replication.topology.crosscheck import diagram_disagreement
 from replication.topology.diagrams import Diagrams
 from replication.topology.graphs import attention_diagrams, attention_graph
-from replication.trees import Array
 
 if TYPE_CHECKING:
     from replication.encoders.engine import Engine
 
 TOLERANCE = 1e-4  # of a cross-check; float32 alone gives about 1e-6
 _BLOCK_LINES = 20
-_GRAPH_SETTINGS = {"max_tokens", "special_tokens", "cutoff", "float16_attention"}
 
 
 def tokenization(tokens: Tokens | None) -> list[float]:
@@ -53,7 +52,7 @@ class HeadDiagrams:
     """The diagrams of each word's lines, computed or read when first asked for."""
 
     model: Model
-    settings: Topology
+    settings: GraphSettings
     words: Sequence[Sequence[Line]]
 
     @property
@@ -108,7 +107,7 @@ class HeadDiagrams:
         return stored
 
     def _entry(self, block: Sequence[Line]) -> Path:
-        settings = self.settings.model_dump(include=_GRAPH_SETTINGS)
+        settings = self.settings.model_dump()
         return self.model.cache.entry("diagrams", self.model.identity, settings, digest(block))
 
     def _compute(

@@ -13,9 +13,10 @@ import numpy as np
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from replication.files import write_atomically
-from replication.progress import track
-from replication.trees import Array, attach, detach
+from replication._compute import Array
+from replication._storage.files import write_atomically
+from replication._storage.nested import attach, detach
+from replication._terminal.progress import track
 
 # Raise this whenever a change to the code changes what any stage computes.
 CACHE_VERSION = 1

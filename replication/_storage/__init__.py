@@ -1,0 +1,1 @@
+"""Plumbing for the disk: settings files, bundled files and the cache."""

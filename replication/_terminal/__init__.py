@@ -1,0 +1,1 @@
+"""Plumbing for the terminal: tables, messages and progress bars."""

@@ -1,0 +1,29 @@
+"""The choices in running an encoder."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from replication._storage.files import Strict
+
+Pooling = Literal["mean", "first"]
+Device = Literal["auto", "cpu", "cuda"]
+Precision = Literal["float32", "bfloat16"]
+
+
+class EncoderSpec(Strict):
+    """Where an encoder's weights are. With no `layer`, it is read at two thirds of its depth."""
+
+    source: str
+    layer: int | None = Field(None, ge=0)
+    revision: str | None = None
+    family: str | None = None
+
+
+class GraphSettings(Strict):
+    """How a head's attention over a line becomes a graph."""
+
+    max_tokens: int = Field(64, ge=4, le=512)
+    special_tokens: bool = True
+    cutoff: float = Field(0.001, ge=0, lt=1)
+    float16_attention: bool = False
