@@ -1,8 +1,10 @@
 """A run's corpora: finding each language's files, and mining them through the cache."""
 
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,14 @@ from replication.corpus.words import WordList, load_word_list, word_list_files
 from replication.errors import InputError, UnavailableError
 
 REMEDY = "to use text that you have, pass --corpus DIR"
+# Raise this whenever a change to the code changes which lines are mined, or what is recorded.
+MINING_VERSION = 2
+
+
+def mining_versions() -> dict[str, object]:
+    """The version of everything that shapes the mined lines, for their cache key."""
+    libraries = {name: version(name) for name in ("sentencex", "regex")}
+    return {"stage": MINING_VERSION, "unicode": unicodedata.unidata_version, **libraries}
 
 
 @dataclass(frozen=True)
@@ -57,7 +67,9 @@ class Corpora:
         if not files:
             raise UnavailableError(f"the corpus has no file for {recipe.language}")
         identities = [file.identity(budget) for file in files]
-        return self.cache.entry("lines", identities, budget, recipe.model_dump_json())
+        return self.cache.entry(
+            "lines", mining_versions(), identities, budget, recipe.model_dump_json()
+        )
 
     def mine(self, corpus: str, recipe: Recipe) -> Mined:
         place = corpus, recipe.language

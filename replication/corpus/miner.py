@@ -1,15 +1,17 @@
 """A uniform, seeded sample of each word's distinct lines, in one pass and constant memory."""
 
 import heapq
-import unicodedata
+from functools import partial
 from hashlib import blake2b
 
 import sentencex
 
 from replication._storage.files import Strict
-from replication.corpus.kwic import Line, Matcher
+from replication.corpus.kwic import Compounds, Line, Matcher
 from replication.corpus.scanner import Scanner
+from replication.corpus.text import without_row_number
 from replication.corpus.words import Domain, WordList
+from replication.errors import InputError
 
 
 class Recipe(Strict):
@@ -22,6 +24,8 @@ class Recipe(Strict):
     window: int
     words_after: int
     seed: int
+    compounds: Compounds = "none"
+    split_sentences: bool = True
 
 
 class Reservoir:
@@ -61,8 +65,11 @@ class Reservoir:
 
 class Miner:
     def __init__(self, recipe: Recipe) -> None:
-        self._language = recipe.language
-        self._matcher = Matcher(recipe.words, recipe.window, recipe.words_after)
+        _refuse_namesakes(recipe)
+        self.hits = 0  # occurrences that gave a line, before sampling and with repeats
+        self._split = partial(sentencex.segment, recipe.language)
+        self._splits = recipe.split_sentences
+        self._matcher = Matcher(recipe.words, recipe.window, recipe.words_after, recipe.compounds)
         self._reservoirs = {
             word: Reservoir(recipe.lines_per_word, f"{recipe.seed}/{recipe.language}/{word.lemma}")
             for domain in recipe.domains
@@ -76,20 +83,25 @@ class Miner:
 
     def read(self, block: str, paragraphs: bool) -> None:
         """Mine a block of whole lines. With `paragraphs`, a line may hold several sentences."""
+        split = self._split if paragraphs and self._splits else None
         for row in self._scanner.candidates(block):
-            for sentence in self._sentences(row, paragraphs):
-                for word, line in self._matcher.lines(sentence):
-                    if word in self._reservoirs:
-                        self._reservoirs[word].offer(line)
+            for word, line in self._matcher.lines(without_row_number(row), split):
+                if word in self._reservoirs:
+                    self.hits += 1
+                    self._reservoirs[word].offer(line)
 
     def lines(self) -> dict[str, list[Line]]:
         return {word.lemma: reservoir.sample() for word, reservoir in self._reservoirs.items()}
 
-    def _sentences(self, row: str, paragraphs: bool) -> list[str]:
-        number, tab, rest = row.partition("\t")
-        text = rest if tab and number.isdigit() else row  # Leipzig numbers its rows
-        if not paragraphs:
-            return [text]
-        # The splitter must see one spelling of the text, however its spaces and accents were saved.
-        plain = " ".join(unicodedata.normalize("NFC", text).split())
-        return list(sentencex.segment(self._language, plain))
+
+def _refuse_namesakes(recipe: Recipe) -> None:
+    """Lines are kept by word, so two domains that share a word must agree on its forms."""
+    forms: dict[str, set[str]] = {}
+    for domain in recipe.domains:
+        for word in recipe.words.words(domain):
+            own = set(recipe.words.domains[domain][word.concept][word.lemma])
+            if forms.setdefault(word.lemma, own) != own:
+                raise InputError(
+                    f"the {recipe.words.name} word list gives {word.lemma!r} other forms under "
+                    f"{domain!r} than under another domain. List the same forms, or rename one."
+                )

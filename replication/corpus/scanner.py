@@ -8,12 +8,12 @@ import numpy as np
 
 from replication._compute import Array
 from replication._compute.compiling import jit
-from replication.corpus.words import skeleton
+from replication.corpus.spelling import INVISIBLE, LIGATURES, skeleton
 
 # Columns of the automaton that are not letters of a form, and its two special states.
-_BOUNDARY, _MARK, _OTHER_LETTER = 0, 1, 2
+_BOUNDARY, _MARK, _UNSURE, _OTHER_LETTER = 0, 1, 2, 3
 _START, _DEAD = 0, 1
-_PLANES = 0x20000  # later planes hold ideographs only
+_PLANES = 0x20000  # characters beyond these planes are rare, and share the last entry
 
 
 @cache
@@ -27,6 +27,11 @@ def _characters() -> tuple[Array, Array]:
             columns[point] = _MARK if category[0] == "M" else _OTHER_LETTER
             if category in ("Lu", "Ll", "Lt") or not unicodedata.is_normalized("NFD", character):
                 skeletons[point] = ord(skeleton(character) or character)
+    invisible = [ord(c) for c in INVISIBLE.findall("".join(map(chr, range(_PLANES))))]
+    columns[invisible] = _MARK
+    # Cleaning may turn these into letters, so their lines are left to the matcher.
+    unsure = [*map(ord, "&" + LIGATURES), _PLANES - 1]
+    columns[unsure], skeletons[unsure] = _UNSURE, 0
     return columns, skeletons
 
 
@@ -52,6 +57,7 @@ class Scanner:
         # A state is stored as its row's offset, and a finished form as -1.
         moves *= moves.shape[1]
         moves[[states[word] for word in spellings], _BOUNDARY] = -1
+        moves[:, _UNSURE] = -1
         self._moves = moves.ravel()
 
     def candidates(self, block: str) -> Iterator[str]:

@@ -26,6 +26,12 @@ def is_leipzig(name: str) -> bool:
     return is_archive(name) or name.lower().endswith(LEIPZIG_MEMBER)
 
 
+def without_row_number(row: str) -> str:
+    """Leipzig numbers its rows."""
+    number, tab, rest = row.partition("\t")
+    return rest if tab and number.strip("\ufeff ").isdigit() else row
+
+
 def blocks(raw: Any, name: str) -> Iterator[str]:
     """The text of the file `name`, whose bytes are `raw`. Every block ends in a newline."""
     try:

@@ -1,21 +1,30 @@
 """Word lists: each language's words, with their inflected forms."""
 
 import unicodedata
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+import regex
+from pydantic import ConfigDict, Field, model_validator
 
-from replication._storage.files import Strict, read_toml, validate
+from replication._storage.files import Strict, read_toml, suggest, validate
 from replication._storage.paths import DATA
+from replication.corpus.spelling import clean, skeleton, without_marks
 from replication.errors import InputError
 
-Domain = Literal["color", "adjective"]
+MIN_CONCEPTS, MAX_CONCEPTS = 4, 100
+Domain = str
 Forms = Annotated[list[str], Field(min_length=1)]
-Concepts = dict[str, Annotated[dict[str, Forms], Field(min_length=1)]]
-MAX_CONCEPTS = 100
+Concepts = Annotated[
+    dict[str, Annotated[dict[str, Forms], Field(min_length=1)]], Field(max_length=MAX_CONCEPTS)
+]
+# A Greek word gains a second accent before a clitic: το κόκκινό της φόρεμα.
+_SECOND_ACCENT = regex.compile(r"[άέήίόύώΐΰ]\p{Greek}*?\K[άέήίόύώ]")
 
 
 @dataclass(frozen=True)
@@ -25,86 +34,151 @@ class Word:
     lemma: str
 
 
-def without_marks(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", text) if not is_mark(c))
-
-
-def is_mark(character: str) -> bool:
-    return unicodedata.category(character)[0] == "M"
-
-
-def skeleton(text: str) -> str:
-    """`text` without case or accents. Spellings that match one form share its skeleton."""
-    return "".join(without_marks(c)[:1].lower().upper()[:1] for c in text)
-
-
 class WordList(Strict):
+    """A language's settings. Every other table of its file is a domain."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[Domain, Concepts] = Field(init=False)
+
     name: str = Field(min_length=1)
     common: list[str] = []
     fold: dict[str, str] = {}
     capitals_drop_accents: bool = False
     elisions: bool = False
-    color: Concepts = Field(min_length=4, max_length=MAX_CONCEPTS)
-    adjective: Concepts = Field({}, max_length=MAX_CONCEPTS)
+    first_of_compound: bool = False
+
+    @property
+    def domains(self) -> dict[Domain, Concepts]:
+        """Domain, then concept, then word, then the word's forms."""
+        return self.__pydantic_extra__
 
     def words(self, domain: Domain) -> list[Word]:
-        concepts: Concepts = getattr(self, domain)
+        concepts = self.domains.get(domain, {})
         return [Word(domain, concept, lemma) for concept in concepts for lemma in concepts[concept]]
 
+    def require(self, domain: Domain) -> None:
+        """Refuse a domain that the list lacks, or that has too few concepts to compare."""
+        if domain not in self.domains:
+            raise InputError(
+                f"the {self.name} word list has no domain {domain!r}. "
+                f"Choose from {', '.join(self.domains)}, or add [{domain}.<concept>] tables."
+            )
+        if (count := len(self.domains[domain])) < MIN_CONCEPTS:
+            raise InputError(
+                f"the {self.name} word list has {count} concept(s) under {domain!r}. "
+                f"List at least {MIN_CONCEPTS}."
+            )
+
     def forms(self) -> list[tuple[str, Word]]:
-        words = self.words("color") + self.words("adjective")
         return [
-            (form.strip(), word)
-            for word in words
-            for form in getattr(self, word.domain)[word.concept][word.lemma]
+            (clean(form), word)
+            for domain, concepts in self.domains.items()
+            for word in self.words(domain)
+            for form in concepts[word.concept][word.lemma]
         ]
+
+    def clean(self, text: str) -> str:
+        """`text` as a reader sees it, without the marks that the list's `fold` deletes."""
+        return clean(text, self._stress_marks)
 
     def key(self, spelling: str) -> str:
         """What is left of a spelling once letter case and the list's `fold` are taken out."""
         return unicodedata.normalize("NFC", spelling).translate(self._fold).lower()
 
-    def find(self, spelling: str) -> Word | None:
+    def find(self, spelling: str) -> tuple[Word, ...]:
+        """The words that have this form: at most one in each domain."""
         key = self.key(spelling)
-        if key not in self._by_key and self.capitals_drop_accents and spelling.isupper():
-            return self._by_bare_key.get(key)
-        return self._by_key.get(key)
+        if found := self._by_key.get(key):
+            return found
+        if self.capitals_drop_accents and spelling.isupper():
+            return self._in_capitals.get(key, ())
+        if self.capitals_drop_accents and spelling[:1].isupper() and key in self._capitalised:
+            return self._capitalised[key]
+        if vowel := _SECOND_ACCENT.search(key):
+            return self._by_key.get(key[: vowel.start()] + without_marks(key[vowel.start() :]), ())
+        return ()
 
     @cached_property
     def _fold(self) -> dict[int, str]:
         return {ord(letter): replacement for letter, replacement in self.fold.items()}
 
     @cached_property
-    def _by_key(self) -> dict[str, Word]:
-        return {self.key(form): word for form, word in self.forms()}
+    def _stress_marks(self) -> list[str]:
+        return [mark for mark, replacement in self.fold.items() if not replacement]
 
     @cached_property
-    def _by_bare_key(self) -> dict[str, Word]:
-        return {without_marks(key): word for key, word in self._by_key.items()}
+    def _by_key(self) -> dict[str, tuple[Word, ...]]:
+        return self._index(str)
+
+    @cached_property
+    def _in_capitals(self) -> dict[str, tuple[Word, ...]]:
+        return self._index(without_marks)
+
+    @cached_property
+    def _capitalised(self) -> dict[str, tuple[Word, ...]]:
+        return self._index(lambda key: without_marks(key[0]) + key[1:])
+
+    def _index(self, respell: Callable[[str], str]) -> dict[str, tuple[Word, ...]]:
+        index: dict[str, dict[Domain, Word]] = {}
+        for form, word in self.forms():
+            index.setdefault(respell(self.key(form)), {})[word.domain] = word
+        return {key: tuple(words.values()) for key, words in index.items()}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _unknown_keys_are_domains(cls, data: Any) -> Any:
+        for key, value in data.items() if isinstance(data, dict) else ():
+            is_table = isinstance(value, dict) and not (
+                value and all(isinstance(each, str) for each in value.values())
+            )
+            if key not in cls.model_fields and not is_table:
+                raise ValueError(f"unknown key {key!r}. {suggest(key, list(cls.model_fields))}")
+        return data
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check_fold(self) -> Self:
         for letter, replacement in self.fold.items():
             if len(letter) != 1 or skeleton(letter) != skeleton(replacement):
                 raise ValueError(
                     f"fold turns {letter!r} into {replacement!r}, but may only change one "
                     "letter's case or accents. List other spellings as forms."
                 )
-        lemmas = [word.lemma for word in self.words("color") + self.words("adjective")]
-        if repeated := [lemma for lemma in lemmas if lemmas.count(lemma) > 1]:
-            raise ValueError(f"the word {repeated[0]!r} is listed twice. Keep one.")
+        return self
+
+    @model_validator(mode="after")
+    def _check_domains(self) -> Self:
+        usable = [name for name, concepts in self.domains.items() if len(concepts) >= MIN_CONCEPTS]
+        for name in self.domains:
+            # One misspelt heading would otherwise move its concept to a domain of its own.
+            meant = get_close_matches(name.lower(), usable, n=1, cutoff=0.8)
+            if meant and name not in usable:
+                raise ValueError(f"too few concepts under {name!r}. Did you mean {meant[0]!r}?")
+        if not usable:
+            raise ValueError(
+                f"no domain has at least {MIN_CONCEPTS} concepts. Add [<domain>.<concept>] tables."
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _check_forms(self) -> Self:
+        for domain in self.domains:
+            for lemma, count in Counter(word.lemma for word in self.words(domain)).items():
+                if count > 1:
+                    raise ValueError(f"the word {lemma!r} is listed twice. Keep one.")
+        owners: dict[tuple[Domain, str], Word] = {}
         for form, word in self.forms():
             if not without_marks(form).isalpha():
                 raise ValueError(f"the form {form!r} is not one word of letters. Remove it.")
-            if (other := self._by_key[self.key(form)]) != word:
+            if (other := owners.setdefault((word.domain, self.key(form)), word)) != word:
                 raise ValueError(
-                    f"the form {form!r} is under {word.lemma!r} and {other.lemma!r}. Keep one."
+                    f"the form {form!r} is under {other.lemma!r} and {word.lemma!r}. Keep one."
                 )
         return self
 
 
 def word_list_files(folder: str | None = None) -> dict[str, Path]:
     """Each language's file: the bundled ones, replaced or joined by those in `folder`."""
-    own = [] if folder is None else sorted(Path(folder).glob("*.[tT][oO][mM][lL]"))
+    own = [] if folder is None else sorted(Path(folder).glob("[!.]*.[tT][oO][mM][lL]"))
     if folder is not None and not own:
         raise InputError(f"{folder}: no word list here. Add <language>.toml, or unset `words`.")
     return {path.stem.lower(): path for path in [*sorted((DATA / "words").glob("*.toml")), *own]}
@@ -117,4 +191,9 @@ def load_word_list(language: str, folder: str | None = None) -> WordList:
             f"no word list for {language!r}. Choose from {', '.join(files)}, or put "
             f"{language}.toml in a folder that the profile names as `words`."
         )
-    return validate(WordList, read_toml(files[language]), files[language])
+    path, bundled = files[language], word_list_files().get(language)
+    content = read_toml(path)
+    if bundled and bundled != path:
+        # How compounds are built is a fact of the language, so a user's list need not repeat it.
+        content.setdefault("first_of_compound", load_word_list(language).first_of_compound)
+    return validate(WordList, content, path)

@@ -10,11 +10,12 @@ from replication.corpus.settings import Sources
 def library(tmp_path):
     """Makes a new run's library. All of a test's runs share one cache."""
 
-    def make(url=None, **sources):
+    def make(url=None, words=None, **sources):
         sources = {"cc100_url": url, "leipzig_url": url, "backoff_seconds": 0} | sources
         return Corpora(
             Cache(tmp_path / "cache"),
             Sources(**{k: v for k, v in sources.items() if v is not None}),
+            words and str(words),
         )
 
     return make
@@ -22,13 +23,13 @@ def library(tmp_path):
 
 @pytest.fixture
 def mine(library):
-    """Mines a corpus's colour words as a new run would."""
+    """Mines a corpus's colour words as a new run would. `how` sets other fields of the recipe."""
 
-    def run(corpus, url=None, language="en", lines=1000, seed=0, using=None, **sources):
+    def run(corpus, url=None, language="en", lines=1000, seed=0, using=None, how=(), **sources):
         using = using or library(url, **sources)
         cut = {"lines_per_word": lines, "window": 10, "words_after": 0, "seed": seed}
         words = {"language": language, "words": using.words(language), "domains": ("color",)}
-        return using.mine(str(corpus), Recipe(**words, **cut))
+        return using.mine(str(corpus), Recipe(**words | cut | dict(how)))
 
     return run
 

@@ -13,7 +13,7 @@ from replication.corpus.words import load_word_list
 from replication.errors import InputError, UnavailableError
 
 NAME = "en.txt.xz"
-COLOURS = list(load_word_list("en").color)
+COLOURS = list(load_word_list("en").domains["color"])
 # Random digits keep the file from shrinking: it is about four times the 64 KiB that is probed.
 _DIGITS = random.Random(0)
 LINES = [f"Lot {at} has a red label {_DIGITS.randbytes(250).hex()} on it." for at in range(900)]

@@ -21,8 +21,12 @@ def scanner_of(language):
     return Scanner(form for form, _ in words_of(language).forms())
 
 
-def found(language, sentence, window=10, words_after=0):
-    return list(Matcher(words_of(language), window, words_after).lines(sentence))
+def found(language, sentence, window=10, words_after=0, compounds="none"):
+    return list(Matcher(words_of(language), window, words_after, compounds).lines(sentence))
+
+
+def forms(language, sentence, compounds="none"):
+    return [line.form for _, line in found(language, sentence, compounds=compounds)]
 
 
 @pytest.mark.parametrize(
@@ -35,7 +39,30 @@ def found(language, sentence, window=10, words_after=0):
         ("ru", "черный", "black", "черный"),
         ("ru", "чёрного", "black", "чёрного"),
         ("ru", unicodedata.normalize("NFD", "синий"), "blue", "синий"),
-        ("ru", "си\u0301ний", "blue", "си\u0301ний"),
+        ("ru", "си\u0301ний", "blue", "синий"),
+        ("ru", "краснее", "red", "краснее"),
+        ("ru", "черны", "black", "черны"),
+        ("en", "_green_", "green", "green"),
+        ("en", "__so green__,", "green", "green"),
+        ("en", "**green**", "green", "green"),
+        ("en", "<i>green</i>", "green", "green"),
+        ("en", "_'green'_", "green", "green"),
+        ("en", "dark--green--and", "green", "green"),
+        ("es", "-un sedán rojo- no", "red", "rojo"),
+        ("es", "-rojo-, no", "red", "rojo"),
+        ("es", "-dijo- rojo", "red", "rojo"),
+        ("el", "το κόκκινό της", "red", "κόκκινό"),
+        ("el", "Πράσινά τους", "green", "Πράσινά"),
+        ("el", "Ασπρος", "white", "Ασπρος"),
+        ("el", "τ’άσπρο", "white", "άσπρο"),
+        ("el", "πρασίνου", "green", "πρασίνου"),
+        ("el", "μπλέ", "blue", "μπλέ"),
+        ("tr", "53- SARI KART", "yellow", "SARI"),
+        ("tr", "griydi", "gray", "griydi"),
+        ("tr", "siyahtı", "black", "siyahtı"),
+        ("tr", "kahverengiymiş", "brown", "kahverengiymiş"),
+        ("tr", "turuncuyken", "orange", "turuncuyken"),
+        ("tr", "SİYAH".lower(), "black", "siyah"),
         ("ru", "«Голубое»", "blue", "Голубое"),
         ("es", "marrones", "brown", "marrones"),
         ("es", "¿Rojas?", "red", "Rojas"),
@@ -63,11 +90,13 @@ def test_a_form_matches_with_its_own_span(language, written, concept, span):
 
 
 NEAR_MISSES = {
-    "en": "red-haired reddish bored red2 red_flag red- red\u00addish",
+    "en": "red-haired reddish bored red2 red_flag red- red\u00addish "
+    "bo\u200bred hund\u2060red bo&shy;red _red_dish _red_-haired https://example.org/red/ "
+    'www.red.org red@example.org style="fill:red">',
     "ru": "серия белок голубей ультрафиолетовых тёмно-синий тёмно\u2011синий",
     "es": "rosario verde-mar",
     "it": "violare verdura",
-    "el": "πορτοκάλι μπλέκει γκρίνια",
+    "el": "πορτοκάλι Πορτοκάλι Πορτοκαλι ασπρος μπλέκει γκρίνια",
     "tr": "moral grip sarışın siyahi sarı-lacivertli",
 }
 
@@ -78,6 +107,58 @@ NEAR_MISSES = {
 )
 def test_a_longer_word_or_a_compound_does_not_match(language, written):
     assert found(language, f"x {written} y") == []
+
+
+@pytest.mark.parametrize(
+    ("language", "written", "seen"),
+    [
+        ("en", "a pur\u00adple ho\u00aduse", "a purple house"),
+        ("en", "\ufeffa \u200ered\u200f\x00 \u200b car\u2060", "a red car"),
+        ("en", "a r\U000e0020e\ufe0fd car", "a red car"),
+        ("en", "a pur&shy;ple&nbsp;town&region", "a purple town&region"),
+        ("en", "a ﬁne red ﬂag", "a fine red flag"),
+        ("es", "un marr&oacute;n", "un marrón"),
+        ("es", "un marro\u200b\u0301n", "un marrón"),
+        ("ru", "кра\u0301сный до\u0300м, cafe\u0301", "красный дом, café"),
+    ],
+)
+def test_what_a_reader_cannot_see_does_not_reach_the_line(language, written, seen):
+    [(word, line)] = found(language, written)
+    assert line.text == seen
+    assert [(word, line)] == found(language, seen)
+    assert list(scanner_of(language).candidates(written + "\n")) == [written]
+
+
+@pytest.mark.parametrize(
+    ("written", "whole", "first"),
+    [
+        ("the yellow-haired boy", [], ["yellow"]),
+        ("a black-and-white film", [], ["black"]),
+        ("red- and blue\u2011eyed", [], ["red", "blue"]),
+        ("red-, white and pink", ["white", "pink"], ["red", "white", "pink"]),
+        ("a blood-red sky, a hund- red", [], []),
+        ("a red_flag-day", [], []),
+        ("at -5 the red- or pink-nosed", [], ["red", "pink"]),
+        ("-so- the red- or tan-nosed", [], ["red"]),
+    ],
+)
+def test_the_first_part_of_an_english_compound_matches_on_request(written, whole, first):
+    assert forms("en", written) == whole
+    assert forms("en", written, "first") == first
+
+
+@pytest.mark.parametrize(
+    ("language", "written"),
+    [("es", "verde-mar"), ("tr", "sarı-lacivertli"), ("tr", "sarı- kırmızı- yeşil")],
+)
+def test_no_part_of_a_compound_matches_in_other_languages(language, written):
+    assert forms(language, written, "first") == []
+
+
+def test_a_lines_id_is_the_documented_hash():
+    # printf '%s' '2:5:a red café' | sha256sum | cut -c-16
+    assert Line("a red café", 2, 5).id == "aa5beed0118704a7"
+    assert Line("a red café", 6, 10).id != Line("a red café", 2, 5).id
 
 
 def test_the_window_is_counted_in_words_on_each_side():

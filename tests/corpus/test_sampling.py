@@ -1,6 +1,7 @@
 """The sample of each word's lines, and the bundled corpus."""
 
 from collections import Counter
+from importlib.metadata import version
 
 import pytest
 from hypothesis import given, settings
@@ -8,9 +9,9 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 from support.server import leipzig_archive, sample_texts
 
+from replication.corpus import corpora
 from replication.corpus.kwic import Line
 from replication.corpus.miner import Reservoir
-from replication.profiles import load_profile
 
 SORTED = [f"{letter} saw the red door." for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"]
 
@@ -70,13 +71,36 @@ def test_the_bundled_sample_has_1410_distinct_sentences():
 
 
 @pytest.mark.parametrize("language", ["en", "ru", "es", "it", "el", "tr"])
-def test_every_bundled_sentence_gives_one_line_with_five_words_after(library, language):
-    shelf, study = library(), load_profile("sample").topology
-    words = shelf.words(language)
+def test_every_bundled_sentence_gives_one_line_with_five_words_after(library, mine, language):
+    words = library().words(language)
     expected = {word.lemma: 15 for word in words.words("color")}
     expected |= {word.lemma: 10 for word in words.words("adjective")}
-    assert bool(words.adjective) == (language in ("en", "es", "ru"))
-    assert study.words_after == 5
-    mined = shelf.mine("sample", shelf.recipe(study, language, ("color", "adjective"), 200, 0))
+    assert ("adjective" in words.domains) == (language in ("en", "es", "ru"))
+    how = {"domains": ("color", "adjective"), "words_after": 5, "compounds": "first"}
+    mined = mine("sample", language=language, how=how)
     assert {lemma: len(lines) for lemma, lines in mined.lines.items()} == expected
     assert sum(expected.values()) == len(sample_texts()[language])
+
+
+def test_a_line_stays_whole_when_splitting_is_off(mine, folder):
+    sentence = "Takım 2. yarıda sarı formayla 3. golü attı."
+    corpus = folder({"tr.txt": f"{sentence}\nGeldi. Mavi ev.\n"})
+    lines = mine(corpus, language="tr", how={"split_sentences": False}).lines
+    assert [line.text for line in lines["sarı"] + lines["mavi"]] == [sentence, "Geldi. Mavi ev."]
+    assert mine(corpus, language="tr").lines["mavi"] == [Line("Mavi ev.", 0, 4)]
+
+
+@pytest.mark.parametrize("part", ["sentencex", "regex", "unicode", "stage"])
+def test_a_new_version_of_what_shapes_the_lines_mines_them_again(mine, tmp_path, monkeypatch, part):
+    def entries():
+        mine("sample")
+        return len([path for path in tmp_path.glob("cache/lines/*/*") if not path.suffix])
+
+    assert (entries(), entries()) == (1, 1)
+    if part == "unicode":
+        monkeypatch.setattr(corpora.unicodedata, "unidata_version", "99")
+    elif part == "stage":
+        monkeypatch.setattr(corpora, "MINING_VERSION", 99)
+    else:
+        monkeypatch.setattr(corpora, "version", lambda name: "99" * (name == part) + version(name))
+    assert entries() == 2

@@ -1,0 +1,40 @@
+"""One spelling for text that looks the same, however it was saved."""
+
+import html
+import unicodedata
+from collections.abc import Iterable
+
+import regex
+
+# Soft hyphens, zero-width and direction marks, and the control characters that are not spaces.
+INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
+LIGATURES = "ﬀﬁﬂﬃﬄﬅﬆ"
+# Only with its semicolon: html.unescape alone would also rewrite the "&reg" of "town&region".
+_ENTITY = regex.compile(r"&#?\w{1,31};")
+
+
+def clean(text: str, stress_marks: Iterable[str] = ()) -> str:
+    """`text` as a reader sees it: what the matcher searches and the encoder is given."""
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    if not (text.isascii() and text.isprintable()):
+        for ligature in LIGATURES:
+            text = text.replace(ligature, unicodedata.normalize("NFKC", ligature))
+        # NFC, because a tokenizer may read a decomposed й as an unknown word.
+        text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
+        for mark in stress_marks:
+            text = text.replace(mark, "")
+    return " ".join(text.split())
+
+
+def without_marks(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", text) if not is_mark(c))
+
+
+def is_mark(character: str) -> bool:
+    return unicodedata.category(character)[0] == "M"
+
+
+def skeleton(text: str) -> str:
+    """`text` without case or accents. Spellings that match one form share its skeleton."""
+    return "".join(without_marks(c)[:1].lower().upper()[:1] for c in text)
