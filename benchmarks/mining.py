@@ -14,7 +14,6 @@ from replication._storage.paths import SAMPLE
 from replication.corpus.miner import Miner, Recipe
 from replication.corpus.reading import LocalFile, mine_file
 from replication.corpus.words import load_word_list
-from replication.settings import Geometry
 
 HIT_SHARE = 0.03
 _LINE_WORDS = 20
@@ -71,15 +70,15 @@ def _corpus(language: str, lines: int, seed: int) -> bytes:
 
 
 def _miner(language: str) -> Miner:
-    paper = Geometry()
+    """With the settings of the geometry paper."""
     return Miner(
         Recipe(
             language=language,
             words=load_word_list(language),
             domains=("color",),
-            lines_per_word=paper.lines_per_word,
-            window=paper.window,
-            words_after=paper.words_after,
+            lines_per_word=1200,
+            window=10,
+            words_after=0,
             seed=0,
         )
     )

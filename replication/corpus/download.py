@@ -1,88 +1,25 @@
-"""Downloads over one connection, with back-off, that resume where they stopped."""
+"""Downloads over one connection that resume where they stopped."""
 
 import hashlib
 import json
 import re
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import TypeVar
 
 import httpx
-import tenacity
 
 from replication._storage.cache import digest, lock
 from replication._storage.files import write_atomically
-from replication._terminal.progress import say
-from replication.corpus.settings import Sources
+from replication.corpus.hosts import BusyError, Downloader
 from replication.errors import InputError, UnavailableError
 
-Answer = TypeVar("Answer")
 _PROBE_BYTES = 2**16
 _CHUNK_BYTES = 2**18
 _TIMEOUT = httpx.Timeout(60, connect=5)
 _PROBE_TIMEOUT = httpx.Timeout(10, connect=5)
-_PASSING = (408, 429, 500, 502, 503, 504)
-_tls = cache(httpx.create_ssl_context)  # loading the certificates is slow
-
-
-class _BusyError(Exception):
-    """The server may do better on another try."""
-
-
-class Downloader:
-    """A run's downloads. A host that has failed once is not waited for again."""
-
-    def __init__(self, folder: Path, sources: Sources) -> None:
-        self.folder, self._sources = folder, sources
-        self._failed: dict[bytes, str] = {}
-        self._slow: set[bytes] = set()
-
-    def try_once(self, url: httpx.URL, ask: Callable[[], Answer]) -> Answer | None:
-        """For a question that can go unanswered. A failure does not rule the host's files out."""
-        if url.netloc in self._slow or url.netloc in self._failed:
-            return None
-        try:
-            return ask()
-        except (httpx.RequestError, _BusyError):
-            self._slow.add(url.netloc)
-        except UnavailableError:
-            pass
-        return None
-
-    def attempts(self, url: httpx.URL, count: int) -> Iterator[tenacity.AttemptManager]:
-        host = url.netloc
-        if host in self._failed:
-            raise UnavailableError(self._failed[host])
-
-        def give_up(state: tenacity.RetryCallState) -> bool:
-            # With no network at all, waiting does not help.
-            silent = isinstance(_error(state), httpx.ConnectError | httpx.TimeoutException)
-            patient = count > self._sources.attempts
-            return state.attempt_number >= (min(count, 2) if silent and not patient else count)
-
-        try:
-            yield from tenacity.Retrying(
-                retry=tenacity.retry_if_exception_type((httpx.RequestError, _BusyError)),
-                wait=tenacity.wait_exponential(self._sources.backoff_seconds, max=60),
-                stop=give_up,
-                before_sleep=lambda state: say(f"{url.host}: {_error(state)}; trying again"),
-                reraise=True,
-            )
-        except (httpx.RequestError, _BusyError) as error:
-            cause = str(error) or type(error).__name__
-            self._failed[host] = f"{url.host} could not be read ({cause})"
-            raise UnavailableError(self._failed[host]) from error
-
-    def patience(self, started: bool) -> int:
-        """A server that has already sent something gets twice the attempts."""
-        return self._sources.attempts * (2 if started else 1)
-
-
-def _error(state: tenacity.RetryCallState) -> BaseException | None:
-    return state.outcome.exception() if state.outcome else None
 
 
 class RemoteFile:
@@ -142,8 +79,7 @@ class RemoteFile:
         if last := self._last_version():
             version = self._downloader.try_once(self._url, self._probe) or last
         else:
-            count = self._downloader.patience(started=False)
-            for attempt in self._downloader.attempts(self._url, count):
+            for attempt in self._downloader.attempts(self._url, started=False):
                 with attempt:
                     version = self._probe()
         if version != last:
@@ -164,12 +100,12 @@ class RemoteFile:
 
     def _resume(self, offset: int) -> tuple[bytes, Generator[bytes]]:
         """Try until a connection gives one new byte: progress earns a fresh count of attempts."""
-        for attempt in self._downloader.attempts(self._url, self._downloader.patience(offset > 0)):
+        for attempt in self._downloader.attempts(self._url, started=offset > 0):
             with attempt:
                 rest = self._from(offset)
                 first = next(rest, b"")
                 if not first and self.size is not None:
-                    raise _BusyError("the connection ended early")
+                    raise BusyError("the connection ended early")
         return first, rest
 
     def _from(self, offset: int) -> Generator[bytes]:
@@ -187,12 +123,7 @@ class RemoteFile:
 
     @contextmanager
     def _get(self, span: str, timeout: httpx.Timeout) -> Iterator[httpx.Response]:
-        headers = {"Range": f"bytes={span}", "Accept-Encoding": "identity"}
-        with httpx.stream(
-            "GET", self._url, headers=headers, timeout=timeout, follow_redirects=True, verify=_tls()
-        ) as response:
-            if response.status_code in _PASSING:
-                raise _BusyError(f"HTTP {response.status_code}")
+        with self._downloader.get(self._url, span, timeout) as response:
             if response.status_code not in (200, 206, 416):
                 raise UnavailableError(
                     f"{self._url.host} answered HTTP {response.status_code} for {self.name}"

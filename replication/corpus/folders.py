@@ -1,20 +1,19 @@
-"""A user's corpus folder: which files belong to which language, and whether they look right."""
+"""A user's corpus folder: which files belong to which language, and why the others are not read."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from replication._storage.files import read_toml
 from replication._storage.paths import DATA
-from replication.corpus.text import blocks, is_archive, is_leipzig
-from replication.corpus.words import WordList
+from replication.corpus.text import is_leipzig
 from replication.errors import InputError
 
 LEIPZIG = read_toml(DATA / "corpora.toml")["leipzig"]
-_PLAIN = re.compile(r"([\w-]+)\.txt(\.xz|\.gz)?")
-_SNIFFED_CHARACTERS = 2**18
-_FEWEST_WORDS = 200  # to tell a language by
+_PLAIN = re.compile(r".*\.txt(\.xz|\.gz|\.bz2)?")
+_LEIPZIG_TABLE = re.compile(rf".*-({'|'.join(LEIPZIG['tables'])})\.(txt|sql)")
+_NOTES = re.compile(r"(readme|licen[cs]e|copying)(\..*)?")
+_PACKED = (".zst", ".zip", ".7z", ".rar", ".tar", ".tgz", ".lz4")
 
 
 def leipzig_language(name: str) -> str:
@@ -22,60 +21,85 @@ def leipzig_language(name: str) -> str:
     return str(LEIPZIG["codes"].get(code, code))
 
 
-def files_by_language(folder: Path) -> dict[str, list[Path]]:
+class Folder:
+    """Every entry is either a language's file or passed over. Names are relative to the folder."""
+
+    def __init__(self, path: Path, languages: Mapping[str, str]) -> None:
+        """`languages` gives the name of each language by its code."""
+        self.path = path
+        self.files: dict[str, list[str]] = {}
+        self.passed_over: dict[str, str] = {}
+        self.unreadable: dict[str, str] = {}  # a language's file in a format that is not read
+        self._codes: dict[str, str] = (
+            {name.lower(): code for code, name in languages.items()}
+            | LEIPZIG["codes"]
+            | {code: code for code in languages}
+        )
+        for entry in _entries(path):
+            self._sort(entry, self._language(entry.name))
+
+    def _language(self, name: str) -> str | None:
+        """The longest code or name that `name` starts with, so that pt-br.txt is not for pt."""
+        for prefix in sorted(self._codes, key=len, reverse=True):
+            if re.match(rf"{re.escape(prefix)}(?![^\W\d_])", name.lower()):
+                return self._codes[prefix]
+        return None
+
+    def _sort(self, path: Path, language: str | None) -> None:
+        name = path.relative_to(self.path).as_posix()
+        if reason := _not_text(path):
+            self.passed_over[name] = reason
+        elif language is None:
+            self.passed_over[name] = (
+                "its name does not start with a language that has a word list, as en.txt does"
+            )
+        elif path.is_dir():
+            self._sort_folder(path, name, language)
+        elif is_leipzig(name) or _PLAIN.fullmatch(name.lower()):
+            self.files.setdefault(language, []).append(name)
+        else:
+            self.passed_over[name] = f"this format is not read. {_remedy(path, language)}"
+            self.unreadable.setdefault(language, name)
+
+    def _sort_folder(self, path: Path, name: str, language: str) -> None:
+        top = path.parent == self.path
+        if not top and path.is_symlink():
+            self.passed_over[name] = "a link to another folder"
+        # A folder such as en_old may hold anything, unless it is an unpacked Leipzig archive.
+        elif top and name.lower() not in self._codes and not any(_leipzig_files(path)):
+            self.passed_over[name] = f"only a folder named {language} is read for that language"
+        else:
+            for entry in _entries(path):
+                self._sort(entry, language)
+
+
+def _entries(folder: Path) -> list[Path]:
     try:
-        paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+        return sorted(folder.iterdir())
     except OSError as error:
         raise InputError(f"{folder}: {error.strerror}. Name a folder of corpus files.") from error
-    found: dict[str, list[Path]] = {}
-    for path in paths:
-        if is_leipzig(path.name):
-            found.setdefault(leipzig_language(path.name), []).append(path)
-        elif plain := _PLAIN.fullmatch(path.name.lower()):
-            found.setdefault(plain[1], []).append(path)
-    return found
 
 
-def check_files(paths: list[Path], language: str, word_lists: Mapping[str, WordList]) -> None:
-    """Refuse, from their first lines, files that cannot be this language's text."""
-    if len(paths) > 1 and not all(is_leipzig(path.name) for path in paths):
-        names = " and ".join(path.name for path in paths)
-        raise InputError(f"{paths[0].parent}: {names} are all for {language}. Keep one.")
-    for path in paths:
-        if not is_archive(path.name):  # its text may lie a long way in, so mining checks it
-            check_language(_start_of(path), path, language, word_lists)
+def _leipzig_files(folder: Path) -> Iterator[Path]:
+    """Some unpackers put the archive's folder inside another."""
+    entries = (*folder.glob("*"), *folder.glob("*/*"))
+    return (path for path in entries if is_leipzig(path.name))
 
 
-def check_language(
-    text: str, origin: object, language: str, word_lists: Mapping[str, WordList]
-) -> None:
-    if "\0" in text[:100]:
-        raise InputError(f"{origin}: not UTF-8 text (UTF-16?). Convert it to UTF-8.")
-    words = Counter(re.findall(r"[^\W\d_]+", text.lower()))
-    if not words:
-        raise InputError(f"{origin}: holds no text. Fill it or remove it.")
-    if words.total() < _FEWEST_WORDS or not word_lists[language].common:
-        return
-    share = {
-        code: sum(words[word.lower()] for word in set(each.common)) / words.total()
-        for code, each in word_lists.items()
-    }
-    likeliest = max(share, key=share.__getitem__)
-    if share[likeliest] > max(3 * share[language], 0.04):
-        raise InputError(
-            f"{origin}: reads as {word_lists[likeliest].name}, not {word_lists[language].name}. "
-            "Rename it or replace it."
-        )
+def _not_text(path: Path) -> str | None:
+    name = path.name.lower()
+    if name.startswith("."):
+        return "hidden"
+    if _NOTES.fullmatch(name):
+        return "a note about the text"
+    if _LEIPZIG_TABLE.fullmatch(name):
+        return "one of Leipzig's tables, not its sentences"
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        return "not a plain file"
+    return None
 
 
-def _start_of(path: Path) -> str:
-    text = ""
-    try:
-        with path.open("rb") as file:
-            for block in blocks(file, str(path)):
-                text += block
-                if len(text) > _SNIFFED_CHARACTERS:
-                    break
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Make it a readable file.") from error
-    return text
+def _remedy(path: Path, language: str) -> str:
+    if any(suffix in _PACKED for suffix in map(str.lower, path.suffixes)):
+        return f"Unpack it to {language}.txt"
+    return f"Save the text alone as {language}.txt, a sentence or a paragraph a line"

@@ -7,6 +7,7 @@ from hashlib import blake2b
 import sentencex
 
 from replication._storage.files import Strict
+from replication.corpus.checks import has_listed_word
 from replication.corpus.kwic import Compounds, Line, Matcher
 from replication.corpus.scanner import Scanner
 from replication.corpus.text import without_row_number
@@ -67,6 +68,8 @@ class Miner:
     def __init__(self, recipe: Recipe) -> None:
         _refuse_namesakes(recipe)
         self.hits = 0  # occurrences that gave a line, before sampling and with repeats
+        self.saw_listed_word = False  # of any domain, mined or not
+        self._words = recipe.words
         self._split = partial(sentencex.segment, recipe.language)
         self._splits = recipe.split_sentences
         self._matcher = Matcher(recipe.words, recipe.window, recipe.words_after, recipe.compounds)
@@ -89,6 +92,8 @@ class Miner:
                 if word in self._reservoirs:
                     self.hits += 1
                     self._reservoirs[word].offer(line)
+        if not self.saw_listed_word:
+            self.saw_listed_word = self.hits > 0 or has_listed_word(block, self._words)
 
     def lines(self) -> dict[str, list[Line]]:
         return {word.lemma: reservoir.sample() for word, reservoir in self._reservoirs.items()}

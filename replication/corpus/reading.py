@@ -1,14 +1,15 @@
 """Mining a file, or as much of its start as is needed, and recording what was read."""
 
 import hashlib
-from collections.abc import Callable, Generator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 from replication._terminal.progress import bar
 from replication.corpus.miner import Miner
+from replication.corpus.records import FileRead, Stop
 from replication.corpus.text import blocks, is_leipzig
 from replication.errors import InputError
 
@@ -16,6 +17,8 @@ from replication.errors import InputError
 # on how the network or the decompressor happened to cut the stream.
 STEP_BYTES = 2**20
 _CHUNK_BYTES = 2**18
+_START_CHARACTERS = 2**18
+_START_BYTES = 2**22  # an archive's sentences may lie a long way in
 
 
 class File(Protocol):
@@ -31,8 +34,9 @@ class File(Protocol):
 
 
 class LocalFile:
-    def __init__(self, path: Path) -> None:
-        self.path, self.name = path, path.name
+    def __init__(self, path: Path, name: str | None = None) -> None:
+        """`name` is the path from the corpus folder, which a run records."""
+        self.path, self.name = path, name or path.name
         self._identities: dict[int | None, str] = {}
 
     @property
@@ -97,30 +101,59 @@ class _Prefix:
     read1 = read
 
 
+def text_of(file: LocalFile, budget: int | None = None) -> Iterator[str]:
+    with closing(file.chunks()) as chunks:
+        yield from blocks(_Prefix(chunks, None, budget, lambda: False), str(file.path))
+
+
+def start_of(file: LocalFile) -> tuple[str, bool]:
+    """As much of the file's text as is quick to read, and whether that is all of it."""
+    text = ""
+    with suppress(_EnoughError):
+        for block in text_of(file, _START_BYTES):
+            text += block
+            if len(text) > _START_CHARACTERS:
+                return text, False
+        return text, True
+    return text, False
+
+
 def mine_file(
     file: File,
     miner: Miner,
     budget: int | None = None,
     check: Callable[[str], None] | None = None,
-) -> dict[str, Any]:
+) -> FileRead:
     """With a `budget`, stop there or once every word is filled, whichever comes first.
 
     `check` is shown the first block of text, and may refuse it.
     """
     total = min(filter(None, (file.size, budget)), default=1)
-    stopped = "end"
+    stopped: Stop = "end"
+    lines, earlier_hits = 0, miner.hits
     with closing(file.chunks()) as chunks, bar(f"mining {file.name}", total) as reach:
         prefix = _Prefix(chunks, file.size, budget, miner.filled)
-        label = str(file.path) if isinstance(file, LocalFile) else file.name
         try:
-            text = blocks(prefix, label)
+            text = blocks(prefix, label(file))
             first = next(text, "")
             if check:
                 check(first)
             for block in chain([first], text):
                 miner.read(block, paragraphs=not is_leipzig(file.name))
+                lines += block.count("\n")
                 reach(prefix.length)
         except _EnoughError as enough:
-            stopped = str(enough)
-    sha256 = prefix.hasher.hexdigest()
-    return {"name": file.name, "bytes": prefix.length, "sha256": sha256, "stopped": stopped}
+            stopped = enough.args[0]
+    return FileRead(
+        name=file.name,
+        bytes=prefix.length,
+        sha256=prefix.hasher.hexdigest(),
+        stopped=stopped,
+        lines=lines,
+        hits=miner.hits - earlier_hits,
+    )
+
+
+def label(file: File) -> str:
+    """What a message calls the file."""
+    return str(file.path) if isinstance(file, LocalFile) else file.name

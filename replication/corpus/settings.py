@@ -12,5 +12,5 @@ class Sources(Strict):
     )
     folder: str | None = None
     cc100_bytes: int = Field(2**30, ge=1)
-    attempts: int = Field(6, ge=1, le=1000)
+    attempts: int = Field(16, ge=1, le=1000)  # with the default back-off, nine minutes
     backoff_seconds: float = Field(0.5, ge=0, le=600)

@@ -1,5 +1,6 @@
 """Corpus files as blocks of whole lines."""
 
+import bz2
 import codecs
 import gzip
 import io
@@ -43,12 +44,22 @@ def blocks(raw: Any, name: str) -> Iterator[str]:
             case [_, "xz"]:
                 with lzma.LZMAFile(raw) as unpacked:
                     yield from _whole_lines(unpacked, name)
+            case [_, "bz2"]:
+                yield from _bzip_lines(raw, name)
             case _:
                 yield from _whole_lines(raw, name)
     except UnicodeDecodeError as error:
         raise InputError(f"{name}: not UTF-8 text. Convert it to UTF-8.") from error
     except _DAMAGE as error:
         raise InputError(f"{name}: cut short or damaged ({error}). Get it again.") from error
+
+
+def _bzip_lines(raw: Any, name: str) -> Iterator[str]:
+    try:
+        with bz2.BZ2File(raw) as unpacked:
+            yield from _whole_lines(unpacked, name)
+    except OSError as error:  # bz2 has no error class of its own
+        raise EOFError(error) from error
 
 
 def _archive_lines(unzipped: gzip.GzipFile, name: str) -> Iterator[str]:

@@ -1,9 +1,17 @@
+import os
+
 import pytest
 
 from replication._storage.cache import Cache
 from replication.corpus.corpora import Corpora
 from replication.corpus.miner import Recipe
 from replication.corpus.settings import Sources
+
+
+@pytest.fixture(autouse=True)
+def no_proxy_settings(monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
 
 
 @pytest.fixture
@@ -41,6 +49,7 @@ def folder(tmp_path):
     def make(files, name="corpus"):
         (path := tmp_path / name).mkdir(exist_ok=True)
         for file, content in files.items():
+            (path / file).parent.mkdir(parents=True, exist_ok=True)
             (path / file).write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 

@@ -1,5 +1,6 @@
 """A user's corpus folder: its formats, and what is refused."""
 
+import bz2
 import gzip
 import hashlib
 import io
@@ -10,6 +11,7 @@ import unicodedata
 import pytest
 from support.server import leipzig_archive, sample_texts
 
+from replication.corpus import reading
 from replication.corpus.text import MAX_LINE_CHARACTERS
 from replication.errors import InputError, UnavailableError
 
@@ -37,6 +39,10 @@ SAVED = {
     "xz": ("es.txt.xz", lzma.compress(SPANISH)),
     "joined xz": ("es.txt.xz", lzma.compress(SPANISH[:999]) + lzma.compress(SPANISH[999:])),
     "gz": ("es.txt.gz", gzip.compress(SPANISH)),
+    "bz2": ("es.txt.bz2", bz2.compress(SPANISH)),
+    "named in full": ("Spanish.txt", SPANISH),
+    "two endings": ("es.txt.txt", SPANISH),
+    "soft hyphens": ("es.txt", TEXTS["es"].replace("r", "r\u00ad")),
     "capitals": ("ES.TXT", SPANISH),
     "BOM and CRLF": ("es.txt", b"\xef\xbb\xbf" + SPANISH.replace(b"\n", b"\r\n")),
     "CR": ("es.txt", SPANISH.replace(b"\n", b"\r")),
@@ -112,6 +118,13 @@ FAULTS = {
     "other archive": (ARCHIVE, archive_without_sentences(), r"no \*-sentences.txt.*Give"),
     "cut archive": (ARCHIVE, archive_of("es")[:-4], "cut short.*Get it again"),
     "cut xz": ("es.txt.xz", lzma.compress(SPANISH)[:5000], "cut short.*Get it again"),
+    "not bz2": ("es.txt.bz2", SPANISH, "damaged.*Get it again"),
+    "cut bz2": ("es.txt.bz2", bz2.compress(SPANISH)[:-9], "cut short.*Get it again"),
+    "no listed word": ("es.txt", "Una casa.", "no word of the Spanish word list.*Give"),
+    "JSON rows": ("es.txt", '{"text": "Un coche rojo."}', "holds JSON.*Save"),
+    "zstd": ("es.txt.zst", b"(\xb5/\xfd", r"not read. Unpack it to es\.txt"),
+    "CSV": ("es.csv", "id,text", r"not read. Save the text alone as es\.txt"),
+    "JSON file": ("es.jsonl", "{}", r"not read. Save the text alone as es\.txt"),
     "not xz": ("es.txt.xz", SPANISH, "damaged.*Get it again"),
     "long line": ("es.txt", b"x" * (MAX_LINE_CHARACTERS + 1) + b"\n", "1,000,000 char.*own line"),
 }
@@ -125,6 +138,19 @@ def test_a_bad_file_gets_one_line_with_its_name_the_cause_and_a_remedy(mine, fol
         mine(corpus, language="es")
     assert str(caught.value).startswith(f"{corpus / name}: ")
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize("fault", sorted(FAULTS.keys() - {"late bad byte"}))
+def test_the_quick_check_refuses_what_a_files_start_shows(library, folder, fault):
+    name, content, message = FAULTS[fault]
+    with pytest.raises(InputError, match=message):
+        library().check(str(folder({name: content})), ("en", "es"))
+
+
+def test_an_archives_text_is_checked_in_mining_when_it_lies_far_in(mine, folder, monkeypatch):
+    monkeypatch.setattr(reading, "_START_BYTES", 10)
+    with pytest.raises(InputError, match="reads as Russian"):
+        mine(folder({ARCHIVE: archive_of("ru")}), language="es")
 
 
 def test_one_archive_in_the_wrong_language_is_named_among_good_ones(mine, folder):
@@ -147,11 +173,10 @@ def test_each_language_is_told_from_all_the_others(library, folder, written):
     ("files", "message"),
     [
         ({}, "no text for en, es. Add <language>.txt"),
-        ({"english.txt": "A red hat.", ".en.txt": ""}, "no text for en, es"),
-        ({"en.txt": "A hat.", "en.txt.gz": b""}, "en.txt and en.txt.gz are all for en. Keep one"),
+        ({"text.txt": "A red hat.", ".en.txt": ""}, r"no text for en, es.*Not read: text\.txt\.$"),
     ],
 )
-def test_a_folder_without_one_text_a_language_is_refused(library, folder, files, message):
+def test_a_folder_without_text_for_any_language_is_refused(library, folder, files, message):
     with pytest.raises(InputError, match=message):
         library().check(str(folder(files)), ("en", "es"))
 

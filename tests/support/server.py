@@ -20,6 +20,7 @@ from replication._storage.paths import SAMPLE
 from replication.corpus.folders import LEIPZIG, leipzig_language
 
 ALWAYS = math.inf
+SERVER_DATE = "Mon, 02 Mar 2020 10:00:00 GMT"  # the clock of a busy server
 
 
 def sample_texts():
@@ -79,13 +80,15 @@ class Server:
     """Serves `files` by name. Every fault is an attribute, and may be changed while it runs.
 
     busy          how many of the next requests get 503, or ALWAYS
+    retry_after   the Retry-After header of those answers
     drops         how many of the next connections close with no answer, or ALWAYS
     cut_after     each connection closes after this many bytes of its body
     cut_at        no byte of a file is sent from this offset on
     ignore_range  answer 200 with the whole file, whatever was asked
     hide_length   send neither the file's length nor the body's
 
-    `requests` lists the (name, Range header) of every request so far.
+    `requests` lists the (name, Range header) of every request so far. The server also acts as an
+    HTTP proxy, by answering for any address with its own files.
     """
 
     def __init__(
@@ -93,6 +96,7 @@ class Server:
         files,
         *,
         busy=0,
+        retry_after=None,
         drops=0,
         cut_after=None,
         cut_at=None,
@@ -101,6 +105,7 @@ class Server:
     ):
         self.files, self.requests = dict(files), []
         self.busy, self.drops, self.cut_after, self.cut_at = busy, drops, cut_after, cut_at
+        self.retry_after = retry_after
         self.ignore_range, self.hide_length = ignore_range, hide_length
 
     def __enter__(self):
@@ -126,11 +131,18 @@ class _Handler(BaseHTTPRequestHandler):
                 owner.drops -= 1
             elif owner.busy > 0:
                 owner.busy -= 1
-                self.send_error(503)
+                self._refuse(owner.retry_after)
             elif name not in owner.files:
                 self.send_error(404)
             else:
                 self._send(owner, owner.files[name])
+
+    def _refuse(self, retry_after):
+        self.send_response_only(503)
+        self.send_header("Date", SERVER_DATE)
+        if retry_after is not None:
+            self.send_header("Retry-After", retry_after)
+        self.end_headers()
 
     def _send(self, owner, content):
         asked = re.fullmatch(r"bytes=(\d+)-(\d*)", self.headers["Range"] or "")

@@ -1,0 +1,94 @@
+"""Refusing, from its start, a file that cannot be a language's running text."""
+
+import re
+import shlex
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+from replication.corpus.kwic import Matcher
+from replication.corpus.text import is_leipzig
+from replication.corpus.words import WordList
+from replication.errors import InputError
+
+# Joins each line to the next unless it ends a sentence, and mends words cut at a hyphen.
+UNWRAP = r"perl -i.bak -pe 's/^ +//; s/(?<=[^ -])-\s*$// or s/(?<=[^.!?\s])\s*$/ /'"
+_FEWEST_WORDS = 200  # to tell a language by
+_FEWEST_WRAPPED_LINES = 10
+_WIDEST_WRAP = 200
+_JSON_ROW = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
+_SENTENCE_BREAK = re.compile(r"\w[.!?]\W? +\W?\w")
+
+
+def check_start(text: str, path: Path, language: str, lists: Mapping[str, WordList]) -> None:
+    if "\0" in text[:100]:
+        raise InputError(f"{path}: not UTF-8 text (UTF-16?). Convert it to UTF-8.")
+    if _JSON_ROW.match(text):
+        raise InputError(
+            f"{path}: holds JSON. Save the text alone, a sentence or paragraph a line."
+        )
+    if language in lists and lists[language].common:
+        _check_language(text, path, language, lists)
+    if not is_leipzig(path.name) and (width := wrap_width(text)):
+        unpack = "" if path.suffix.lower() == ".txt" else "Unpack it. "
+        plain = path.with_suffix("") if unpack else path
+        raise InputError(
+            f"{path}: hard-wrapped at about {width} columns, which cuts sentences and words. "
+            f"{unpack}Join its lines with: {UNWRAP} {shlex.quote(str(plain))}"
+        )
+
+
+def has_listed_word(text: str, words: WordList) -> bool:
+    """Whether a word of any domain occurs."""
+    matcher = Matcher(words, window=0, words_after=0, compounds="first")
+    return any(any(matcher.lines(row)) for row in text.split("\n"))
+
+
+def no_listed_word(paths: Sequence[object], words: WordList, empty: bool = False) -> str:
+    named = f"{paths[0]}" + (f" and {len(paths) - 1} more" if paths[1:] else "")
+    if empty:
+        return f"{named}: holds no text. Fill it or remove it."
+    return (
+        f"{named}: holds no word of the {words.name} word list. "
+        f"Give plain {words.name} text that is not garbled or escaped."
+    )
+
+
+def wrap_width(text: str) -> int | None:
+    """The width at which the lines were broken, if they were.
+
+    Captions also stop without punctuation. In wrapped text, the lines that run on into the next
+    have nearly the same length, and sentences end in the middle of them.
+    """
+    rows = [row.strip() for row in text.split("\n")]
+    run_on = [
+        row
+        for row, following in pairwise(rows)
+        if following[:1].islower() and (row[-1:].isalpha() or row.endswith((",", "-")))
+    ]
+    if len(run_on) < max(_FEWEST_WRAPPED_LINES, sum(map(bool, rows)) / 4):
+        return None
+    width = sorted(map(len, run_on))[len(run_on) * 9 // 10]
+    full = sum(0.75 * width <= len(row) <= 1.1 * width for row in run_on)
+    breaks = sum(bool(_SENTENCE_BREAK.search(row)) for row in run_on)
+    wrapped = width <= _WIDEST_WRAP and full >= 0.8 * len(run_on) and breaks >= 0.05 * len(run_on)
+    return width if wrapped else None
+
+
+def _check_language(text: str, path: Path, language: str, lists: Mapping[str, WordList]) -> None:
+    own = lists[language]
+    words = Counter(re.findall(r"[^\W\d_]+", own.clean(text).lower()))
+    if words.total() < _FEWEST_WORDS:
+        return
+    share = {
+        code: sum(words[word.lower()] for word in set(each.common)) / words.total()
+        for code, each in lists.items()
+    }
+    likeliest = max(share, key=share.__getitem__)
+    if share[likeliest] > max(3 * share[language], 0.04):
+        raise InputError(
+            f"{path}: reads as {lists[likeliest].name}, not {own.name}. Rename it or replace it."
+        )
+    if not share[language] and not has_listed_word(text, own):
+        raise InputError(no_listed_word([path], own))
