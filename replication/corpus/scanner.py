@@ -8,7 +8,7 @@ import numpy as np
 
 from replication._compute import Array
 from replication._compute.compiling import jit
-from replication.corpus.spelling import INVISIBLE, LIGATURES, skeleton
+from replication.corpus.spelling import INVISIBLE, REWRITTEN, skeleton
 
 # Columns of the automaton that are not letters of a form, and its two special states.
 _BOUNDARY, _MARK, _UNSURE, _OTHER_LETTER = 0, 1, 2, 3
@@ -29,8 +29,8 @@ def _characters() -> tuple[Array, Array]:
                 skeletons[point] = ord(skeleton(character) or character)
     invisible = [ord(c) for c in INVISIBLE.findall("".join(map(chr, range(_PLANES))))]
     columns[invisible] = _MARK
-    # Cleaning may turn these into letters, so their lines are left to the matcher.
-    unsure = [*map(ord, "&" + LIGATURES), _PLANES - 1]
+    # Only the matcher can tell what a line with one of these holds.
+    unsure = [*map(ord, REWRITTEN), _PLANES - 1]
     columns[unsure], skeletons[unsure] = _UNSURE, 0
     return columns, skeletons
 

@@ -8,7 +8,11 @@ import regex
 
 # Soft hyphens, zero-width and direction marks, and the control characters that are not spaces.
 INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
-LIGATURES = "ﬀﬁﬂﬃﬄﬅﬆ"
+_LIGATURES = {each: unicodedata.normalize("NFKC", each) for each in "ﬀﬁﬂﬃﬄﬅﬆ"}
+# Cleaning may join or uncover letters wherever one of these stands.
+REWRITTEN = "&\x1b" + "".join(_LIGATURES)
+# What `grep` and other terminal programs put around the text that they highlight.
+_TERMINAL_CODE = regex.compile(r"\x1b\[[\d;]*[mK]")
 # Only with its semicolon: html.unescape alone would also rewrite the "&reg" of "town&region".
 _ENTITY = regex.compile(r"&#?\w{1,31};")
 
@@ -17,9 +21,11 @@ def clean(text: str, stress_marks: Iterable[str] = ()) -> str:
     """`text` as a reader sees it: what the matcher searches and the encoder is given."""
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    if "\x1b" in text:
+        text = _TERMINAL_CODE.sub("", text)
     if not (text.isascii() and text.isprintable()):
-        for ligature in LIGATURES:
-            text = text.replace(ligature, unicodedata.normalize("NFKC", ligature))
+        for ligature, letters in _LIGATURES.items():
+            text = text.replace(ligature, letters)
         # NFC, because a tokenizer may read a decomposed й as an unknown word.
         text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
         for mark in stress_marks:

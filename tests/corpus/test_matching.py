@@ -116,6 +116,7 @@ def test_a_longer_word_or_a_compound_does_not_match(language, written):
         ("en", "\ufeffa \u200ered\u200f\x00 \u200b car\u2060", "a red car"),
         ("en", "a r\U000e0020e\ufe0fd car", "a red car"),
         ("en", "a pur&shy;ple&nbsp;town&region", "a purple town&region"),
+        ("en", "a \x1b[01;31m\x1b[Kred\x1b[m\x1b[K car", "a red car"),
         ("en", "a ﬁne red ﬂag", "a fine red flag"),
         ("es", "un marr&oacute;n", "un marrón"),
         ("es", "un marro\u200b\u0301n", "un marrón"),
