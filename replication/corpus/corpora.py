@@ -162,9 +162,9 @@ class Corpora:
     def _fetched(self, base: str, name: str, language: str) -> File:
         if self._sources.folder is not None:
             folder = self._folder(self._sources.folder, (language,))
-            for held in folder.files.get(language, []):
+            for held, path in folder.files.get(language, {}).items():
                 if held.lower() == name.lower():
-                    return self._checked([LocalFile(folder.path / held)], language)[0]
+                    return self._checked([LocalFile(path)], language)[0]
         return RemoteFile(f"{base.rstrip('/')}/{name}", self._downloader)
 
     def _checked(self, files: list[LocalFile], language: str) -> list[File]:
@@ -214,4 +214,4 @@ def _downloads(corpus: str, language: str) -> list[str]:
 def _local_files(folder: Folder, language: str) -> list[LocalFile]:
     if language not in folder.files and (name := folder.unreadable.get(language)):
         raise InputError(f"{folder.path / name}: {folder.passed_over[name]}.")
-    return [LocalFile(folder.path / name, name) for name in folder.files.get(language, [])]
+    return [LocalFile(path, name) for name, path in folder.files.get(language, {}).items()]

@@ -1,5 +1,6 @@
 """A user's corpus folder: which files belong to which language, and why the others are not read."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -27,7 +28,7 @@ class Folder:
     def __init__(self, path: Path, languages: Mapping[str, str]) -> None:
         """`languages` gives the name of each language by its code."""
         self.path = path
-        self.files: dict[str, list[str]] = {}
+        self.files: dict[str, dict[str, Path]] = {}  # by language, then by name
         self.passed_over: dict[str, str] = {}
         self.unreadable: dict[str, str] = {}  # a language's file in a format that is not read
         self._codes: dict[str, str] = (
@@ -46,7 +47,8 @@ class Folder:
         return None
 
     def _sort(self, path: Path, language: str | None) -> None:
-        name = path.relative_to(self.path).as_posix()
+        # A name is recorded as text, though the system may hold any bytes.
+        name = os.fsencode(path.relative_to(self.path).as_posix()).decode(errors="backslashreplace")
         if reason := _not_text(path):
             self.passed_over[name] = reason
         elif language is None:
@@ -56,7 +58,7 @@ class Folder:
         elif path.is_dir():
             self._sort_folder(path, name, language)
         elif is_leipzig(name) or _PLAIN.fullmatch(name.lower()):
-            self.files.setdefault(language, []).append(name)
+            self.files.setdefault(language, {})[name] = path
         else:
             self.passed_over[name] = f"this format is not read. {_remedy(path, language)}"
             self.unreadable.setdefault(language, name)

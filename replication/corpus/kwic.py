@@ -78,20 +78,21 @@ class Matcher:
 
     def _find(self, token: str) -> tuple[tuple[Word, int, int], ...]:
         spans = [(0, len(token))] if token.isalpha() else self._spans(token)
-        return tuple(
+        hits = tuple(
             (word, start, end)
             for start, end in spans
             for word in self._words.find(token[start:end])
             if self._words.elisions or not _ELIDED.match(token, max(0, start - 2), start)
         )
+        if hits and (code := _CODE.search(token)):
+            return tuple(hit for hit in hits if not code.start() < hit[2] <= code.end())
+        return hits
 
     def _spans(self, token: str) -> Iterator[tuple[int, int]]:
         """Where the token has a whole word, or a part of a compound that counts as one."""
-        code = _CODE.search(token)
         for run in _RUN.finditer(token):
             joints = run.captures("joint")
-            in_code = code and run.end() > code.start() and run.start() < code.end()
-            if not in_code and (not joints or (self._first_parts and joints[0].strip("_"))):
+            if not joints or (self._first_parts and joints[0].strip("_")):
                 yield run.span("first")
 
 

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import textwrap
 
 import pytest
@@ -63,6 +64,12 @@ def test_a_pipe_and_a_link_back_to_the_folder_are_passed_over(library, folder):
     (corpus / "en" / "loop").symlink_to(corpus / "en")
     library().check(str(corpus), ("en",))
     assert list(library().passed_over(str(corpus), ("en",))) == ["en.txt", "en/loop"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_whose_name_is_not_utf8_is_read(mine, folder):
+    [read] = mine(folder({os.fsdecode(b"en/caf\xe9.txt"): "A red hat."})).files
+    assert (read.name, read.hits) == (r"en/caf\xe9.txt", 1)
 
 
 def test_a_file_goes_to_the_language_with_the_longest_code(library, folder):
