@@ -1,37 +1,70 @@
 """Batches sized by tokens, halved when memory runs out."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from typing import TypeVar
 
+import numpy as np
 import torch
-from torch.nn.utils.rnn import pad_sequence
+from torch import Tensor
 
+from replication._compute import Array
 from replication.encoders.tokens import Tokens
 from replication.errors import UnavailableError
 
 Result = TypeVar("Result")
+# Two batches at once would take each other's memory, and both would be halved for nothing.
+_ONE_BATCH_ON_THE_GPU = threading.Lock()
+# Only torch's own allocator raises OutOfMemoryError. The driver and cuBLAS say it in these words.
+_OUT_OF_MEMORY = ("out of memory", "ALLOC_FAILED")
+
+
+class Packing:
+    """Moves between packed rows, one for each token, and a padded (line, token, …) layout.
+
+    The indices are worked out on the host, so a GPU is never made to wait for them.
+    """
+
+    def __init__(self, lengths: list[int], device: str) -> None:
+        mask = _prefix_mask(lengths)
+        self.mask = torch.as_tensor(mask, device=device)
+        self._places = torch.as_tensor(np.flatnonzero(mask), device=device)
+        self._rows = torch.as_tensor((mask.cumsum() - 1).clip(0), device=device)
+
+    def pad(self, packed: Tensor) -> Tensor:
+        """The padding repeats a line's last row, and must be masked."""
+        return packed.index_select(0, self._rows).unflatten(0, self.mask.shape)
+
+    def pack(self, padded: Tensor) -> Tensor:
+        return padded.flatten(0, 1).index_select(0, self._places)
 
 
 class Batch:
     def __init__(self, lines: Sequence[Tokens], pad_id: int, device: str) -> None:
         self.lengths = [len(line.ids) for line in lines]
         self.target_lengths = [len(line.target) for line in lines]
-        ids = pad_sequence([torch.tensor(line.ids) for line in lines], True, pad_id)
-        target = torch.zeros_like(ids, dtype=torch.bool)
-        for row, line in enumerate(lines):
-            target[row, line.target] = True
-        self.ids, self.target = ids.to(device), target.to(device)
-        self.mask = _prefix_mask(self.lengths).to(device)
-        self.target_slots = _prefix_mask(self.target_lengths).to(device)
+        self.tokens = Packing(self.lengths, device)
+        self.targets = Packing(self.target_lengths, device)
+        ids = np.full((len(lines), max(self.lengths)), pad_id)
+        ids[_prefix_mask(self.lengths)] = [each for line in lines for each in line.ids]
+        self.ids = torch.as_tensor(ids, device=device)
+        starts = np.cumsum([0, *self.lengths[:-1]])
+        rows = [start + at for start, line in zip(starts, lines, strict=True) for at in line.target]
+        self._target_rows = torch.as_tensor(np.array(rows, np.int64), device=device)
+
+    def at_targets(self, packed: Tensor) -> Tensor:
+        return packed.index_select(0, self._target_rows)
 
 
-def _prefix_mask(lengths: list[int]) -> torch.Tensor:
-    return torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
+def _prefix_mask(lengths: list[int]) -> Array:
+    return np.arange(max(lengths)) < np.array(lengths)[:, None]
 
 
 class Batcher:
     def __init__(self, tokens: int, pad_id: int, device: str) -> None:
         self.tokens, self._pad_id, self._device = tokens, pad_id, device
+        self._turn = nullcontext() if device == "cpu" else _ONE_BATCH_ON_THE_GPU
 
     def run(
         self, lines: Sequence[Tokens], forward: Callable[[Batch], Sequence[Result]]
@@ -39,18 +72,28 @@ class Batcher:
         """Each line's index and result, shortest lines first."""
         waiting = sorted(range(len(lines)), key=lambda at: len(lines[at].ids))
         while waiting:
-            chosen = waiting[: self._count([len(lines[at].ids) for at in waiting])]
-            try:
-                results = forward(Batch([lines[at] for at in chosen], self._pad_id, self._device))
-            except torch.OutOfMemoryError as error:
-                if len(chosen) == 1:
-                    raise UnavailableError(
-                        "one line does not fit in the GPU's memory; use --device cpu"
-                    ) from error
-                self.tokens = sum(len(lines[at].ids) for at in chosen) // 2
-                continue
-            yield from zip(chosen, results, strict=True)
-            waiting = waiting[len(chosen) :]
+            with self._turn:
+                chosen = waiting[: self._count([len(lines[at].ids) for at in waiting])]
+                results = self._attempt([lines[at] for at in chosen], forward)
+            if results is not None:
+                yield from zip(chosen, results, strict=True)
+                waiting = waiting[len(chosen) :]
+
+    def _attempt(
+        self, lines: list[Tokens], forward: Callable[[Batch], Sequence[Result]]
+    ) -> Sequence[Result] | None:
+        """None if memory ran out. Later batches are then half this one's size."""
+        try:
+            return forward(Batch(lines, self._pad_id, self._device))
+        except RuntimeError as error:
+            if self._device == "cpu" or not _is_out_of_memory(error):
+                raise
+        # Only here, past the handler, has the traceback let go of the failed batch's tensors.
+        torch.cuda.empty_cache()
+        if len(lines) == 1:
+            raise UnavailableError("one line does not fit in the GPU's memory; use --device cpu")
+        self.tokens = sum(len(line.ids) for line in lines) // 2
+        return None
 
     def _count(self, lengths: list[int]) -> int:
         """How many lines go next. Batches are made even, since a small last one runs slowly."""
@@ -62,3 +105,7 @@ class Batcher:
                 return count
             taken += length
         return len(lengths)
+
+
+def _is_out_of_memory(error: RuntimeError) -> bool:
+    return isinstance(error, torch.OutOfMemoryError) or any(x in str(error) for x in _OUT_OF_MEMORY)

@@ -1,22 +1,31 @@
 """Which exact weights an encoder's name stands for, found without loading them."""
 
 import json
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-import huggingface_hub as hub
-
 from replication._storage.cache import digest
 from replication._storage.files import sha256
-from replication.encoders.settings import Device, EncoderSpec
+from replication.encoders.devices import choose_device as choose_device
+from replication.encoders.devices import describe_device as describe_device
+from replication.encoders.hub import config_file, stored_file, why
+from replication.encoders.settings import EncoderSpec
 from replication.errors import InputError, UnavailableError, is_disk_full
 
-_COMMIT = re.compile(r"[0-9a-f]{40}")
-_WEIGHTS = ("model.safetensors", "pytorch_model.bin", "model.safetensors.index.json")
+# Raise this whenever a change to the code changes a line's tokens, vectors or attention.
+STAGE_VERSION = 2
+_LIBRARIES = ("numpy", "sentencepiece", "tokenizers", "torch", "transformers")
+_WEIGHTS = (
+    "model.safetensors",
+    "model.safetensors.index.json",
+    "pytorch_model.bin",
+    "pytorch_model.bin.index.json",
+)
+_COUNTS = ("num_hidden_layers", "num_attention_heads")
 
 
 @dataclass(frozen=True)
@@ -33,21 +42,22 @@ class Checkpoint:
 
     @property
     def identity(self) -> list[object]:
-        return [self.revision, self.usual_layer, version("torch"), version("transformers")]
+        return [self.revision, self.usual_layer, STAGE_VERSION, versions(*_LIBRARIES)]
 
 
-def resolve(name: str, encoder: EncoderSpec) -> Checkpoint:
+@cache
+def versions(*libraries: str) -> dict[str, str]:
+    return {library: version(library) for library in libraries}
+
+
+def resolve(name: str, encoder: EncoderSpec, offline: bool = False) -> Checkpoint:
+    """With `offline`, the hub is never asked, and a model that is not stored is unavailable."""
     if Path(encoder.source).is_absolute():
         config, revision = _in_folder(Path(encoder.source))
     else:
-        config = _on_hub(encoder.source, encoder.revision or "main")
+        config = config_file(encoder.source, encoder.revision or "main", offline)
         revision = config.parent.name
-    try:
-        shape = json.loads(config.read_bytes())
-        layers = shape.get("num_hidden_layers") or shape["n_layers"]
-        heads = shape.get("num_attention_heads") or shape["n_heads"]
-    except (ValueError, KeyError, AttributeError) as error:
-        raise InputError(f"{config}: gives no layer and head counts. Name an encoder.") from error
+    layers, heads = _layers_and_heads(config)
     layer = round(2 * layers / 3) if encoder.layer is None else encoder.layer
     if layer > layers:
         raise InputError(
@@ -59,22 +69,7 @@ def resolve(name: str, encoder: EncoderSpec) -> Checkpoint:
 def is_downloaded(encoder: EncoderSpec) -> bool:
     if Path(encoder.source).is_absolute():
         return Path(encoder.source).is_dir()
-    return any(_stored(encoder.source, name, encoder.revision or "main") for name in _WEIGHTS)
-
-
-def choose_device(device: Device) -> str:
-    if device == "cpu" or (device == "auto" and version("torch").endswith("+cpu")):
-        return "cpu"
-    import torch
-
-    if torch.cuda.is_available():
-        return "cuda"
-    if device == "cuda":
-        raise InputError(
-            f"--device cuda: torch {torch.__version__} sees no GPU. Use --device cpu, or check "
-            "the driver and, in a container, --gpus all."
-        )
-    return "cpu"
+    return any(stored_file(encoder.source, name, encoder.revision or "main") for name in _WEIGHTS)
 
 
 @contextmanager
@@ -85,9 +80,7 @@ def loading(checkpoint: Checkpoint) -> Iterator[None]:
     except Exception as error:
         if is_disk_full(error):
             raise
-        raise UnavailableError(
-            f"{checkpoint.source} could not be loaded ({_why(error)})"
-        ) from error
+        raise UnavailableError(f"{checkpoint.source} could not be loaded ({why(error)})") from error
 
 
 def _in_folder(folder: Path) -> tuple[Path, str]:
@@ -97,32 +90,21 @@ def _in_folder(folder: Path) -> tuple[Path, str]:
     return folder / "config.json", digest(files)
 
 
-def _on_hub(source: str, revision: str) -> Path:
-    stored = _stored(source, "config.json", revision)
-    if stored and _COMMIT.fullmatch(revision):
-        return stored
+def _layers_and_heads(config: Path) -> tuple[int, int]:
+    """Of an encoder-decoder, those of its encoder."""
     try:
-        # One quick question first: the download itself would retry a dead network for minutes.
-        url = hub.hf_hub_url(source, "config.json", revision=revision)
-        hub.get_hf_file_metadata(url, timeout=10)
-        return Path(hub.hf_hub_download(source, "config.json", revision=revision))
-    except Exception as error:  # the hub's client raises its HTTP library's errors too
-        if is_disk_full(error):
-            raise
-        if stored:
-            return stored
-        raise UnavailableError(f"{source} could not be downloaded ({_why(error)})") from error
+        written = json.loads(config.read_bytes())
+        if all(name in written for name in _COUNTS):
+            layers, heads = (int(written[name]) for name in _COUNTS)
+        else:
+            # It knows each architecture's own names for them, but takes seconds to import.
+            from transformers import AutoConfig
 
-
-def _stored(source: str, name: str, revision: str) -> Path | None:
-    try:
-        path = hub.try_to_load_from_cache(source, name, revision=revision)
-    except ValueError as error:
-        raise InputError(f"encoder source {source!r}: not a hub id or a folder. Fix it.") from error
-    return Path(path) if isinstance(path, str) else None
-
-
-def _why(error: Exception) -> str:
-    if status := getattr(getattr(error, "response", None), "status_code", None):
-        return f"HTTP {status}"
-    return (str(error).strip().splitlines() or [type(error).__name__])[0][:160]
+            mapped = AutoConfig.from_pretrained(config.parent, trust_remote_code=False)
+            layers, heads = (int(getattr(mapped, name)) for name in _COUNTS)
+    except Exception as error:  # transformers validates a config with errors of many types
+        raise InputError(
+            f"{config}: gives no layer and head counts. "
+            "Name a text encoder or decoder that transformers knows."
+        ) from error
+    return layers, heads

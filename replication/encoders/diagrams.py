@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy.special import entr
 
 from replication._compute import Array
-from replication._compute.threads import thread_map
 from replication._storage.cache import digest
-from replication._terminal.progress import track
 from replication.corpus.kwic import Line
+from replication.encoders.checkpoints import versions
+from replication.encoders.feeding import feed, turn_on
 from replication.encoders.model import Model
 from replication.encoders.records import CrossCheck
 from replication.encoders.settings import GraphSettings
@@ -25,19 +25,21 @@ from replication.topology.crosscheck import diagram_disagreement
 from replication.topology.diagrams import Diagrams
 from replication.topology.graphs import attention_diagrams, attention_graph
 
-if TYPE_CHECKING:
-    from replication.encoders.engine import Engine
-
 TOLERANCE = 1e-4  # of a cross-check; float32 alone gives about 1e-6
+# Raise this whenever a change to the code changes the diagrams of the same attention.
+STAGE_VERSION = 2
+_LIBRARIES = ("llvmlite", "numba", "ripser", "scipy")  # besides the model's own
 _BLOCK_LINES = 20
 
 
 def tokenization(tokens: Tokens | None) -> list[float]:
-    """Token count, fertility, share of ## pieces, and the target's pieces. NaN if unreadable."""
+    """Token count, fertility, share of pieces that continue a word, and the target's pieces.
+
+    All are NaN for an unreadable line.
+    """
     if tokens is None:
         return [np.nan] * 4
-    pieces = len(tokens.pieces)
-    words = sum(not piece.startswith("##") for piece in tokens.pieces)
+    pieces, words = len(tokens.pieces), tokens.words
     return [len(tokens.ids), pieces / words, 1 - words / pieces, len(tokens.target)]
 
 
@@ -94,41 +96,52 @@ class HeadDiagrams:
     @cached_property
     def _stored(self) -> list[dict[str, Any]]:
         stored = [self.model.cache.get(self._entry(block)) for block in self._blocks]
-        if missing := [at for at, block in enumerate(stored) if block is None]:
-            tokenizer, engine = self.model.tokenizer, self.model.load(self.model.checkpoint.layers)
+        if not (missing := [at for at, block in enumerate(stored) if block is None]):
+            return stored
 
-            def compute(at: int) -> None:
-                entry = self._entry(self._blocks[at])
-                tokens = tokenizer(self._blocks[at], self.settings.max_tokens)
-                stored[at] = self._compute(engine, tokens, generator(0, entry.name))
-                self.model.cache.put(entry, stored[at])
+        def read(at: int) -> list[Tokens | None]:
+            tokens = tokenizer(self._blocks[at], self.settings.max_tokens)
+            if not all(tokens):
+                raise UnavailableError("the tokenizer cannot read one of the lines")
+            return tokens
 
-            list(track(thread_map(compute, missing), "attention and diagrams", len(missing)))
+        def forward(lines: list[Tokens]) -> list[Array]:
+            found = dict(engine.attention(lines))
+            return [found[at] for at in range(len(lines))]
+
+        def store(at: int, tokens: list[Tokens | None], weights: list[Array]) -> None:
+            entry = self._entry(self._blocks[at])
+            stored[at] = self._compute([*filter(None, tokens)], weights, generator(0, entry.name))
+            self.model.cache.put(entry, stored[at])
+
+        tokenizer = self.model.tokenizer
+        with turn_on(self.model.device):
+            engine = self.model.in_float32().load(self.model.checkpoint.layers)
+            feed(engine, missing, read, forward, store, "attention and diagrams")
         return stored
 
     def _entry(self, block: Sequence[Line]) -> Path:
-        settings = self.settings.model_dump()
-        return self.model.cache.entry("diagrams", self.model.identity, settings, digest(block))
+        stage = STAGE_VERSION, versions(*_LIBRARIES), self.settings.model_dump()
+        model = self.model.in_float32()
+        return model.cache.entry("diagrams", model.identity, stage, digest(block))
 
     def _compute(
-        self, engine: "Engine", tokens: list[Tokens | None], rng: np.random.Generator
+        self, lines: list[Tokens], weights: list[Array], rng: np.random.Generator
     ) -> dict[str, Any]:
-        lines = [each for each in tokens if each]
-        if len(lines) < len(tokens):
-            raise UnavailableError("the tokenizer cannot read one of the lines")
-        diagrams, entropy = {}, np.empty((len(lines), self.heads), np.float32)
+        diagrams, entropy = [], np.empty((len(lines), self.heads), np.float32)
         checked_line, checked_head = rng.integers([len(lines), self.heads]).tolist()
-        for at, attention in engine.attention(lines):
+        for at, (line, attention) in enumerate(zip(lines, weights, strict=True)):
             entropy[at] = entr(attention).sum(2).mean(1)
             if self.settings.float16_attention:
                 attention = attention.astype(np.float16).astype(np.float32)
             if not self.settings.special_tokens:
-                attention = attention[:, 1:-1, 1:-1]
-            diagrams[at] = h0, h1 = attention_diagrams(attention, self.settings.cutoff, threads=1)
+                attention = attention.take(line.written, 1).take(line.written, 2)
+            h0, h1 = attention_diagrams(attention, self.settings.cutoff, threads=1)
+            diagrams.append((h0, h1))
             if at == checked_line:
                 graph = attention_graph(attention[checked_head], self.settings.cutoff)
                 error = diagram_disagreement(graph, h0[checked_head], h1[checked_head])
-        by_dim = zip(*(diagrams[at] for at in range(len(lines))), strict=True)
+        by_dim = zip(*diagrams, strict=True)
         return {
             "diagrams": [vars(Diagrams.concatenate(each)) for each in by_dim],
             "entropy": entropy,

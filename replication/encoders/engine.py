@@ -1,24 +1,23 @@
-"""One extraction engine for both studies."""
+"""Word vectors and attention from a loaded model."""
 
-import os
 from collections.abc import Iterator, Sequence
-from typing import Any
+from functools import cached_property, partial
 
 import numpy as np
 import torch
-import transformers
 
 from replication._compute import Array
-from replication.encoders import bert
 from replication.encoders.batch import Batch, Batcher
+from replication.encoders.bert import Bert, is_bert
 from replication.encoders.checkpoints import Checkpoint, loading
-from replication.encoders.linear import pack_linear_layers
-from replication.encoders.settings import Pooling
+from replication.encoders.generic import Generic
+from replication.encoders.settings import Pooling, Precision
 from replication.encoders.tokens import Tokens
+from replication.encoders.weights import load_model
 from replication.errors import InputError
 
 Reading = tuple[int, Pooling]  # a layer, and how a word's pieces become one vector
-_BATCH_TOKENS = {"cpu": 1536, "cuda": 16_384}
+BATCH_TOKENS = {"cpu": 1024, "cuda": 16_384}
 _POOL = {"mean": lambda pieces: pieces.mean(0), "first": lambda pieces: pieces[0]}
 
 
@@ -26,81 +25,71 @@ class Engine:
     """A loaded encoder. Several threads may call it at once; each call runs on one thread."""
 
     def __init__(
-        self, checkpoint: Checkpoint, depth: int, device: str = "cpu", tf32: bool = False
+        self,
+        checkpoint: Checkpoint,
+        depth: int,
+        device: str = "cpu",
+        tf32: bool = False,
+        precision: Precision = "float32",
+        seed: int | None = None,
     ) -> None:
-        """Load as much of `checkpoint` as the layers up to `depth` need."""
+        """Load what the layers up to `depth` need. With a `seed`, the weights are random."""
         torch.set_num_threads(1)
         torch.set_float32_matmul_precision("high" if tf32 and device == "cuda" else "highest")
-        transformers.logging.set_verbosity_error()  # the unused task head is no news
-        transformers.logging.disable_progress_bar()
-        # Or loading a pytorch_model.bin asks the hub, in the background, for a converted copy.
-        os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
+        self.device, self._source, self._precision = device, checkpoint.source, precision
+        self._load_in_float32 = partial(Engine, checkpoint, depth, device, tf32, "float32", seed)
+        dtype = getattr(torch, precision)
         with loading(checkpoint):
-            model, report = transformers.AutoModel.from_pretrained(
-                checkpoint.source,
-                revision=checkpoint.hub_revision,
-                dtype=torch.float32,
-                trust_remote_code=False,
-                output_loading_info=True,
+            model = load_model(checkpoint, seed)
+            self.width: int = model.config.hidden_size
+            self._network = (
+                Bert(model, depth, checkpoint.usual_layer, dtype, device)
+                if is_bert(model.config)
+                else Generic(model, checkpoint, depth, dtype, device)
             )
-            if absent := sorted(key for key in report["missing_keys"] if "pooler" not in key):
-                raise ValueError(f"it lacks weights such as {absent[0]}")
-            self._model: Any = model.to(device).eval()
-        self._checkpoint = checkpoint
-        self._is_bert = model.config.model_type in bert.MODEL_TYPES and not getattr(
-            model.config, "is_decoder", False
-        )
-        self._stop_after(depth)
-        if self._is_bert and device == "cpu":
-            pack_linear_layers(model.encoder)
-        self.batcher = Batcher(_BATCH_TOKENS[device], model.config.pad_token_id or 0, device)
+        self._positions = getattr(model.config, "max_position_embeddings", None) or -1
+        pad_id = max(getattr(model.config, "pad_token_id", None) or 0, 0)
+        self.batcher = Batcher(BATCH_TOKENS[device], pad_id, device)
 
     def vectors(self, lines: Sequence[Tokens], readings: Sequence[Reading]) -> list[Array]:
         """For each reading, the target's vector in each line."""
+        self._check_lengths(lines)
         layers = sorted({layer for layer, _ in readings})
 
         @torch.inference_mode()
         def forward(batch: Batch) -> Sequence[Array]:
-            states = self._target_states(batch, layers)
+            states = self._network.target_states(batch, layers)
             cuts = np.cumsum(batch.target_lengths)[:-1]
             pieces = {layer: np.split(states[layer].cpu().numpy(), cuts) for layer in layers}
             pooled = [[_POOL[how](word) for word in pieces[layer]] for layer, how in readings]
             return list(np.stack(pooled, axis=1))
 
-        found = np.empty((len(readings), len(lines), self._model.config.hidden_size), np.float32)
+        found = np.empty((len(readings), len(lines), self.width), np.float32)
         for at, vectors in self.batcher.run(lines, forward):
             found[:, at] = vectors
         return list(found)
 
     def attention(self, lines: Sequence[Tokens]) -> Iterator[tuple[int, Array]]:
-        """Each line's index and its (layer × head, token, token) weights, padding cut off."""
-        if not self._is_bert:
-            raise InputError(
-                f"{self._checkpoint.source}: attention is read from BERT models only. "
-                "Point the encoder `mbert` at one."
-            )
+        """Each line's index and its (layer × head, token, token) weights, always in float32."""
+        if self._precision != "float32":
+            return self._in_float32.attention(lines)
+        self._check_lengths(lines)
 
         @torch.inference_mode()
         def forward(batch: Batch) -> Sequence[Array]:
-            weights = bert.attention(self._model, batch).cpu().numpy()
-            return [weights[at, :, :n, :n] for at, n in enumerate(batch.lengths)]
+            padded = torch.cat(self._network.attention(batch), 1)
+            # The padding is cut off on the device, so that it is neither sent nor kept.
+            cut = [padded[at, :, :n, :n].contiguous() for at, n in enumerate(batch.lengths)]
+            return [each.cpu().numpy() for each in cut]
 
         return self.batcher.run(lines, forward)
 
-    def _stop_after(self, layer: int) -> None:
-        """Drop the layers that no reading needs.
+    @cached_property
+    def _in_float32(self) -> "Engine":
+        return self._load_in_float32()
 
-        One more is kept, because some models normalise their last hidden state.
-        """
-        for module in self._model.modules():
-            if isinstance(module, torch.nn.ModuleList) and len(module) == self._checkpoint.layers:
-                del module[layer + 1 :]
-                return
-
-    def _target_states(self, batch: Batch, layers: list[int]) -> dict[int, torch.Tensor]:
-        if self._is_bert:
-            return bert.target_states(self._model, batch, layers, self._checkpoint.usual_layer)
-        output = self._model(
-            input_ids=batch.ids, attention_mask=batch.mask.long(), output_hidden_states=True
-        )
-        return {layer: output.hidden_states[layer][batch.target] for layer in layers}
+    def _check_lengths(self, lines: Sequence[Tokens]) -> None:
+        if 0 < self._positions < max((len(line.ids) for line in lines), default=0):
+            raise InputError(
+                f"{self._source} reads at most {self._positions} tokens. Lower max_tokens."
+            )

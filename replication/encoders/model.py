@@ -1,31 +1,57 @@
 """An encoder that loads only when the cache lacks something."""
 
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from replication._storage.cache import Cache
 from replication.encoders.checkpoints import Checkpoint, loading
+from replication.encoders.settings import Precision
 from replication.encoders.tokens import Tokenizer
+from replication.errors import InputError
 
 if TYPE_CHECKING:
     from replication.encoders.engine import Engine
 
+_SEEDS = 2**32  # torch's CPU generator ignores any higher bits
 
+
+@dataclass(eq=False)
 class Model:
-    def __init__(
-        self, name: str, checkpoint: Checkpoint, cache: Cache, device: str, tf32: bool
-    ) -> None:
-        self.name, self.checkpoint, self.cache = name, checkpoint, cache
-        self._device, self._tf32 = device, tf32
-        self.identity = [*checkpoint.identity, device, tf32]
+    name: str
+    checkpoint: Checkpoint
+    cache: Cache
+    device: str
+    tf32: bool
+    precision: Precision = "float32"  # of word vectors; attention is always float32
+    seed: int | None = None  # of random weights that replace the trained ones
+    # Shared with the models that are derived from this one, so that it loads once for all.
+    _tokenizers: dict[Checkpoint, Tokenizer] = field(default_factory=dict, repr=False)
 
-    @cached_property
+    @property
+    def identity(self) -> list[object]:
+        """Everything about the model that decides a result, for cache keys."""
+        return [*self.checkpoint.identity, self.device, self.tf32, self.precision, self.seed]
+
+    @property
     def tokenizer(self) -> Tokenizer:
-        with loading(self.checkpoint):
-            return Tokenizer(self.checkpoint.source, self.checkpoint.hub_revision)
+        checkpoint = self.checkpoint
+        if checkpoint not in self._tokenizers:
+            with loading(checkpoint):
+                self._tokenizers[checkpoint] = Tokenizer(checkpoint.source, checkpoint.hub_revision)
+        return self._tokenizers[checkpoint]
+
+    def untrained(self, seed: int) -> "Model":
+        """The same architecture and tokenizer, with the weights that training would start from."""
+        if not 0 <= seed < _SEEDS:
+            raise InputError(f"seed is {seed}; give an integer from 0 to {_SEEDS - 1}.")
+        return replace(self, name=f"{self.name}, untrained", seed=int(seed))
+
+    def in_float32(self) -> "Model":
+        """The model that attention is read from, whatever the precision of word vectors."""
+        return replace(self, precision="float32")
 
     def load(self, depth: int) -> "Engine":
         """Not kept here, so that only one model's weights are in memory at a time."""
         from replication.encoders.engine import Engine
 
-        return Engine(self.checkpoint, depth, self._device, self._tf32)
+        return Engine(self.checkpoint, depth, self.device, self.tf32, self.precision, self.seed)

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from replication._compute import Array
-from replication._compute.threads import thread_map
 from replication._storage.cache import digest
-from replication._terminal.progress import track
 from replication.corpus.kwic import Line
+from replication.encoders.feeding import feed, turn_on
 from replication.encoders.model import Model
 from replication.encoders.settings import Pooling
+from replication.encoders.tokens import Tokens
 
 Reading = tuple[int, Pooling]
 _BLOCK_LINES = 100
@@ -44,13 +44,12 @@ class Vectors:
 
     def of(self, lines: Sequence[Line]) -> tuple[Array, Array]:
         """Each line's vector, and its target's piece count. An unreadable line has NaN and 0."""
-        found = []
-        for block in blocks_of(lines, _BLOCK_LINES):
-            entry = self._entry(block, self._reading)
-            if (stored := self._model.cache.get(entry)) is None:
-                self._compute([block])
-                stored = self._model.cache.get(entry)
-            found.append(stored)
+        blocks, get = blocks_of(lines, _BLOCK_LINES), self._model.cache.get
+        entries = [self._entry(block, self._reading) for block in blocks]
+        found = list(map(get, entries))
+        if missing := [block for block, each in zip(blocks, found, strict=True) if each is None]:
+            self._compute(missing)
+            found = list(map(get, entries))
         vectors, pieces = (np.concatenate([x[key] for x in found]) for key in ("vectors", "pieces"))
         return vectors, pieces
 
@@ -59,19 +58,22 @@ class Vectors:
         return self._model.cache.entry("vectors", *inputs)
 
     def _compute(self, blocks: list[Sequence[Line]]) -> None:
-        tokenizer, engine = self._model.tokenizer, self._model.load(self._readings[-1][0])
+        def read(block: Sequence[Line]) -> list[Tokens | None]:
+            return [x if x and x.target else None for x in tokenizer(block, self._max_tokens)]
 
-        def compute(block: Sequence[Line]) -> None:
-            tokens = tokenizer(block, self._max_tokens)
+        def forward(lines: list[Tokens]) -> list[Array]:
+            return list(np.stack(engine.vectors(lines, self._readings), axis=1))
+
+        def store(block: Sequence[Line], tokens: list[Tokens | None], found: list[Array]) -> None:
             pieces = np.array([len(line.target) if line else 0 for line in tokens])
-            found = engine.vectors([line for line in tokens if line], self._readings)
-            for reading, readable in zip(self._readings, found, strict=True):
-                vectors = np.full((len(block), readable.shape[1]), np.nan, np.float32)
-                vectors[pieces > 0] = readable
-                self._model.cache.put(
-                    self._entry(block, reading), {"vectors": vectors, "pieces": pieces}
-                )
+            shape = len(self._readings), engine.width
+            vectors = np.full((len(block), *shape), np.nan, np.float32)
+            vectors[pieces > 0] = np.reshape(found, (-1, *shape))
+            for reading, each in zip(self._readings, vectors.swapaxes(0, 1), strict=True):
+                entry = self._entry(block, reading)
+                self._model.cache.put(entry, {"vectors": each, "pieces": pieces})
 
-        label = f"{self._model.name}: word vectors"
-        for _ in track(thread_map(compute, blocks), label, len(blocks)):
-            pass
+        tokenizer = self._model.tokenizer
+        with turn_on(self._model.device):
+            engine = self._model.load(self._readings[-1][0])
+            feed(engine, blocks, read, forward, store, f"{self._model.name}: word vectors")

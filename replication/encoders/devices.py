@@ -1,0 +1,92 @@
+"""Choosing between the CPU and a GPU, and saying which it is."""
+
+import subprocess
+import warnings
+from importlib.metadata import version
+from typing import NamedTuple
+
+from replication._compute.threads import thread_count
+from replication._terminal.progress import say
+from replication.encoders.hub import why
+from replication.encoders.settings import Device
+from replication.errors import InputError
+
+_IMAGE = "pytorch/pytorch:2.13.0-cuda{}-cudnn9-runtime"
+_BLACKWELL = 10  # the first compute capability for which the CUDA 12.6 build has no kernels
+
+
+class _Gpu(NamedTuple):
+    name: str
+    capability: float
+
+
+def choose_device(device: Device) -> str:
+    """A GPU is taken only once it has computed something.
+
+    If there is one that torch cannot use, `cuda` is an error, and `auto` says so and takes the CPU.
+    """
+    if device == "cpu":
+        return "cpu"
+    if (fault := _cuda_fault()) is None:
+        return "cuda"
+    if gpu := _first_gpu():
+        cuda, driver = ("13.0", 580) if gpu.capability >= _BLACKWELL else ("12.6", 525)
+        problem = (
+            f"torch {version('torch')} cannot use the {gpu.name} ({fault}). It needs torch for "
+            f"CUDA {cuda} and driver {driver} or later: in the container, "
+            f"BASE={_IMAGE.format(cuda)}."
+        )
+        if device == "cuda":
+            raise InputError(f"--device cuda: {problem} Or use --device cpu.")
+        say(f"Running on the CPU, because {problem}")
+    elif device == "cuda":
+        raise InputError(
+            f"--device cuda: torch {version('torch')} sees no GPU ({fault}). Use --device cpu, "
+            "or check the driver and, in a container, --gpus all."
+        )
+    return "cpu"
+
+
+def describe_device(device: str) -> str:
+    """What `choose_device` gave, for people: "CPU, 8 threads" or "GPU, NVIDIA L4, 22 GiB"."""
+    if device == "cpu":
+        return f"CPU, {thread_count()} thread{'s' * (thread_count() > 1)}"
+    import torch
+
+    gpu = torch.cuda.get_device_properties(device)
+    return f"GPU, {gpu.name}, {gpu.total_memory / 2**30:.0f} GiB"
+
+
+def _cuda_fault() -> str | None:
+    """Why torch cannot compute on a GPU. `is_available` is true even if it has no kernels for it."""
+    if version("torch").endswith("+cpu"):  # spares a cached run the import
+        return "this build is for the CPU only"
+    import torch
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # the error says the same in one line
+            square = torch.ones(2, 2, device="cuda")
+            (square @ square).sum().item()
+    except (RuntimeError, AssertionError) as error:  # a build without CUDA asserts
+        return why(error)
+    return None
+
+
+def _first_gpu() -> _Gpu | None:
+    """The driver's own tool also sees a GPU that torch does not."""
+    query = ["nvidia-smi", "--query-gpu=name,compute_cap", "--format=csv,noheader"]
+    try:
+        listed = subprocess.run(query, capture_output=True, text=True, check=True, timeout=20)
+        name, capability = listed.stdout.splitlines()[0].rsplit(",", 1)
+        return _Gpu(name, float(capability))
+    except (OSError, subprocess.SubprocessError, IndexError, ValueError):
+        pass
+    if version("torch").endswith("+cpu"):
+        return None
+    import torch
+
+    with warnings.catch_warnings(action="ignore"):
+        if not torch.cuda.is_available():
+            return None
+        gpu = torch.cuda.get_device_properties(0)
+    return _Gpu(gpu.name, gpu.major + gpu.minor / 10)
