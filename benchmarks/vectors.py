@@ -1,110 +1,104 @@
-"""Word vectors from real mBERT, beside a plain transformers loop and the machine's own limit."""
+"""Word vectors from real mBERT, beside other runtimes that are cut at the same layer.
 
-from collections.abc import Sequence
-from copy import deepcopy
-from typing import Any
+All start from the same tokens. Our engine takes them in blocks, as in a study. The peers take
+batches of lines sorted by length over the whole input, which leaves them almost no padding.
+"""
+
+import tomllib
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
-import torch
+import regex
 import transformers
 
-from benchmarks.sample import lines_of, mbert
-from benchmarks.timing import Row, best_of, threads
+from benchmarks.timing import Row, best_of
+from benchmarks.vector_peers import PEERS, Forward
 from replication._compute import Array
 from replication._compute.threads import thread_count, thread_map
-from replication.corpus.kwic import Line
+from replication._storage.paths import DATA, SAMPLE
+from replication._terminal.progress import say
+from replication.encoders.checkpoints import Checkpoint, resolve
 from replication.encoders.engine import Engine
-from replication.encoders.linear import pack_linear_layers
+from replication.encoders.settings import EncoderSpec
 from replication.encoders.tokens import Tokenizer, Tokens
-from replication.encoders.vectors import blocks_of
-from replication.settings import Geometry
 
-_PAPER = Geometry()
 _BLOCK_LINES = 100  # as in the studies
-_PLAIN_BATCH = 32
-_PRODUCT_SIDE = 1536
+_PEER_BATCH = 25
+_MAX_TOKENS = 256
+_ROUNDS = 3
+Side = Callable[[list[Tokens]], Array]
 
 
 def rows() -> list[Row]:
-    checkpoint = mbert()
-    source, revision, layer = checkpoint.source, checkpoint.hub_revision, checkpoint.usual_layer
-    lines = _lines(3 * _BLOCK_LINES * thread_count())
-    tokenizer, engine = Tokenizer(source, revision), Engine(checkpoint, layer)
-    model = transformers.AutoModel.from_pretrained(source, revision=revision).eval()
-    plain_tokenizer = transformers.AutoTokenizer.from_pretrained(source, revision=revision)
-    answers = []
-
-    def read(block: Sequence[Line]) -> list[Tokens]:
-        return [line for line in tokenizer(block, _PAPER.max_tokens) if line]
-
-    def embed(block: Sequence[Line]) -> Array:
-        return engine.vectors(read(block), [(layer, "mean")])[0]
-
-    def run() -> None:
-        answers.append(np.concatenate(list(thread_map(embed, blocks_of(lines, _BLOCK_LINES)))))
-
-    # Each side takes seconds, so it is warmed up and timed once.
-    embed(lines[:_PLAIN_BATCH])
-    ours = best_of(run, 1)
-    with threads(1):
-        alone = best_of(run, 1)
-    limit = _operations(read(lines), model.config, layer) / _product_rate()
-    torch.set_num_threads(thread_count())
-    _plain(model, plain_tokenizer, lines[:_PLAIN_BATCH], layer)
-    plain = best_of(lambda: answers.append(_plain(model, plain_tokenizer, lines, layer)), 1)
-    torch.set_num_threads(1)
-    np.testing.assert_allclose(answers[0], answers[-1], rtol=0, atol=1e-4)
-    peers = {
-        "plain transformers loop": plain,
-        "float32 matrix-product rate": limit,
-        "one thread": alone,
+    spec = tomllib.loads((DATA / "encoders.toml").read_text(encoding="utf-8"))["mbert"]
+    checkpoint = resolve("mbert", EncoderSpec(**spec))
+    lines, layer = _lines(checkpoint, 2 * _BLOCK_LINES * thread_count()), checkpoint.usual_layer
+    sides: dict[str, Side] = {
+        precision: partial(_ours, Engine(checkpoint, layer, precision=precision), layer)
+        for precision in ("float32", "bfloat16")
     }
+    with TemporaryDirectory() as folder:
+        peers = _peers(checkpoint, Path(folder))
+    sides |= peers
+
+    answers = {name: side(lines[:_PEER_BATCH]) for name, side in sides.items()}  # and a warm-up
+    for name, answer in answers.items():
+        tolerance = 0.1 if name == "bfloat16" else 1e-4
+        np.testing.assert_allclose(answer, answers["float32"], 0, tolerance, err_msg=name)
+    # The sides take turns, so that a busy spell of the machine does not fall on one alone.
+    rounds = [[best_of(partial(x, lines), 1) for x in sides.values()] for _ in range(_ROUNDS)]
+    seconds = dict(zip(sides, np.min(rounds, 0) / len(lines), strict=True))
     return [
-        Row("word vectors, all cores", peer, ours / len(lines), theirs / len(lines), "line")
-        for peer, theirs in peers.items()
+        *(Row("word vectors, float32", x, seconds["float32"], seconds[x], "line") for x in peers),
+        Row(
+            "word vectors, bfloat16", "our float32", seconds["bfloat16"], seconds["float32"], "line"
+        ),
     ]
 
 
-def _lines(count: int) -> list[Line]:
-    """The sample's lines, a language after another as a study takes them, repeated if too few."""
-    lines = [x for code in _PAPER.languages for x in lines_of(code, _PAPER)[:_BLOCK_LINES]]
-    return [lines[at % len(lines)] for at in range(count)]
+def _lines(checkpoint: Checkpoint, count: int) -> list[Tokens]:
+    """Sentences from all of the sample's languages, each with its middle word as the target."""
+    files = sorted(SAMPLE.glob("*.txt"))
+    texts = [text for path in files for text in path.read_text(encoding="utf-8").splitlines()]
+    spans = []
+    for at in np.linspace(0, len(texts) - 1, count, dtype=int):
+        words = list(regex.finditer(r"\w+", texts[at]))
+        spans.append((texts[at], *words[len(words) // 2].span()))
+    tokenizer = Tokenizer(checkpoint.source, checkpoint.hub_revision)
+    return [line for line in tokenizer(spans, _MAX_TOKENS) if line]
 
 
-@torch.inference_mode()
-def _plain(model: Any, tokenizer: Any, lines: list[Line], layer: int) -> Array:
-    vectors = []
-    for batch in blocks_of(lines, _PLAIN_BATCH):
-        encoded = tokenizer([line.text for line in batch], padding=True, return_tensors="pt")
-        states = model(**encoded, output_hidden_states=True).hidden_states[layer]
-        for at, line in enumerate(batch):
-            first, last = (encoded.char_to_token(at, place) for place in (line.start, line.end - 1))
-            vectors.append(states[at, first : last + 1].mean(0))
-    return torch.stack(vectors).numpy()
+def _ours(engine: Engine, layer: int, lines: list[Tokens]) -> Array:
+    blocks = [lines[at : at + _BLOCK_LINES] for at in range(0, len(lines), _BLOCK_LINES)]
+    found = thread_map(lambda block: engine.vectors(block, [(layer, "mean")])[0], blocks)
+    return np.concatenate(list(found))
 
 
-def _operations(lines: list[Tokens], config: Any, layer: int) -> float:
-    """The engine's multiplications and additions in matrix products, padding not counted.
+def _peers(checkpoint: Checkpoint, folder: Path) -> dict[str, Side]:
+    source, revision = checkpoint.source, checkpoint.hub_revision
+    tokenizer = transformers.AutoTokenizer.from_pretrained(source, revision=revision)
+    model = transformers.AutoModel.from_pretrained(
+        source, revision=revision, num_hidden_layers=checkpoint.usual_layer
+    )
+    found: dict[str, Side] = {}
+    for name, prepare in PEERS.items():
+        try:
+            found[name] = partial(_theirs, prepare(model, tokenizer, folder))
+        except ModuleNotFoundError as error:
+            say(f"{name} is left out: {error.name} is not installed. It is in the `bench` extra.")
+    return found
 
-    Every layer makes keys and values for all tokens. The last does the rest for the target only.
-    """
-    width, total = config.hidden_size, 0
-    for line in lines:
-        tokens = len(line.ids)
-        queries = (layer - 1) * tokens + len(line.target)
-        per_query = 2 * width * (width + config.intermediate_size + tokens)
-        total += layer * tokens * 2 * width**2 + queries * per_query
-    return 2.0 * total
 
+def _theirs(forward: Forward, lines: list[Tokens]) -> Array:
+    order = np.argsort([len(line.ids) for line in lines])
 
-def _product_rate() -> float:
-    """Operations a second with every core multiplying large matrices, by torch's faster route."""
-    square, cores = torch.rand(_PRODUCT_SIDE, _PRODUCT_SIDE), thread_count()
-    usual = torch.nn.Sequential(torch.nn.Linear(_PRODUCT_SIDE, _PRODUCT_SIDE)).requires_grad_(False)
-    packed = deepcopy(usual)
-    pack_linear_layers(packed)
+    def embed(start: int) -> list[Array]:
+        batch = [lines[at] for at in order[start : start + _PEER_BATCH]]
+        states = forward([line.ids for line in batch])
+        return [each[line.target].mean(0) for each, line in zip(states, batch, strict=True)]
 
-    def seconds(product: torch.nn.Module) -> float:
-        return best_of(lambda: list(thread_map(product, [square] * cores)), 10)
-
-    return cores * 2 * _PRODUCT_SIDE**3 / min(seconds(usual), seconds(packed))
+    found = np.concatenate(list(thread_map(embed, range(0, len(lines), _PEER_BATCH))))
+    return found[np.argsort(order)]

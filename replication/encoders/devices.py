@@ -58,7 +58,7 @@ def describe_device(device: str) -> str:
 
 
 def _cuda_fault() -> str | None:
-    """Why torch cannot compute on a GPU. `is_available` is true even if it has no kernels for it."""
+    """Why torch cannot compute on a GPU. `is_available` holds even if it has no kernels."""
     if version("torch").endswith("+cpu"):  # spares a cached run the import
         return "this build is for the CPU only"
     import torch

@@ -1,17 +1,22 @@
-"""Naming an encoder's weights, and choosing a device. The hub is mocked."""
+"""Naming an encoder's weights. The hub is mocked."""
 
 import errno
-import json
+import os
 import shutil
+import socket
+import subprocess
+import sys
 from pathlib import Path
 
+import httpx
 import huggingface_hub as hub
 import pytest
 import torch
 
 from replication._storage.cache import Cache
+from replication._storage.paths import PACKAGE
 from replication.encoders import checkpoints as module
-from replication.encoders.checkpoints import choose_device, is_downloaded, loading, resolve
+from replication.encoders.checkpoints import is_downloaded, loading, resolve
 from replication.encoders.model import Model
 from replication.encoders.settings import EncoderSpec
 from replication.errors import InputError, UnavailableError
@@ -99,17 +104,69 @@ def test_a_model_that_cannot_be_fetched_is_unavailable_after_one_question(no_hub
     assert len(no_hub) == 1
 
 
-@pytest.mark.parametrize(("revision", "questions"), [(COMMIT, 0), (None, 1)])
-def test_a_stored_model_needs_no_hub(no_hub, tmp_path, revision, questions):
+@pytest.fixture
+def snapshot(no_hub, checkpoints, tmp_path):
+    """The tiny mBERT, stored as the hub's owner/model."""
     stored = tmp_path / "hub" / "models--owner--model"
-    (snapshot := stored / "snapshots" / COMMIT).mkdir(parents=True)
-    (stored / "refs").mkdir()
+    (stored / "refs").mkdir(parents=True)
     (stored / "refs" / "main").write_text(COMMIT)
-    shape = {"num_hidden_layers": 2, "num_attention_heads": 3}
-    (snapshot / "config.json").write_text(json.dumps(shape))
-    found = resolve("own", EncoderSpec(source="owner/model", layer=1, revision=revision))
-    assert (found.hub_revision, found.layers, found.heads) == (COMMIT, 2, 3)
+    return shutil.copytree(checkpoints["mbert"].source, stored / "snapshots" / COMMIT)
+
+
+@pytest.mark.parametrize(
+    ("revision", "offline", "questions"), [(COMMIT, False, 0), (None, False, 1), (None, True, 0)]
+)
+def test_a_stored_model_needs_no_hub(
+    no_hub, snapshot, tmp_path, monkeypatch, revision, offline, questions
+):
+    monkeypatch.setattr(httpx.Client, "send", lambda _, request, **__: no_hub.append(request))
+    found = resolve("own", EncoderSpec(source="owner/model", revision=revision), offline)
+    assert (found.hub_revision, found.layers, found.heads) == (COMMIT, 12, 12)
+    model = Model("own", found, Cache(tmp_path), "cpu", False)
+    tokens = model.tokenizer([("the red", 4, 7)], 64)
+    for each in (model, model.untrained(0)):
+        assert each.load(1).vectors(tokens, [(1, "mean")])[0].shape == (1, 24)
     assert len(no_hub) == questions
+
+
+def test_weights_that_are_not_stored_cost_one_question(no_hub, snapshot, tmp_path):
+    (snapshot / "model.safetensors").unlink()
+    found = resolve("own", EncoderSpec(source="owner/model", revision=COMMIT))
+    with pytest.raises(UnavailableError, match="no route"):
+        Model("own", found, Cache(tmp_path), "cpu", False).load(1)
+    assert len(no_hub) == 1
+
+
+def test_offline_refuses_what_a_run_would_and_asks_nothing(no_hub, snapshot):
+    with pytest.raises(InputError, match="layer = 13, but it has 12"):
+        resolve("own", EncoderSpec(source="owner/model", layer=13), offline=True)
+    with pytest.raises(UnavailableError, match="owner/other has not been downloaded"):
+        resolve("own", EncoderSpec(source="owner/other"), offline=True)
+    assert not no_hub
+
+
+@pytest.mark.parametrize(
+    ("variable", "value"),
+    [("ALL_PROXY", "socks5://{}"), ("all_proxy", "socks://{}"), ("NO_PROXY", "::1/128")],
+)
+def test_a_proxy_setting_that_breaks_the_client_is_named_and_spares_a_stored_model(
+    snapshot, monkeypatch, variable, value
+):
+    with socket.socket() as closed:  # bound but not listening, so it refuses every connection
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+            monkeypatch.delenv(name)
+        monkeypatch.setenv(variable, value.format(address))
+        monkeypatch.setattr(hub, "hf_hub_url", lambda *_, **__: f"http://{address}/config.json")
+        monkeypatch.setattr(hub, "get_hf_file_metadata", hub.file_download.get_hf_file_metadata)
+        hub.close_session()  # the client reads the variables when it is made
+        try:
+            with pytest.raises(UnavailableError, match=rf"downloaded \(.+; check {variable}\)$"):
+                resolve("own", EncoderSpec(source="owner/other"))
+            assert resolve("own", EncoderSpec(source="owner/model")).revision == COMMIT
+        finally:
+            hub.close_session()
 
 
 def test_a_source_that_is_no_hub_id_is_refused(no_hub):
@@ -117,14 +174,20 @@ def test_a_source_that_is_no_hub_id_is_refused(no_hub):
         resolve("own", EncoderSpec(source="my models/a/b", layer=1))
 
 
-def test_cuda_without_a_gpu_is_an_error_and_auto_takes_the_cpu(monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    assert choose_device("auto") == "cpu"
-    with pytest.raises(InputError, match=r"sees no GPU. Use --device cpu"):
-        choose_device("cuda")
+@pytest.mark.parametrize("library", ["tokenizers", "torch", "transformers"])
+def test_a_librarys_upgrade_changes_the_identity(checkpoints, monkeypatch, library):
+    before, real = checkpoints["mbert"].identity, module.version
+    monkeypatch.setattr(module, "versions", module.versions.__wrapped__)
+    assert checkpoints["mbert"].identity == before
+    monkeypatch.setattr(module, "version", lambda name: "99" if name == library else real(name))
+    assert checkpoints["mbert"].identity != before
 
 
-def test_a_gpu_is_used_when_there_is_one(monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    monkeypatch.setattr(module, "version", lambda _: "2.13.0+cu126")
-    assert [choose_device(each) for each in ("auto", "cuda", "cpu")] == ["cuda", "cuda", "cpu"]
+def test_a_cached_run_imports_neither_torch_nor_transformers(checkpoints):
+    script = f"""
+import sys
+from replication.encoders import checkpoints, diagrams, model, settings, vectors
+checkpoints.resolve("own", settings.EncoderSpec(source={checkpoints["mbert"].source!r})).identity
+assert not {{"torch", "transformers"}} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=PACKAGE.parent)

@@ -4,38 +4,20 @@ import numpy as np
 import pytest
 import torch
 import transformers
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from ripser import ripser
+from support.encoders import LINES, OTHERS, PAPER, marked
 
-from replication.corpus.kwic import Line
-from replication.encoders import bert
-from replication.encoders.batch import Batcher
 from replication.encoders.checkpoints import resolve
 from replication.encoders.engine import Engine
-from replication.encoders.tokens import Tokenizer, Tokens
-from replication.errors import InputError, UnavailableError
-from replication.profiles import paper_encoders
+from replication.encoders.tokens import Tokenizer
+from replication.errors import InputError
 
-NAMES = list(paper_encoders())
+NAMES = [*PAPER, *OTHERS]
 # Float32 rounding, grown through up to 24 layers of large random weights.
 CLOSE = {"rtol": 0, "atol": 2e-4}
 
 
-def marked(text):
-    """A line whose target is written between bars."""
-    before, target, after = text.split("|")
-    return Line(before + target + after, len(before), len(before + target))
-
-
-LINES = [
-    marked("|Red| wine."),
-    marked("The walls were painted a pale (|yellow|), and nobody liked them much."),
-    marked("На ней было |фиолетовое| платье с длинными рукавами."),
-    marked("Mi piace l'|azzurro|"),
-    marked("İlk |kırmızısını| dün aldı."),
-]
 SHORT = marked("She wore a |red| coat to the station.")
 LONG = marked("The |blue| door" + " and the old house" * 30)
 
@@ -47,6 +29,8 @@ def uncut(checkpoint):
         dtype=torch.float32,
         attn_implementation="eager",
     )
+    if model.config.is_encoder_decoder:
+        model = model.get_encoder()
     tokenizer = transformers.AutoTokenizer.from_pretrained(
         checkpoint.source, revision=checkpoint.hub_revision
     )
@@ -55,10 +39,10 @@ def uncut(checkpoint):
     def forward(line):
         """The model's output, and the tokens that hold one of the target's letters."""
         encoded = tokenizer(line.text, return_tensors="pt")
-        places = {encoded.char_to_token(at) for at in range(line.start, line.end)}
-        pieces = encoded.tokens()
+        pieces, letters = encoded.tokens(), set(range(line.start, line.end))
+        covered = [range(*encoded.token_to_chars(at) or (0, 0)) for at in range(len(pieces))]
         # A bare space piece shares its letter with the piece after it.
-        span = sorted({at + (pieces[at] == "▁") for at in places})
+        span = [at for at, x in enumerate(covered) if letters & set(x) and pieces[at] != "▁"]
         output = model(encoded.input_ids, output_hidden_states=True, output_attentions=True)
         return output, span
 
@@ -90,7 +74,7 @@ def test_a_vector_does_not_depend_on_what_else_is_asked_for(checkpoints, tokeniz
     assert_array_equal(deep.vectors(tokens, [(layer, "mean"), (last, "first")])[0], batched)
 
 
-@pytest.mark.parametrize("name", ["mbert", "xlmr-base"])
+@pytest.mark.parametrize("name", NAMES)
 def test_attention_equals_eager_attention(checkpoints, tokenizer_of, name):
     checkpoint = checkpoints[name]
     found = dict(Engine(checkpoint, checkpoint.layers).attention(tokenizer_of(name)(LINES, 64)))
@@ -117,9 +101,24 @@ def test_a_short_line_has_the_same_diagrams_beside_a_long_one(checkpoints, token
     assert_allclose(bars[1], bars[0], **CLOSE)
 
 
-def test_attention_from_another_kind_of_model_is_refused(checkpoints):
-    with pytest.raises(InputError, match="BERT models only"):
-        Engine(checkpoints["mmbert"], 1).attention([])
+def test_a_decoders_token_attends_only_to_those_before_it(checkpoints, tokenizer_of):
+    for _, weights in Engine(checkpoints["gpt2"], 4).attention(tokenizer_of("gpt2")(LINES, 64)):
+        assert not np.triu(weights, 1).any()
+        assert_allclose(weights.sum(2), 1, atol=1e-6)
+
+
+def test_a_line_longer_than_the_models_positions_is_refused(checkpoints, tokenizer_of):
+    with pytest.raises(InputError, match=r"at most 80 tokens\. Lower max_tokens"):
+        Engine(checkpoints["gpt2"], 1).vectors(tokenizer_of("gpt2")([LONG], 81), [(1, "mean")])
+
+
+@pytest.mark.parametrize("name", ["mbert", "mmbert", "gpt2"])
+def test_bfloat16_rounds_the_vectors_and_leaves_attention_alone(checkpoints, tokenizer_of, name):
+    checkpoint, tokens = checkpoints[name], tokenizer_of(name)(LINES, 64)
+    exact, rounded = (Engine(checkpoint, 2, precision=each) for each in ("float32", "bfloat16"))
+    [expected], [found] = (each.vectors(tokens, [(2, "mean")]) for each in (exact, rounded))
+    assert 1e-4 < np.linalg.norm(found - expected) / np.linalg.norm(expected) < 0.05
+    np.testing.assert_equal(dict(rounded.attention(tokens)), dict(exact.attention(tokens)))
 
 
 def test_a_float16_checkpoint_runs_in_float32(checkpoints, tokenizer_of):
@@ -134,67 +133,10 @@ def test_no_lines_give_no_vectors(checkpoints):
     assert Engine(checkpoints["mbert"], 1).vectors([], [(1, "mean")])[0].shape == (0, 24)
 
 
-@pytest.mark.parametrize(
-    ("device", "tf32", "precision"),
-    [("cuda", False, "highest"), ("cuda", True, "high"), ("cpu", True, "highest")],
-)
-def test_tf32_is_off_unless_asked_for_on_a_gpu(checkpoints, monkeypatch, device, tf32, precision):
-    monkeypatch.setattr(transformers.BertModel, "to", lambda model, _: model)
-    torch.set_float32_matmul_precision("medium")
-    try:
-        Engine(checkpoints["mbert"], 1, device, tf32)
-        assert torch.get_float32_matmul_precision() == precision
-    finally:
-        torch.set_float32_matmul_precision("highest")
-
-
-def with_memory_for(monkeypatch, tokens):
-    """Makes larger batches run out of memory, and gives the list of batch sizes tried."""
-    forward, tried = bert.target_states, []
-
-    def limited(model, batch, *rest):
-        tried.append(len(batch.lengths))
-        if sum(batch.lengths) > tokens:
-            raise torch.OutOfMemoryError
-        return forward(model, batch, *rest)
-
-    monkeypatch.setattr(bert, "target_states", limited)
-    return tried
-
-
-def test_batches_halve_until_they_fit_in_memory(checkpoints, tokenizer_of, monkeypatch):
-    engine = Engine(checkpoints["mbert"], 8)
-    tokens = tokenizer_of("mbert")(
-        [LONG._replace(text=LONG.text[:9] + f" the {n}" * 9) for n in "abcdefgh"], 16
-    )
-    [expected] = engine.vectors(tokens, [(8, "mean")])
-    tried = with_memory_for(monkeypatch, 2 * 16)
-    assert_allclose(engine.vectors(tokens, [(8, "mean")])[0], expected, **CLOSE)
-    assert tried == [8, 4, 2, 2, 2, 2]
-
-
-def test_a_line_that_never_fits_gives_the_remedy(checkpoints, tokenizer_of, monkeypatch):
-    with_memory_for(monkeypatch, 1)
-    with pytest.raises(UnavailableError, match="use --device cpu"):
-        Engine(checkpoints["mbert"], 8).vectors(tokenizer_of("mbert")(LINES, 64), [(8, "mean")])
-
-
-@settings(derandomize=True, deadline=None, max_examples=60)
-@given(st.lists(st.integers(1, 40), max_size=25), st.integers(1, 150))
-def test_batches_keep_to_their_size_and_give_every_line_its_own_result(lengths, limit):
-    def forward(batch):
-        assert sum(batch.lengths) <= limit or len(batch.lengths) == 1
-        return [row[mask].tolist() for row, mask in zip(batch.ids, batch.mask, strict=True)]
-
-    lines = [Tokens([at] * length, [], [0]) for at, length in enumerate(lengths)]
-    results = Batcher(limit, 0, "cpu").run(lines, forward)
-    assert sorted(results) == [(at, line.ids) for at, line in enumerate(lines)]
-
-
 @pytest.mark.models
 @pytest.mark.parametrize("name", ["mbert", "xlmr-base"])
 def test_the_real_encoders_spans_and_vectors(name):
-    checkpoint = resolve(name, paper_encoders()[name])
+    checkpoint = resolve(name, PAPER[name])
     lines = [*LINES, marked("Это |синий| дом."), marked("Ένα |γκρίζο| σπίτι.")]
     tokens = Tokenizer(checkpoint.source, checkpoint.hub_revision)(lines, 64)
     spelt = ["".join(line.pieces[at - 1].lstrip("#▁") for at in line.target) for line in tokens]

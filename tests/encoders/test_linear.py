@@ -1,16 +1,20 @@
 import pytest
 import torch
+from transformers.pytorch_utils import Conv1D
 
-from replication.encoders.linear import PackedLinear, pack_linear_layers
+from replication.encoders.linear import replace_linear_layers
 
 
-@pytest.mark.skipif(not torch.backends.mkl.is_available(), reason="not an x86 build")
 @pytest.mark.parametrize("rows", [1, 37])
-def test_wide_layers_are_packed_and_give_the_same_product(rows):
+@pytest.mark.parametrize(("dtype", "error"), [(torch.float32, 1e-5), (torch.bfloat16, 0.02)])
+def test_replaced_layers_give_the_same_product(rows, dtype, error):
     torch.manual_seed(0)
-    model = torch.nn.Sequential(torch.nn.Linear(256, 24), torch.nn.Linear(24, 8))
-    inputs = torch.randn(rows, 256)
+    model = torch.nn.Sequential(
+        torch.nn.Linear(256, 128, bias=False), Conv1D(24, 128), torch.nn.Linear(24, 8)
+    )
+    inputs = torch.randn(2, rows, 256)
     expected = model.requires_grad_(False)(inputs)
-    pack_linear_layers(model)
-    assert list(map(type, model)) == [PackedLinear, torch.nn.Linear]
-    torch.testing.assert_close(model(inputs), expected)
+    replace_linear_layers(model, dtype, "cpu")
+    torch.testing.assert_close(model(inputs), expected, rtol=0, atol=error)
+    if dtype == torch.float32 and torch.backends.mkl.is_available():
+        assert [layer.is_packed for layer in model] == [True, True, False]

@@ -2,30 +2,28 @@
 
 import numpy as np
 import pytest
+import regex
+from support.encoders import PAPER
 
 from replication._storage.cache import Cache
-from replication.corpus.corpora import Corpora
+from replication._storage.paths import SAMPLE
 from replication.corpus.kwic import Line
+from replication.encoders.diagrams import tokenization
 from replication.encoders.model import Model
 from replication.encoders.vectors import Vectors
-from replication.profiles import load_profile, paper_encoders
 
-pytestmark = pytest.mark.parametrize("name", list(paper_encoders()))
+pytestmark = pytest.mark.parametrize("name", list(PAPER))
 # A Unigram model matches its own special pieces in plain text, so such a line is dropped.
 _XLMR = ("<s>", "</s>", "<mask>", "<pad>")
 UNIGRAM_PIECES = {"xlmr-base": _XLMR, "xlmr-large": _XLMR, "mdeberta": ("[SEP]",)}
 
 
 @pytest.fixture(scope="module")
-def sample_lines(tmp_path_factory):
-    profile = load_profile("sample")
-    library = Corpora(profile, Cache(tmp_path_factory.mktemp("cache")))
-    recipes = [
-        library.recipe(profile.geometry, language, ("color",), 15, 0)
-        for language in profile.geometry.languages
-    ]
-    mined = [library.mine("sample", recipe).lines for recipe in recipes]
-    return [line for words in mined for lines in words.values() for line in lines]
+def sample_lines():
+    """The sample's sentences, each with its longest word as the target."""
+    texts = [x for path in SAMPLE.glob("*.txt") for x in path.read_text("utf-8").splitlines()]
+    longest = [max(regex.finditer(r"\p{L}+", x), key=lambda word: len(word[0])) for x in texts]
+    return [Line(text, *word.span()) for text, word in zip(texts, longest, strict=True)]
 
 
 def spelt(tokens):
@@ -34,7 +32,7 @@ def spelt(tokens):
 
 def test_the_targets_pieces_spell_it_in_every_sample_line(tokenizer_of, sample_lines, name):
     found = [spelt(tokens) for tokens in tokenizer_of(name)(sample_lines, 256)]
-    assert len(found) == 1050
+    assert len(found) > 1000
     assert found == [line.form for line in sample_lines]
 
 
@@ -71,3 +69,23 @@ def test_text_that_spells_a_special_token_never_becomes_one(tokenizer_of, name, 
         assert literal not in tokens.pieces
         assert len(tokens.pieces) > 5
         assert spelt(tokens) == "red"
+
+
+def test_a_target_read_as_the_unknown_token_is_unreadable(tokenizer_of, name):
+    inside, beside = tokenizer_of(name)([Line("a r😀d car", 2, 5), Line("a red 😀 car", 2, 5)], 64)
+    assert (inside is None) == (name != "mmbert")  # which spells an unknown character in bytes
+    assert spelt(beside) == "red"
+    [glued] = tokenizer_of(name)([Line("a red😀 car", 2, 5)], 64)
+    assert glued is None if name == "mbert" else spelt(glued) == "red"
+
+
+def test_words_are_counted_whatever_marks_their_pieces(tokenizer_of, name):
+    [tokens] = tokenizer_of(name)([Line("the kırmızısını Это", 4, 15)], 64)
+    pieces = len(tokens.pieces)
+    assert pieces > 3
+    assert tokenization(tokens) == [pieces + 2, pieces / 3, 1 - 3 / pieces, len(tokens.target)]
+
+
+def test_a_line_needs_a_token_but_no_target(tokenizer_of, name):
+    whole, empty = tokenizer_of(name)([Line("the red", 0, 0), Line("", 0, 0)], 64)
+    assert (whole.target, whole.words, empty) == ([], 2, None)

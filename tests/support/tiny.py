@@ -23,11 +23,7 @@ _SHAPE = {"hidden_size": 24, "intermediate_size": 48, "initializer_range": 0.25}
 def tiny_encoders(folder):
     """Save the five under `folder`, and give each one's own folder by name."""
     transformers.logging.disable_progress_bar()
-    lines = [
-        line
-        for path in sorted(SAMPLE.glob("*.txt"))
-        for line in path.read_text(encoding="utf-8").splitlines()
-    ]
+    lines = _sample_lines()
     spm = _train_sentencepiece(lines)
     makers = {
         "mbert": lambda at: _mbert(at, spm),
@@ -43,6 +39,46 @@ def tiny_encoders(folder):
             torch.manual_seed(seed)
             make(folders[name])
     return folders
+
+
+def other_architectures(folder):
+    """Save a four-layer model of each of several other kinds, and give their folders by name.
+
+    They share a byte-level tokenizer with no pad token, but differ in the tokens that it adds.
+    """
+    bpe = tokenizers.ByteLevelBPETokenizer()
+    special = ["<s>", "</s>"]
+    bpe.train_from_iterator(_sample_lines(), 600, special_tokens=special, show_progress=False)
+    usual = {"num_hidden_layers": 4, "num_attention_heads": 2, **_SHAPE}
+    t5 = {"d_model": 24, "d_kv": 12, "d_ff": 48, "num_layers": 4, "num_heads": 2}
+    bart = {"d_model": 32, "encoder_layers": 4, "encoder_attention_heads": 2, "encoder_ffn_dim": 48}
+    kinds = {
+        "gpt2": ("$A", {"n_embd": 24, "n_layer": 4, "n_head": 2, "n_positions": 80}),
+        "llama": ("<s> $A", usual),
+        "t5": ("$A </s>", t5 | {"num_decoder_layers": 1}),
+        "bart": ("<s> $A </s>", bart | {"decoder_layers": 1, "decoder_ffn_dim": 48}),
+        "distilbert": ("<s> $A </s>", {"dim": 24, "hidden_dim": 48, "n_layers": 4, "n_heads": 2}),
+        "albert": ("<s> $A </s>", usual),  # its layers are one module
+        "xlm": ("<s> $A </s> </s>", {"emb_dim": 24, "n_layers": 4, "n_heads": 2}),  # cannot be cut
+    }
+    for kind, (template, shape) in kinds.items():
+        tokenizer = tokenizers.Tokenizer.from_str(bpe.to_str())
+        tokenizer.post_processor = tokenizers.processors.TemplateProcessing(
+            single=template, special_tokens=[("<s>", 0), ("</s>", 1)]
+        )
+        transformers.PreTrainedTokenizerFast(
+            tokenizer_object=tokenizer, bos_token="<s>", eos_token="</s>"
+        ).save_pretrained(folder / kind)
+        config = transformers.AutoConfig.for_model(kind, vocab_size=600, **shape)
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(0)
+            _with_biases(transformers.AutoModel.from_config(config)).save_pretrained(folder / kind)
+    return {kind: folder / kind for kind in kinds}
+
+
+def _sample_lines():
+    texts = [path.read_text(encoding="utf-8") for path in sorted(SAMPLE.glob("*.txt"))]
+    return [line for text in texts for line in text.splitlines()]
 
 
 def _train_sentencepiece(lines):

@@ -1,0 +1,109 @@
+"""Choosing a device, with a mocked driver, and computing on devices that torch only pretends."""
+
+import subprocess
+from types import SimpleNamespace
+
+import pytest
+import torch
+from support.encoders import LINES
+from torch._subclasses.fake_tensor import FakeTensorMode
+
+from replication.encoders import devices
+from replication.encoders.batch import Batch
+from replication.encoders.bert import Bert
+from replication.encoders.devices import choose_device, describe_device
+from replication.encoders.generic import Generic
+from replication.encoders.weights import load_model
+from replication.errors import InputError
+
+NO_KERNEL = "CUDA error: no kernel image is available for execution on the device"
+OLD_DRIVER = "The NVIDIA driver on your system is too old"
+
+
+@pytest.fixture
+def machine(monkeypatch):
+    """Sets what nvidia-smi lists, torch's build, and how its first operation on a GPU fails."""
+    ones = torch.ones
+
+    def set_up(listed, build, fault):
+        def smi(command, **_):
+            if listed is None:
+                raise FileNotFoundError(command[0])
+            return SimpleNamespace(stdout=f"{listed}\n")
+
+        def on_gpu(*shape, device):
+            if fault:
+                raise RuntimeError(f"{fault}\nand a long trace")
+            return ones(*shape)
+
+        monkeypatch.setattr(subprocess, "run", smi)
+        monkeypatch.setattr(devices, "version", lambda _: f"2.13.0+{build}")
+        monkeypatch.setattr(torch, "ones", on_gpu)
+        monkeypatch.setattr(torch.cuda, "is_available", lambda: fault in (None, NO_KERNEL))
+
+    return set_up
+
+
+def test_a_gpu_that_computes_is_used(machine):
+    machine("NVIDIA L4, 8.9", "cu126", None)
+    assert [choose_device(each) for each in ("auto", "cuda", "cpu")] == ["cuda", "cuda", "cpu"]
+
+
+@pytest.mark.parametrize("build", ["cpu", "cu126"])
+def test_cuda_without_a_gpu_is_an_error_and_auto_takes_the_cpu(machine, capsys, build):
+    machine(None, build, "Found no NVIDIA driver")
+    assert (choose_device("auto"), capsys.readouterr().err) == ("cpu", "")
+    with pytest.raises(InputError, match=r"sees no GPU \(.+\). Use --device cpu"):
+        choose_device("cuda")
+
+
+@pytest.mark.parametrize(
+    ("name", "capability", "build", "fault", "image"),
+    [
+        ("NVIDIA B200", 10.0, "cu126", NO_KERNEL, "cuda13.0"),
+        ("Tesla V100", 7.0, "cu130", NO_KERNEL, "cuda12.6"),
+        ("NVIDIA A100", 8.0, "cu130", OLD_DRIVER, "cuda12.6"),
+        ("NVIDIA A100", 8.0, "cpu", "for the CPU only", "cuda12.6"),
+    ],
+)
+def test_a_gpu_that_torch_cannot_use_is_named_with_its_image(
+    machine, capsys, name, capability, build, fault, image
+):
+    machine(f"{name}, {capability}", build, fault)
+    assert choose_device("auto") == "cpu"
+    with pytest.raises(InputError) as refused:
+        choose_device("cuda")
+    for told in (capsys.readouterr().err.strip(), str(refused.value)):
+        assert all(each in told for each in (name, fault, f"BASE=pytorch/pytorch:2.13.0-{image}"))
+        assert "\n" not in told
+
+
+def test_torch_names_the_gpu_where_the_drivers_tool_is_missing(machine, monkeypatch):
+    gpu = SimpleNamespace(name="NVIDIA B200", major=10, minor=0, total_memory=180 * 2**30)
+    monkeypatch.setattr(torch.cuda, "get_device_properties", lambda _: gpu)
+    machine(None, "cu126", NO_KERNEL)
+    with pytest.raises(InputError, match=r"NVIDIA B200.+cuda13\.0"):
+        choose_device("cuda")
+    assert describe_device("cuda") == "GPU, NVIDIA B200, 180 GiB"
+
+
+def test_the_cpu_is_described_by_its_threads(monkeypatch):
+    monkeypatch.setattr("numba.config.NUMBA_NUM_THREADS", 8)
+    assert describe_device("cpu") == "CPU, 8 threads"
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+@pytest.mark.parametrize("name", ["mbert", "xlmr-base", "mdeberta", "mmbert", "gpt2"])
+def test_no_tensor_is_left_behind_on_the_cpu(checkpoints, tokenizer_of, name, dtype):
+    """Fake tensors hold no numbers, but refuse to mix devices just as real ones do."""
+    checkpoint, tokens = checkpoints[name], tokenizer_of(name)(LINES, 64)
+    model = load_model(checkpoint, None)
+    if name in ("mbert", "xlmr-base"):
+        network = Bert(model, 2, 2, dtype, "meta")
+    else:
+        network = Generic(model, checkpoint, 2, dtype, "meta")
+    batch = Batch(tokens, 1, "meta")
+    with FakeTensorMode(allow_non_fake_inputs=True):
+        states, weights = network.target_states(batch, [1, 2]), network.attention(batch)
+    assert states[2].shape == (sum(batch.target_lengths), 24)
+    assert {each.device.type for each in (*states.values(), *weights)} == {"meta"}

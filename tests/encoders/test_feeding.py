@@ -1,0 +1,157 @@
+"""Batches and threads, on the CPU and on a simulated GPU."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+from support.encoders import LINES
+
+from replication.encoders import batch, engine
+from replication.encoders.batch import Batch, Batcher
+from replication.encoders.bert import Bert
+from replication.encoders.diagrams import HeadDiagrams
+from replication.encoders.settings import GraphSettings
+from replication.encoders.tokens import Tokens
+from replication.encoders.vectors import Vectors
+from replication.errors import UnavailableError
+
+WORDS = [[x._replace(text=f"{x.text} {'a ' * word}") for x in LINES] for word in range(12)]
+READING = (8, "mean")
+
+
+def with_threads(monkeypatch, count):
+    monkeypatch.setattr("numba.config.NUMBA_NUM_THREADS", count)
+
+
+def vectors_of(model, words=WORDS):
+    vectors = Vectors(model, 64, READING)
+    vectors.prepare(words)
+    return np.concatenate([vectors.of(lines)[0] for lines in words])
+
+
+@pytest.fixture
+def gpu(monkeypatch):
+    """A "cuda" that computes on the CPU, in a memory for `room` tokens that all threads share."""
+    state = SimpleNamespace(room=10**6, held=0, tried=[], ran=[], threads=set())
+    state.error = torch.OutOfMemoryError()
+
+    def limited(forward):
+        def run(batch, *rest):
+            state.tried.append(len(batch.lengths))
+            state.threads.add(threading.current_thread())
+            state.held += sum(batch.lengths)
+            try:
+                if state.held > state.room:
+                    raise state.error
+                state.ran.append(sum(batch.lengths))
+                return forward(batch, *rest)
+            finally:
+                state.held -= sum(batch.lengths)
+
+        return run
+
+    def network(*arguments):
+        real = Bert(*arguments[:-1], "cpu")
+        if arguments[-1] == "cuda":
+            real.target_states, real.attention = map(limited, (real.target_states, real.attention))
+        return real
+
+    monkeypatch.setattr(engine, "Bert", network)
+    monkeypatch.setattr(batch, "Batch", lambda lines, pad_id, _: Batch(lines, pad_id, "cpu"))
+    with_threads(monkeypatch, 16)
+    return state
+
+
+def test_the_cpus_numbers_depend_on_neither_threads_nor_the_cache(model_of, monkeypatch):
+    with_threads(monkeypatch, 1)
+    expected = vectors_of(model_of("mbert"))
+    with_threads(monkeypatch, 3)
+    partly_cached = model_of("mbert", cache="other")
+    vectors_of(partly_cached, WORDS[3:8])
+    assert_array_equal(vectors_of(partly_cached), expected)
+
+
+def test_one_thread_fills_the_gpu_with_the_lines_of_many_words(model_of, gpu):
+    words = [*WORDS, [LINES[0]._replace(text="😀😀😀 wine")]]  # the last has no readable line
+    assert_allclose(*(vectors_of(model_of("mbert", x), words) for x in ("cuda", "cpu")), atol=2e-4)
+    assert gpu.tried == [60]
+    assert len(gpu.threads) == 1
+
+
+def test_diagrams_go_back_to_their_lines_from_full_batches(model_of, gpu, monkeypatch):
+    monkeypatch.setitem(engine.BATCH_TOKENS, "cuda", 300)
+    found, expected = (
+        HeadDiagrams(model_of("mbert", each), GraphSettings(), WORDS) for each in ("cuda", "cpu")
+    )
+    assert_allclose(found.entropy(), expected.entropy(), atol=2e-4)
+    assert len(gpu.threads) == 1
+    assert 200 < np.median(gpu.ran) <= max(gpu.ran) <= 300
+
+
+def test_callers_on_many_threads_do_not_take_each_others_memory(model_of, gpu):
+    gpu.room = 64
+    with ThreadPoolExecutor(4) as pool:
+        found = pool.map(Vectors(model_of("mbert", "cuda"), 64, READING).of, WORDS[:4])
+    expected = vectors_of(model_of("mbert"), WORDS[:4])
+    assert_allclose(np.concatenate([each for each, _ in found]), expected, atol=2e-4)
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        torch.OutOfMemoryError(),
+        RuntimeError("CUDA error: out of memory"),
+        RuntimeError("CUDA error: CUBLAS_STATUS_ALLOC_FAILED when calling `cublasCreate(handle)`"),
+    ],
+)
+def test_batches_halve_until_they_fit_in_memory(model_of, gpu, error):
+    lines = [LINES[1]] * 8
+    gpu.room, gpu.error = 2 * len(model_of("mbert").tokenizer(lines, 64)[0].ids), error
+    assert_allclose(
+        *(vectors_of(model_of("mbert", x), [lines]) for x in ("cuda", "cpu")), atol=2e-4
+    )
+    assert gpu.tried == [8, 4, 2, 2, 2, 2]
+
+
+def test_a_line_that_never_fits_gives_the_remedy(model_of, gpu):
+    gpu.room = 1
+    with pytest.raises(UnavailableError, match="use --device cpu"):
+        vectors_of(model_of("mbert", "cuda"))
+
+
+def test_another_failure_is_not_taken_for_lack_of_memory(model_of, gpu):
+    gpu.room, gpu.error = 0, RuntimeError("CUDA error: an illegal memory access")
+    with pytest.raises(RuntimeError, match="illegal"):
+        vectors_of(model_of("mbert", "cuda"))
+    assert len(gpu.tried) == 1
+
+
+@pytest.mark.parametrize(
+    ("device", "tf32", "precision"),
+    [("cuda", False, "highest"), ("cuda", True, "high"), ("cpu", True, "highest")],
+)
+def test_tf32_is_off_unless_asked_for_on_a_gpu(checkpoints, gpu, device, tf32, precision):
+    torch.set_float32_matmul_precision("medium")
+    try:
+        engine.Engine(checkpoints["mbert"], 1, device, tf32)
+        assert torch.get_float32_matmul_precision() == precision
+    finally:
+        torch.set_float32_matmul_precision("highest")
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.lists(st.integers(1, 40), max_size=25), st.integers(1, 150))
+def test_batches_keep_to_their_size_and_give_every_line_its_own_result(lengths, limit):
+    def forward(batch):
+        assert sum(batch.lengths) <= limit or len(batch.lengths) == 1
+        return [row.tolist() for row in batch.tokens.pack(batch.ids).split(batch.lengths)]
+
+    lines = [Tokens([at] * length, [], [0], [], 1) for at, length in enumerate(lengths)]
+    results = Batcher(limit, 0, "cpu").run(lines, forward)
+    assert sorted(results) == [(at, line.ids) for at, line in enumerate(lines)]
