@@ -19,18 +19,19 @@ import numpy as np
 from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
-from replication import published
 from replication._terminal.progress import track
-from replication.analysis.blues import BluesAnalysis
-from replication.analysis.geometry import GeometryAnalysis
-from replication.analysis.sample import matched_design
-from replication.analysis.topology import TopologyAnalysis
-from replication.evidence.parts import Heads
 from replication.geometry.grid import Grid
+from replication.papers.attention_loops import published
+from replication.papers.attention_loops.blues import BluesAnalysis
+from replication.papers.attention_loops.effects import TopologyAnalysis
+from replication.papers.attention_loops.heads import z_and_p
+from replication.papers.attention_loops.records import Heads
+from replication.papers.attention_loops.sample import matched_design
+from replication.papers.color_geometry.effects import GridAnalysis
+from replication.stats.design import Draws
 from replication.stats.distances import Distances
 from replication.stats.effect import Effect
 from replication.stats.seeds import generator
-from replication.studies.heads import z_and_p
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 synthetic = import_module("support.synthetic")
@@ -87,7 +88,7 @@ def _profile(seed: int) -> Any:
 def languages(seed: int, **knobs: Any) -> Iterator[Trial]:
     """The four cells of synthetic contexts have independent noise, so each is a trial."""
     color = synthetic.contexts(lines=TOPOLOGY_LINES, seed=seed, **knobs)
-    analysis = TopologyAnalysis(synthetic.evidence(_profile(seed), color=color))
+    analysis = TopologyAnalysis(synthetic.case("topology", _profile(seed), color=color))
     for cell in published.CELLS:
         yield "S, all", cell, analysis.separation("color", cell, "all")
         yield "S, matched", cell, analysis.separation("color", cell, "matched")
@@ -102,7 +103,7 @@ def languages(seed: int, **knobs: Any) -> Iterator[Trial]:
 def blues(seed: int, **knobs: Any) -> Iterator[Trial]:
     color = synthetic.contexts(lines=TOPOLOGY_LINES, seed=seed, **knobs)
     both = synthetic.blues(knobs.get("blues", 0), lines=30, seed=seed)
-    analysis = BluesAnalysis(synthetic.evidence(_profile(seed), color=color, blues=both))
+    analysis = BluesAnalysis(synthetic.case("topology", _profile(seed), color=color, blues=both))
     for cell in published.CELLS:
         yield "blues, the paper's test", cell, analysis.split(cell)
         yield "blues, direct", cell, analysis.direct(cell)
@@ -113,14 +114,14 @@ def blues(seed: int, **knobs: Any) -> Iterator[Trial]:
 def fertility(seed: int, gap: float) -> Iterator[Trial]:
     means = {"en": 1.2, "es": 1.2, "ru": 1.2 + gap}
     color = synthetic.contexts(fertility=means, lines=5, seed=seed)
-    analysis = TopologyAnalysis(synthetic.evidence(_profile(seed), color=color))
+    analysis = TopologyAnalysis(synthetic.case("topology", _profile(seed), color=color))
     yield "fertility gap", None, analysis.fertility("ru", "en")
 
 
 def head_map(seed: int, effect: float) -> Iterator[Trial]:
     """The heads' effects follow the published map in part, and reach about `effect`."""
     language = np.arange(HEAD_LINES) % 3
-    design = matched_design("heads", language, np.arange(HEAD_LINES) // 12, _profile(seed))
+    design = matched_design("heads", language, np.arange(HEAD_LINES) // 12, Draws(seed, 199, 100))
     sizes = synthetic.heads(0.8).z[0].ravel()
     rng = generator(seed, "head map")
     tests = [
@@ -129,14 +130,14 @@ def head_map(seed: int, effect: float) -> Iterator[Trial]:
     ]
     z = np.tile(np.transpose([z for z, _ in tests]).reshape(-1, 1, 12, 12), (1, 2, 1, 1))
     heads = Heads(lines=HEAD_LINES, z=z[0], p=np.ones_like(z[0]), resampled_z=z[1:])
-    analysis = TopologyAnalysis(synthetic.evidence(_profile(seed), heads=heads))
+    analysis = TopologyAnalysis(synthetic.case("topology", _profile(seed), heads=heads))
     yield "head map ρ", None, analysis.head_agreement(0)
 
 
-def _grid(seed: int, **knobs: Any) -> GeometryAnalysis:
+def _grid(seed: int, **knobs: Any) -> GridAnalysis:
     cells = {"languages": synthetic.LANGUAGES[:4], "encoders": synthetic.ENCODERS[:3]}
     knobs = {"lines": GEOMETRY_LINES, "profile": _profile(seed)} | cells | knobs
-    return GeometryAnalysis(synthetic.geometry(seed=seed, **knobs), _profile(seed))
+    return GridAnalysis(synthetic.geometry(seed=seed, **knobs), seed, _profile(seed).permutations)
 
 
 def geometry_tests(seed: int, **knobs: Any) -> Iterator[Trial]:
@@ -179,7 +180,7 @@ def geometry_intervals(seed: int, **knobs: Any) -> Iterator[Trial]:
 
 
 @cache
-def _without_noise(language: float) -> GeometryAnalysis:
+def _without_noise(language: float) -> GridAnalysis:
     return _grid(0, world=0, noise=0, language=language, headline_only=True)
 
 

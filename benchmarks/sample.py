@@ -7,15 +7,16 @@ from replication.corpus.kwic import Line, Matcher
 from replication.corpus.words import load_word_list
 from replication.encoders.checkpoints import Checkpoint, resolve
 from replication.encoders.engine import Engine
+from replication.encoders.settings import bundled_encoders
 from replication.encoders.tokens import Tokenizer
-from replication.profiles import paper_encoders
-from replication.settings import Study, Topology
+from replication.papers.attention_loops.settings import TopologySettings
+from replication.suite.settings import Study
 
 STUDY_LINES = 680  # the paper's colour lines
 
 
 def mbert() -> Checkpoint:
-    return resolve("mbert", paper_encoders()["mbert"])
+    return resolve("mbert", bundled_encoders()["mbert"])
 
 
 def lines_of(language: str, study: Study) -> list[Line]:
@@ -26,7 +27,7 @@ def lines_of(language: str, study: Study) -> list[Line]:
 
 def attention_by_language() -> list[list[Array]]:
     """A (head, token, token) array for each of `STUDY_LINES` lines."""
-    paper, checkpoint = Topology(), mbert()
+    paper, checkpoint = TopologySettings(), mbert()
     tokenizer = Tokenizer(checkpoint.source, checkpoint.hub_revision)
     engine = Engine(checkpoint, checkpoint.layers)
 

@@ -1,11 +1,12 @@
 """The claims of "Language Organizes Color Geometry in Multilingual Encoders" (Brežģis, 2026)."""
 
-from replication.analysis.geometry import GeometryAnalysis
 from replication.geometry.grid import Grid
-from replication.judging.claim import claim
-from replication.judging.finding import Finding
-
-from .beside import geometry as beside
+from replication.papers.color_geometry import beside
+from replication.papers.color_geometry.effects import GeometryAnalysis
+from replication.papers.color_geometry.probes.adjectives import Adjectives
+from replication.suite.judging.claim import claim
+from replication.suite.judging.finding import Finding, half
+from replication.suite.wording import span
 
 
 @claim("geometry.language-over-encoder", beside.language_over_encoder)
@@ -51,3 +52,19 @@ def test_weak_rows_are_unreliable_cells(geometry: GeometryAnalysis, finding: Fin
 @claim("geometry.figure2-pattern", beside.figure2_pattern)
 def test_the_matrix_has_the_published_pattern(geometry: GeometryAnalysis, finding: Finding) -> None:
     finding.present(geometry.pattern(), floor=0.2)
+
+
+# The probes: our questions, not the paper's claims. They never fail a run.
+
+
+@claim("probe.color-specific")
+def test_is_it_about_colour(adjectives: Adjectives, finding: Finding) -> None:
+    lead, color, adjective = adjectives.advantages()
+    finding.present(lead, floor=half(color))
+    finding.ours = f"Δ {span([finding.show(color)])} vs {span([finding.show(adjective)])}"
+
+
+@claim("probe.beyond-spelling")
+def test_is_it_more_than_spelling(geometry: GeometryAnalysis, finding: Finding) -> None:
+    finding.present(geometry.advantage_beyond_form(), floor=half(geometry.advantage()))
+    finding.ours = f"Δ {span(finding.parts)}, from {span([finding.show(geometry.advantage())])}"

@@ -3,23 +3,22 @@
 from itertools import product
 from math import inf
 
-from replication import published
-from replication.analysis.blues import BluesAnalysis
-from replication.analysis.topology import DOMAINS, TopologyAnalysis
-from replication.judging.claim import claim
-from replication.judging.finding import Finding, half_of, with_holm
-from replication.published import CELLS, H0, H1, TEXT, TRIPLES
+from replication.papers.attention_loops import beside, beside_blues, published
+from replication.papers.attention_loops.blues import BluesAnalysis
+from replication.papers.attention_loops.effects import DOMAINS, TopologyAnalysis
+from replication.papers.attention_loops.probes.rivals import Rivals
+from replication.papers.attention_loops.published import CELLS, H0, H1, TEXT, TRIPLES, Cell
 from replication.stats.effect import Effect
-
-from .beside import blues as beside_blues
-from .beside import topology as beside
+from replication.suite.judging.claim import claim
+from replication.suite.judging.finding import Finding, half, half_of, with_holm
+from replication.suite.wording import span
 
 
 @claim("topology.figure1-barcode", beside.figure1)
 def test_one_head_gives_the_published_barcode(topology: TopologyAnalysis, finding: Finding) -> None:
     error = topology.barcode_error()
     finding.exact(error, error.estimate is not None and error.estimate <= 2e-4, "at most 2e-4")
-    figure, pieces = TEXT["topology"]["figure1"], topology.evidence.need("figure1").pieces
+    figure, pieces = TEXT["figure1"], topology.case.need("figure1").pieces
     split = Effect(name=f"pieces of {figure['word']} ({' '.join(pieces)})", estimate=len(pieces))
     finding.exact(split, pieces == figure["pieces"], " ".join(figure["pieces"]))
 
@@ -102,3 +101,36 @@ def test_translations_are_no_closer_than_chance(blues: BluesAnalysis, finding: F
     effects = with_holm([blues.triples(blue, cell) for blue, cell in tests])
     for effect, (blue, cell) in zip(effects, tests, strict=True):
         finding.within(effect, -0.01, 0.01, published.table1(TRIPLES[blue], cell))
+
+
+# The probes: our questions, not the paper's claims. They never fail a run.
+
+
+def h1_leads(
+    topology: TopologyAnalysis, finding: Finding, cell: Cell, rivals: list[tuple[Effect, Effect]]
+) -> None:
+    own = finding.show(topology.separation_within_length("color", cell))
+    for lead, rival in rivals:
+        finding.present(lead, floor=half(own))
+        finding.show(rival)
+    finding.ours = f"lead in S {span(finding.parts)}"
+
+
+@claim("probe.word-order")
+def test_is_it_word_order(rivals: Rivals, topology: TopologyAnalysis, finding: Finding) -> None:
+    for cell in H1:
+        h1_leads(topology, finding, cell, [rivals.shuffled(cell)])
+
+
+@claim("probe.loops")
+def test_is_it_loops(rivals: Rivals, topology: TopologyAnalysis, finding: Finding) -> None:
+    for cell in H1:
+        h1_leads(topology, finding, cell, [rivals.components(cell), rivals.entropy(cell)])
+
+
+@claim("probe.language-not-genre")
+def test_is_it_language_or_genre(
+    rivals: Rivals, topology: TopologyAnalysis, finding: Finding
+) -> None:
+    for cell in H1:
+        h1_leads(topology, finding, cell, rivals.genre(cell))

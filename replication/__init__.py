@@ -1,3 +1,56 @@
-"""Executable checks of two papers on colour words in multilingual encoders."""
+"""Word vectors and attention topology from multilingual encoders, and papers' claims as tests.
 
-__version__ = "0.1.0"
+The names below are the Python interface. Each is imported when first used, so that importing the
+package costs nothing and `load_run` works without torch.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from replication.errors import InputError, ReplicationError, UnavailableError
+    from replication.interface.encoder import Encoder
+    from replication.interface.lines import mine
+    from replication.interface.statistics import compare_rdms, separation
+    from replication.stats.effect import Effect
+    from replication.suite.stored_run import load_run
+
+# Raise it with any change to a report's wording or checks: an audit holds a report of its own
+# version to every word.
+__version__ = "0.2.0"
+
+__all__ = [
+    "Effect",
+    "Encoder",
+    "InputError",
+    "ReplicationError",
+    "UnavailableError",
+    "compare_rdms",
+    "load_run",
+    "mine",
+    "separation",
+]
+
+_MODULES = {
+    "Effect": "stats.effect",
+    "Encoder": "interface.encoder",
+    "InputError": "errors",
+    "ReplicationError": "errors",
+    "UnavailableError": "errors",
+    "compare_rdms": "interface.statistics",
+    "load_run": "suite.stored_run",
+    "mine": "interface.lines",
+    "separation": "interface.statistics",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("authoring", "errors", "topology"):
+        return import_module(f"{__name__}.{name}")
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

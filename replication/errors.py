@@ -15,5 +15,14 @@ class UnavailableError(ReplicationError):
     """A model, a corpus or enough lines could not be had: what needs it is NOT RUN."""
 
 
+class CrashedError(ReplicationError):
+    """Computing a part of the evidence crashed: what needs it is ERROR."""
+
+
 def is_disk_full(error: BaseException) -> bool:
     return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def ends_the_run(error: BaseException) -> bool:
+    """Bad input and a full disk would stop every other stage too. Any other crash costs one."""
+    return isinstance(error, InputError) or is_disk_full(error)

@@ -9,10 +9,10 @@ import pytest
 from support.tiny_run import finish, start, write_profile
 
 from replication._storage.paths import PACKAGE, REFERENCE
-from replication.catalogue import catalogue
-from replication.evidence.store import load
 from replication.report import markdown
-from replication.report.folder import read_report
+from replication.suite.evidence.store import load
+from replication.suite.registry import catalogue
+from replication.suite.run_folder import read_report
 
 TOP = PACKAGE.parent
 SOURCES = ["LICENSE", "README.md", "pyproject.toml", "claims", "fixtures", "replication"]

@@ -5,7 +5,7 @@ import pytest
 
 from replication._storage.files import MAX_TOML_BYTES, read_plain_file
 from replication.errors import InputError
-from replication.profiles import load_profile, without_folders
+from replication.suite.profiles import load_profile, portable
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def profile(tmp_path):
 
 def test_the_paper_profile_is_the_papers_set_up():
     paper = load_profile("paper")
-    geometry, topology = paper.geometry, paper.topology
+    geometry, topology = paper.studies["geometry"], paper.studies["topology"]
     assert (geometry.corpus, geometry.lines_per_word, len(geometry.languages)) == ("cc100", 1200, 6)
     assert (topology.corpus, topology.mined_per_word, topology.lines_per_word) == (
         "leipzig",
@@ -37,8 +37,11 @@ def test_options_lie_over_the_file_and_the_file_over_what_it_extends(profile):
     path = profile('extends = "sample"\nseed = 3\n[geometry]\nlines_per_word = 7\nwindow = 4')
     found = load_profile(path, {"seed": None, "geometry": {"window": 5, "corpus": None}})
     assert (found.name, found.seed) == ("mine", 3)
-    assert (found.geometry.corpus, found.geometry.lines_per_word) == ("sample", 7)
-    assert found.geometry.window == 5
+    assert (found.studies["geometry"].corpus, found.studies["geometry"].lines_per_word) == (
+        "sample",
+        7,
+    )
+    assert found.studies["geometry"].window == 5
 
 
 FAULTS = [
@@ -114,9 +117,9 @@ def test_folders_are_relative_to_the_profile(profile, tmp_path, monkeypatch):
     found = load_profile(f"{tmp_path.name}/mine.toml")
     assert found.words == str(tmp_path / "lists")
     assert found.sources.folder == str(Path.home() / "held")
-    assert found.geometry.corpus == str(tmp_path / "text")
-    assert found.topology.corpus == "leipzig"
-    assert found.topology.second_corpus == str(tmp_path / "more" / "text")
+    assert found.studies["geometry"].corpus == str(tmp_path / "text")
+    assert found.studies["topology"].corpus == "leipzig"
+    assert found.studies["topology"].second_corpus == str(tmp_path / "more" / "text")
     assert found.encoders["own"].source == str(tmp_path / "model")
 
 
@@ -130,10 +133,11 @@ def test_a_new_source_loses_the_pinned_revision_and_a_new_layer_keeps_it(profile
 
 
 def test_a_profile_that_travels_holds_no_path_and_no_password(profile, tmp_path):
-    public = without_folders(load_profile(profile(FOLDERS)))
-    assert str(tmp_path) not in public.model_dump_json()
-    assert (public.sources.folder, public.sources.cc100_url) == ("held/", "http://127.0.0.1/cc")
-    assert public.encoders["mbert"].source == "owner/model"
+    public = portable(load_profile(profile(FOLDERS)))
+    sources = public["sources"]
+    assert str(tmp_path) not in str(public)
+    assert (sources["folder"], sources["cc100_url"]) == ("held/", "http://127.0.0.1/cc")
+    assert public["encoders"]["mbert"]["source"] == "owner/model"
 
 
 def test_a_strangers_file_must_be_plain_and_within_its_limit(tmp_path):
@@ -148,4 +152,4 @@ def test_a_strangers_file_must_be_plain_and_within_its_limit(tmp_path):
 
 def test_the_case_of_a_bundled_name_does_not_matter(tmp_path):
     (tmp_path / "p.toml").write_text('extends = "Sample"')
-    assert load_profile(str(tmp_path / "p.toml")).geometry.corpus == "sample"
+    assert load_profile(str(tmp_path / "p.toml")).studies["geometry"].corpus == "sample"

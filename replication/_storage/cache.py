@@ -4,8 +4,10 @@ import hashlib
 import io
 import json
 import os
+import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,7 @@ from replication._compute import Array
 from replication._storage.files import write_atomically
 from replication._storage.nested import attach, detach
 from replication._terminal.progress import track
+from replication.errors import InputError, is_disk_full
 
 # Raise this whenever a change to the code changes what any stage computes.
 CACHE_VERSION = 1
@@ -51,6 +54,11 @@ class Cache:
         key = digest(CACHE_VERSION, stage, *inputs)
         return self.folder / stage / key[:2] / key
 
+    def check_writable(self) -> None:
+        with _writing(self.folder):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=self.folder).close()
+
     def has(self, entry: Path) -> bool:
         return _payload(entry) is not None
 
@@ -66,7 +74,8 @@ class Cache:
         arrays["$tree"] = np.frombuffer(plain, np.uint8)
         buffer = io.BytesIO()
         np.savez(buffer, allow_pickle=False, **arrays)
-        write_atomically(entry, _seal(entry, buffer.getbuffer()), buffer.getbuffer())
+        with _writing(self.folder):
+            write_atomically(entry, _seal(entry, buffer.getbuffer()), buffer.getbuffer())
 
     def once(self, entry: Path, compute: Callable[[], Any]) -> Any:
         """The entry's value. Of two runs that need it, one computes and the other waits."""
@@ -90,6 +99,8 @@ class Cache:
 
         `items` turns the numbers of the steps that are left into what each is given.
         """
+        if (saved := self.get(entry)) and saved["done"] == steps:
+            return saved["state"]  # without the lock, which a read-only cache cannot give
         with lock(entry):
             saved = self.get(entry) or {"done": 0, "state": start}
             due = 0.0
@@ -102,15 +113,35 @@ class Cache:
         return saved["state"]
 
 
-def lock(path: Path) -> FileLock:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return FileLock(f"{path}.lock")
+@contextmanager
+def lock(path: Path) -> Iterator[None]:
+    held = FileLock(f"{path}.lock")
+    with _writing(path.parent):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        held.acquire()
+    try:
+        yield
+    finally:
+        held.release()
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if is_disk_full(error):
+            raise
+        raise InputError(
+            f"{folder}: the cache cannot be written ({error.strerror}). "
+            "Set XDG_CACHE_HOME to a folder that can."
+        ) from error
 
 
 def _payload(entry: Path) -> memoryview | None:
     try:
         content = memoryview(entry.read_bytes())
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError, PermissionError):
         return None
     return content[_SEAL:] if content[:_SEAL] == _seal(entry, content[_SEAL:]) else None
 

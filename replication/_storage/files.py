@@ -6,7 +6,7 @@ import tomllib
 import uuid
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -39,16 +39,23 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: not valid TOML: {error}. Correct {line}.") from error
 
 
-def validate(model: type[Model], data: object, origin: object) -> Model:
-    """`data` as a `model`, or one line that names `origin`, the key and the remedy."""
+def validate(
+    model: type[Model], data: object, origin: object, table: str = "", stored: bool = False
+) -> Model:
+    """`data` as a `model`, or one line that names `origin`, the key and the remedy.
+
+    `table` is where the data stand in their file. A `stored` run may come from a later release,
+    so keys that this one does not know are passed over.
+    """
     try:
-        return model.model_validate(data)
+        return model.model_validate(data, extra="ignore" if stored else None)
     except ValidationError as error:
         # A misspelt key also leaves the right one missing: the misspelling is the cause.
         first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-        key = ".".join(map(str, first["loc"]))
+        key = ".".join(map(str, [table] * bool(table) + [*first["loc"]]))
         if first["type"] == "extra_forbidden":
-            cause = f"unknown key {key!r}. {suggest(str(first['loc'][-1]), _keys(model))}"
+            *place, wrong = map(str, first["loc"])
+            cause = f"unknown key {key!r}. {suggest(wrong, _keys(model, place))}"
         elif first["type"] == "value_error":
             cause = f"{key}{': ' if key else ''}{first['ctx']['error']}"
         elif first["type"] == "missing":
@@ -58,13 +65,12 @@ def validate(model: type[Model], data: object, origin: object) -> Model:
         raise InputError(f"{origin}: {cause}") from error
 
 
-def _keys(model: type[BaseModel]) -> list[str]:
-    try:
-        schema = model.model_json_schema()
-    except TypeError:  # it holds arrays, so no person typed it
-        return []
-    records = [schema, *schema.get("$defs", {}).values()]
-    return [key for record in records for key in record.get("properties", ())]
+def _keys(kind: Any, place: list[str]) -> list[str]:
+    """The keys that the table at `place` may have."""
+    for key in place:
+        fields = getattr(kind, "model_fields", {})
+        kind = fields[key].annotation if key in fields else (get_args(kind) or [None])[-1]
+    return list(getattr(kind, "model_fields", ()))
 
 
 def suggest(wrong: str, known: list[str]) -> str:

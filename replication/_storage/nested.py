@@ -1,5 +1,6 @@
 """Nested JSON values with arrays among their leaves: how the cache and evidence avoid pickle."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -13,7 +14,9 @@ _ARRAY = "$array"
 def detach(tree: Any, arrays: dict[str, Array], path: str = "") -> Any:
     """`tree` as plain JSON. Each array moves to `arrays`, named by its place in the tree."""
     if isinstance(tree, np.ndarray):
-        name = path.lstrip(".")
+        name = re.sub(r"[^a-z0-9_.]", "_", path.lstrip(".").lower())  # it may name a file
+        while name in arrays:
+            name += "_"
         arrays[name] = tree
         return {_ARRAY: name}
     if isinstance(tree, dict):

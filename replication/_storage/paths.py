@@ -8,4 +8,5 @@ DATA = PACKAGE / "data"
 _TOP = PACKAGE if (PACKAGE / "claims").is_dir() else PACKAGE.parent
 CLAIMS = _TOP / "claims"
 SAMPLE = _TOP / "fixtures" / "sample"
+CHECK = _TOP / "fixtures" / "check"
 REFERENCE = _TOP / "fixtures" / "reference"

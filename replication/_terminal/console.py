@@ -1,7 +1,9 @@
 """Printing text that may be a user's or a stranger's."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
+from typing import IO
 
 from rich import box
 from rich.console import Console
@@ -11,9 +13,22 @@ from rich.text import Text
 _WIDTH_IN_A_LOG = 150
 
 
+class SafeConsole(Console):
+    """A reader that has gone, as `head` does, silences the output and does not end the run."""
+
+    def on_broken_pipe(self) -> None:
+        self.quiet = True
+        silence(self.file)
+
+
+def silence(stream: IO[str]) -> None:
+    """Python flushes its streams on exit, and would otherwise meet the same error again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def stdout() -> Console:
     """Markup is off, so that users' names stay text."""
-    console = Console(markup=False, highlight=False, emoji=False)
+    console = SafeConsole(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = _WIDTH_IN_A_LOG
     return console

@@ -5,16 +5,20 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
+from replication._terminal.console import SafeConsole, silence
+
 Item = TypeVar("Item")
-console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+console = SafeConsole(stderr=True, markup=False, highlight=False, soft_wrap=True)
 _LOG_SECONDS = 20
 
 
 def say(message: str) -> None:
-    console.print(message, style="dim")
+    try:
+        console.print(message, style="dim")
+    except OSError:  # a log on a full disk, or a terminal that was closed, must not end the run
+        silence(console.file)
 
 
 @contextmanager

@@ -4,7 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from replication._storage.files import Strict
+from replication._storage.files import Strict, read_toml
+from replication._storage.paths import DATA
 
 Pooling = Literal["mean", "first"]
 Device = Literal["auto", "cpu", "cuda"]
@@ -18,6 +19,10 @@ class EncoderSpec(Strict):
     layer: int | None = Field(None, ge=0)
     revision: str | None = None
     family: str | None = None
+
+
+def bundled_encoders() -> dict[str, EncoderSpec]:
+    return {name: EncoderSpec(**each) for name, each in read_toml(DATA / "encoders.toml").items()}
 
 
 class GraphSettings(Strict):

@@ -2,22 +2,11 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from replication import published
-from replication.report import wording
-from replication.report.figures import (
-    barcode,
-    correlations,
-    curves,
-    forest,
-    heads,
-    language,
-    nulls,
-    rdms,
-    table1,
-)
-from replication.report.figures.canvas import Panel
-from replication.report.schema import Report
-from replication.stats.effect import ALPHA
+from replication.report.figures import curves, forest
+from replication.report.figures.plate import Plate
+from replication.suite import wording
+from replication.suite.registry import papers
+from replication.suite.schema import Report
 
 
 def page(report: Report) -> str:
@@ -29,24 +18,23 @@ def page(report: Report) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.globals.update(wording=wording, curves=curves, cells=published.CELLS, alpha=ALPHA)
+    templates.globals.update(wording=wording, curves=curves)
     return templates.get_template("page.html").render(
         report=report,
-        figures=_figures(report),
-        table1=report.exhibits.table1 and table1.rows(report.exhibits.table1),
+        plates=plates(report),
+        terms={k: v for x in report.papers if x in papers() for k, v in papers()[x].terms.items()},
         varied=[(claim, curves.panels(claim)) for claim in report.claims if claim.robustness],
     )
 
 
-def _figures(report: Report) -> dict[str, list[Panel]]:
-    """A figure with no evidence has no panels."""
-    shown = report.exhibits
-    return {
-        "forest": forest.panels(report.claims),
-        "rdms": rdms.panels(shown.rdms) if shown.rdms else [],
-        "correlations": correlations.panels(shown.rdms) if shown.rdms else [],
-        "barcode": barcode.panels(shown.barcode) if shown.barcode else [],
-        "language": language.panels(shown.language_effects) if shown.language_effects else [],
-        "heads": heads.panels(shown.head_map) if shown.head_map else [],
-        "nulls": nulls.panels(shown.nulls or []),
-    }
+def plates(report: Report) -> list[Plate]:
+    """A figure with no evidence is left out."""
+    ours = Plate(
+        "forest",
+        "Effects against their published values",
+        "● is ours, with its 95% interval. ◇ is the published value, or the ends of the "
+        "published range. The upright line is 0, and each panel has its own scale.",
+        forest.panels(report.claims),
+    )
+    theirs = [papers()[name].figures(report) for name in report.papers if name in papers()]
+    return [ours] * bool(ours.panels) + [plate for each in theirs for plate in each]

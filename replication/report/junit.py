@@ -3,8 +3,8 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from replication._terminal.console import plain
-from replication.report import wording
-from replication.report.schema import Report, Result
+from replication.suite import wording
+from replication.suite.schema import Report, Result
 
 _OUTCOMES = {
     "FAIL": ("failure", "claim.failed"),

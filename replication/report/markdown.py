@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tabulate import tabulate
 
-from replication.report import wording
-from replication.report.schema import Report, Result, Robustness
+from replication.suite import wording
+from replication.suite.schema import Report, Result, Robustness
 
 
 def escape(text: str) -> str:

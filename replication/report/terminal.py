@@ -8,13 +8,13 @@ from rich.table import Table
 from rich.text import Text
 
 from replication._terminal.console import plain
-from replication.report import wording
-from replication.report.schema import Report, Result
+from replication.suite import wording
+from replication.suite.schema import Report, Result
 
 _STYLES = {"PASS": "green", "FAIL": "bold red", "ERROR": "bold red", "INCONCLUSIVE": "yellow"}
 
 
-def show(report: Report, console: Console) -> None:
+def show(report: Report, console: Console, verbose: bool = False) -> None:
     remarks: list[str] = []
     if report.claims:
         console.print(_table(report.claims, remarks, "Claim", "Published", "Verdict"))

@@ -1,6 +1,9 @@
 """An estimate with its uncertainty."""
 
 import math
+from typing import Any, Self
+
+from pydantic import ConfigDict, model_validator
 
 from replication._storage.files import Strict
 from replication.stats.permutation import Permuted
@@ -12,7 +15,10 @@ Z95 = 1.96
 class Effect(Strict):
     """None stands for a value that is undefined or does not apply; there is never a NaN."""
 
+    model_config = ConfigDict(allow_inf_nan=False)
+
     name: str
+    key: str = ""  # matches it across releases, however it is reworded; by default its name
     estimate: float | None = None
     se: float | None = None
     low: float | None = None
@@ -22,9 +28,22 @@ class Effect(Strict):
     smallest_p: float | None = None  # set exactly when a test belongs to the effect
     n: int | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _keyed_by_name(cls, fields: Any) -> Any:
+        return {"key": fields.get("name", "")} | fields if isinstance(fields, dict) else fields
+
+    def called(self, name: str) -> Self:
+        """The same effect, with the same key, in other words."""
+        return self.model_copy(update={"name": name})
+
     @property
     def significant(self) -> bool:
         return self.p is not None and self.p <= ALPHA
+
+    @property
+    def significantly_positive(self) -> bool:
+        return self.significant and (self.estimate or 0) > 0
 
 
 def effect(

@@ -6,8 +6,8 @@ import pytest
 from support import synthetic as make
 from support.judged import result
 
-from replication.catalogue import catalogue
-from replication.evidence.parts import Control
+from replication.papers.color_geometry.probes.adjectives import Control
+from replication.suite.registry import catalogue
 
 
 def grid(**knobs):

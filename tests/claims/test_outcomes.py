@@ -6,13 +6,12 @@ from support import judged
 from support import synthetic as make
 from support.judged import report_of, result
 
-from replication.analysis import recorded
-from replication.analysis.geometry import GeometryAnalysis
 from replication.errors import InputError
-from replication.evidence.parts import Variant
-from replication.judging.results import exit_status
-from replication.judging.robustness import sentence
-from replication.report.schema import VariantResult
+from replication.papers.color_geometry.effects import GeometryAnalysis, GridAnalysis
+from replication.suite.evidence.records import Variant
+from replication.suite.judging.results import exit_status
+from replication.suite.judging.robustness import sentence
+from replication.suite.schema import VariantResult
 
 HEADLINE = "geometry.language-over-encoder"
 
@@ -21,7 +20,7 @@ def test_all_are_judged_with_the_headline_claims_first():
     report = judged.report()
     assert [claim.headline for claim in report.claims] == [True] * 4 + [False] * 15
     assert not {"ERROR", "NOT RUN"} & {claim.verdict for claim in report.claims}
-    assert all(report.exhibits.model_dump().values())
+    assert all(report.exhibits.values())
     assert [probe.id for probe in report.probes if probe.verdict == "NOT RUN"] == [
         "probe.language-not-genre"
     ]
@@ -57,7 +56,7 @@ def test_a_constant_rdm_passes_nothing():
 
 def test_a_smaller_grid_is_set_against_the_same_published_cells():
     three = make.geometry(encoders=("mbert", "xlmr-base", "xlmr-large"))
-    found = result(HEADLINE, geometry=three)
+    found = result(HEADLINE, make.settings(geometry={"encoders": three.encoders}), geometry=three)
     assert found.published == "ρ .495 vs .231 (same cells: .590 vs .212)"
     assert any("The paper has mbert" in text for text in found.departures)
     assert "17/18" in result("geometry.language-prototype", geometry=three).published
@@ -101,9 +100,30 @@ def test_departures_name_the_corpus_and_every_changed_setting():
 
 def variant(label, **knobs):
     data = make.geometry(headline_only=True, **knobs)
-    effects = recorded.record(GeometryAnalysis(data, make.settings()), recorded.GEOMETRY_CALLS)
-    cells = {"cells": data.cells, "families": data.families}
-    return Variant(group="method", label=label, effects=effects, **cells)
+    named = {"group": "method", "label": label, "claims": [HEADLINE]}
+    if len(data.encoders) < 2:
+        return Variant(**named, unavailable="it needs two encoders")
+    analysis = GridAnalysis(data, 0, 399)
+    effects = {"advantage()": analysis.advantage(), "same_language()": analysis.same_language()}
+    return Variant(
+        **named, effects=effects, context={"cells": data.cells, "families": data.families}
+    )
+
+
+def test_a_crash_in_a_variant_is_named_and_leaves_the_verdict():
+    crashed = Variant(group="method", label="all is lost", claims=[HEADLINE], crashed="KeyError: 1")
+    found = result(HEADLINE, geometry=make.geometry(), geometry_variants=[variant("fine"), crashed])
+    assert found.verdict == "PASS" and "all is lost" in found.robustness.sentence
+    assert [each.verdict for each in found.robustness.variants] == ["PASS", "ERROR"]
+    found = result(HEADLINE, geometry=make.geometry(), crashed={"geometry_variants": "KeyError: 2"})
+    assert found.verdict == "PASS" and "KeyError: 2" in " ".join(found.notes)
+
+
+def test_a_recorded_effect_under_another_key_is_an_error():
+    odd = variant("fine")
+    odd.effects["renamed()"] = odd.effects.pop("advantage()")
+    found = result(HEADLINE, geometry=make.geometry(), geometry_variants=[odd])
+    assert found.verdict == "ERROR" and "advantage()" in found.reason
 
 
 def test_variants_are_judged_by_the_claims_own_rule_and_leave_its_verdict():

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from scipy.stats import norm
 
 from replication.errors import UnavailableError
-from replication.judging import rules
-from replication.judging.finding import Finding, half_of
-from replication.published import Value
 from replication.stats.effect import Effect, effect
+from replication.suite.judging import rules
+from replication.suite.judging.finding import Finding, half_of
+from replication.suite.judging.rules import Value
 
 
 def between(low, high, p=None, smallest_p=1e-4):

@@ -10,8 +10,9 @@ import pytest
 from support import synthetic
 from support.judged import report_of
 
-from replication.evidence.store import load, save
-from replication.report.folder import read_report, write_reports
+from replication.report.folder import write_reports
+from replication.suite.evidence.store import load, save
+from replication.suite.run_folder import read_report
 
 
 def make_run(folder, **knobs):

@@ -14,7 +14,7 @@ from replication._storage.paths import DATA, SAMPLE
 from replication.encoders import head_distances as heads
 from replication.encoders.engine import Engine
 from replication.encoders.model import Model
-from replication.report.folder import read_report
+from replication.suite.run_folder import read_report
 
 GRID = "geometry.language-over-encoder"
 BOTH = f"{GRID} or topology.head-map or topology.length-control"

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from support.tiny_run import write_profile
 
 from replication._storage.paths import DATA
-from replication.report.folder import read_report
+from replication.suite.run_folder import read_report
 
 LEMMA, ENCODER, PROFILE = "<script>[x](y)", "a|b[/red]$x$", "=1+1 *<b>"
 
@@ -40,7 +40,7 @@ def test_they_stay_text(command, tiny, tmp_path):
     run = tmp_path / "runs" / "latest"
 
     assert ENCODER in out and re.fullmatch(r"[\w-]+", run.resolve().name)
-    assert read_report(run).provenance.settings.name == PROFILE
+    assert read_report(run).provenance.settings["name"] == PROFILE
     assert ENCODER in ElementTree.parse(run / "junit.xml").findtext(".//system-out")
     rendered = (
         MarkdownIt("commonmark").enable("table").render((run / "report.md").read_text("utf-8"))

@@ -7,8 +7,8 @@ from support.server import Server, cc100_files, closed_port, leipzig_files, samp
 from support.tiny_run import effects, write_profile
 
 from replication.encoders.engine import Engine
-from replication.evidence.store import load
-from replication.report.folder import read_report
+from replication.suite.evidence.store import load
+from replication.suite.run_folder import read_report
 
 
 def sources(url):

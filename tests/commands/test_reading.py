@@ -5,7 +5,7 @@ import sys
 
 from support.tiny_run import finish, start
 
-from replication.catalogue import catalogue
+from replication.suite.registry import catalogue
 
 
 def test_list_has_every_claim(command):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from replication.report.folder import read_report
+from replication.suite.run_folder import read_report
 
 
 @pytest.mark.models

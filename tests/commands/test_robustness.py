@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from support.tiny_run import effects, finish, start, write_profile
 
 from replication._storage.paths import CLAIMS, SAMPLE
-from replication.report.folder import read_report
+from replication.suite.run_folder import read_report
 
 
 def with_one_head_a_layer(model, folder):

@@ -7,19 +7,11 @@ from matplotlib.image import imread
 from support import drawn
 from support.drawn import part, report, result, robustness, svg_texts, variant
 
-from replication import published
-from replication.report.figures import (
-    barcode,
-    canvas,
-    correlations,
-    correlations_png,
-    curves,
-    forest,
-    heads,
-    language,
-    nulls,
-    rdms,
-)
+from replication.papers.attention_loops import published
+from replication.papers.attention_loops.figures import barcode, heads, language, nulls
+from replication.papers.color_geometry.figures import correlations, rdms
+from replication.papers.color_geometry.figures.correlations import correlations_png
+from replication.report.figures import canvas, curves, forest
 
 PAPER = (
     ("en", "ru", "es", "it", "el", "tr"),

@@ -4,8 +4,8 @@ import pytest
 from support import drawn
 from support.drawn import parse, part, report, result, robustness, text, variant
 
-from replication.report import wording
 from replication.report.html import page
+from replication.suite import wording
 
 
 def section(tree, name):

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from support.synthetic import ENCODERS, LANGUAGES
 
-from replication import published
 from replication.geometry.grid import Grid
-from replication.published import Cell, PublishedGeometry
+from replication.papers.attention_loops import published
+from replication.papers.attention_loops.published import Cell
+from replication.papers.color_geometry.published import PublishedGeometry
 
 STATISTICS = Grid.same_language, Grid.same_encoder, Grid.language_hits, Grid.encoder_hits
 

@@ -10,8 +10,8 @@ from support.naive import SEEDS, quick
 
 from replication.geometry.grid import Grid
 from replication.geometry.rdm import centroids, rdm, spearman_brown
+from replication.papers.color_geometry.rdms import spelling_distances, split_in_halves
 from replication.stats.correlation import cross_spearman, mantel, pearson, residual, spearman
-from replication.studies.rdms import spelling_distances, split_in_halves
 
 TWO_BLUES = np.array([0, 1, 1, 2, 3, 4])
 

@@ -5,13 +5,14 @@ from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import numpy as np
+from pydantic_core import to_jsonable_python
 
-from replication import published
-from replication.evidence.provenance import Provenance
-from replication.profiles import paper_encoders
-from replication.report import exhibits as shown
-from replication.report.schema import Measured, Report, Result, Robustness, VariantResult
-from replication.settings import Profile
+from replication.papers.attention_loops import exhibits as shown
+from replication.papers.attention_loops import published
+from replication.papers.color_geometry.exhibits import Rdms
+from replication.suite.evidence.provenance import Provenance
+from replication.suite.profiles import load_profile
+from replication.suite.schema import Measured, PaperNote, Report, Result, Robustness, VariantResult
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -51,7 +52,7 @@ def robustness(*variants):
 def rdms(languages=("en", "ru"), encoders=("mbert", "xlmr-base"), concepts=("red", "blue", "gray")):
     cells, pairs = len(languages) * len(encoders), len(concepts) * (len(concepts) - 1) // 2
     values = np.random.default_rng(0).random((cells, pairs))
-    return shown.Rdms(
+    return Rdms(
         languages=languages,
         encoders=encoders,
         concepts=concepts,
@@ -77,17 +78,19 @@ def exhibits(value=2.5, **fields):
         "table1": [shown.BluesTest(test="blues", p=value and 0.012, z=value, **cell)],
         "nulls": [shown.Nulls(observed=0.2, free=null, within_length=null, **cell)],
     }
-    return shown.Exhibits(**every | fields)
+    return to_jsonable_python(every | fields)
 
 
 def report(*claims, profile="by hand", **fields):
-    settings = Profile(name=profile, encoders=paper_encoders())
+    settings = load_profile("paper").table() | {"name": profile}
+    note = PaperNote(title="A title", authors="", url="", summary="A summary.", texts={})
     defaults = {
         "probes": [],
         "departures": {"geometry": ["The text is another."]},
         "evidence": "5e" * 32,
         "provenance": Provenance(version="1", settings=settings),
-        "exhibits": shown.Exhibits(),
+        "exhibits": {},
+        "papers": dict.fromkeys(("geometry", "topology"), note),
     }
     return Report(claims=list(claims), **defaults | fields)
 
@@ -104,7 +107,7 @@ def report_naming(name):
     )
     grid = rdms(("en", name), ("mbert", name), ("red", "blue", name))
     return report(
-        claim, profile=name, departures={"geometry": [name]}, exhibits=shown.Exhibits(rdms=grid)
+        claim, profile=name, departures={"geometry": [name]}, exhibits={"rdms": grid.model_dump()}
     )
 
 

@@ -4,9 +4,9 @@ from functools import cache
 
 from support import synthetic
 
-from replication.commands.options import Options
-from replication.evidence.parts import Control
-from replication.judging.session import judge
+from replication.cli.options import Options
+from replication.papers.color_geometry.probes.adjectives import Control
+from replication.suite.judging.session import judge
 
 SEAL = "0" * 64
 

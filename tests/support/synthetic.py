@@ -7,16 +7,22 @@ from scipy.linalg import null_space
 from scipy.spatial.distance import squareform
 from scipy.stats import norm, zscore
 
-from replication import __version__, published
+from replication import __version__
 from replication.corpus.words import load_word_list
-from replication.evidence.parts import Contexts, Entropy, Evidence, Figure1, Heads, WordLabel
-from replication.evidence.provenance import Provenance
 from replication.geometry.grid import Grid
-from replication.profiles import load_profile
+from replication.interface.labels import WordLabel
+from replication.papers.attention_loops import published
+from replication.papers.attention_loops.records import Contexts, Entropy, Figure1, Heads
+from replication.papers.color_geometry.published import figure2
+from replication.papers.color_geometry.rdms import Vocabulary, geometry_evidence, spelling_distances
 from replication.stats.correlation import ranks, residual
 from replication.stats.matching import matched
 from replication.stats.seeds import generator
-from replication.studies.rdms import Vocabulary, geometry_evidence, spelling_distances
+from replication.suite.evidence.provenance import Provenance
+from replication.suite.evidence.records import Evidence, PaperEvidence
+from replication.suite.judging.case import Case
+from replication.suite.profiles import load_profile
+from replication.suite.registry import papers
 
 LANGUAGES = ("en", "ru", "es", "it", "el", "tr")
 ENCODERS = ("mbert", "xlmr-base", "xlmr-large", "mdeberta", "mmbert")
@@ -40,11 +46,33 @@ def settings(**overrides):
     return load_profile("paper", table | overrides)
 
 
-def evidence(profile=None, **parts):
-    """Evidence that holds just `parts`, to be judged with `profile` (by default, `settings()`)."""
+def evidence(profile=None, unavailable=(), crashed=(), **parts):
+    """Evidence that holds just `parts`, to be judged with `profile` (by default, `settings()`).
+
+    A part goes by its own name or, where both papers have one of that name, with the paper's
+    before it: `geometry_variants`. `geometry` is the grid.
+    """
+    profile, found = profile or settings(), {name: PaperEvidence() for name in papers()}
+    for kind, given in (("parts", parts), ("unavailable", unavailable), ("crashed", crashed)):
+        for name, value in dict(given).items():
+            paper, part = _place(name)
+            getattr(found[paper], kind)[part] = value
+    provenance = Provenance(version=__version__, settings=profile.table(), seed=profile.seed)
+    return Evidence(provenance=provenance, papers=found)
+
+
+def _place(name):
+    for paper in papers().values():
+        part = "grid" if name == "geometry" else name.removeprefix(f"{paper.name}_")
+        if part in paper.parts_by_name:
+            return paper.name, part
+    raise KeyError(name)
+
+
+def case(paper, profile=None, **parts):
+    """What an analysis is made from."""
     profile = profile or settings()
-    provenance = Provenance(version=__version__, settings=profile, seed=profile.seed)
-    return Evidence(provenance=provenance, **parts)
+    return Case(paper, evidence(profile, **parts).papers[paper], profile)
 
 
 @cache
@@ -117,7 +145,13 @@ def geometry(
 
     family = dict(zip(encoders, families or encoders, strict=True))
     return geometry_evidence(
-        vocabularies, family, concepts, occurrences, profile.geometry, seed, headline_only
+        vocabularies,
+        family,
+        concepts,
+        occurrences,
+        profile.studies["geometry"],
+        seed,
+        headline_only,
     )
 
 
@@ -137,7 +171,7 @@ def _target_correlations(cells, language, encoder, shared, own, pattern):
     target = target / (language**2 + encoder**2 + shared**2 + own**2)
     if pattern:
         names = ["/".join(cell) for cell in cells]
-        theirs = published.table("geometry-figure2").set_index("cell").loc[names, names]
+        theirs = figure2().loc[names, names]
         target += pattern * squareform(grid.without_means(theirs.to_numpy()))
     np.fill_diagonal(target, 1)
     return target
@@ -314,5 +348,5 @@ def figure1(shift=0.0, pieces=None):
     bars = published.figure1_bars() + np.array([0, 0, shift])
     nodes = int((bars[:, 0] == 0).sum()) + 1
     graph = squareform(generator(0, "figure").random(nodes * (nodes - 1) // 2))
-    pieces = pieces or published.TEXT["topology"]["figure1"]["pieces"]
+    pieces = pieces or published.TEXT["figure1"]["pieces"]
     return Figure1(graph=graph, bars=bars, pieces=pieces)

@@ -7,8 +7,8 @@ import subprocess
 import sys
 
 from replication._storage.paths import PACKAGE
-from replication.profiles import paper_encoders
-from replication.report.folder import read_report
+from replication.encoders.settings import bundled_encoders
+from replication.suite.run_folder import read_report
 
 SMALL = {
     "": {"permutations": 199},
@@ -27,7 +27,7 @@ def write_profile(path, encoders, extends="paper", **tables):
     merged = {name: SMALL.get(name, {}) | tables.get(name, {}) for name in SMALL | tables}
     merged[""] |= {"extends": extends}
     for name, folder in encoders.items():
-        layer = {} if name in paper_encoders() else {"layer": 2}
+        layer = {} if name in bundled_encoders() else {"layer": 2}
         merged[f"encoders.{json.dumps(name)}"] = {"source": str(folder)} | layer
     lines = []
     for name, table in merged.items():

@@ -1,5 +1,1 @@
-"""The papers' figures from our values, and the plots that the report adds to them."""
-
-from replication.report.figures.correlations import correlations_png
-
-__all__ = ["correlations_png"]
+"""What the papers draw their figures with, and the plots that the report adds to them."""

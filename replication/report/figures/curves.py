@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from replication.report.figures import canvas
-from replication.report.schema import Measured, Result
+from replication.suite.schema import Measured, Result
 
 MAIN = "main run"
 _PAD = {"color": "white", "pad": 0.5}

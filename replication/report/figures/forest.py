@@ -2,9 +2,9 @@
 
 from matplotlib.axes import Axes
 
-from replication.report import wording
 from replication.report.figures import canvas
-from replication.report.schema import Measured, Result
+from replication.suite import wording
+from replication.suite.schema import Measured, Result
 
 
 @canvas.styled()

@@ -1,1 +1,0 @@
-"""The papers' statistics, computed from evidence alone."""

@@ -1,0 +1,56 @@
+"""`replication check`: a whole run on tiny encoders, held to its expected values."""
+
+import tempfile
+from pathlib import Path
+
+from replication._storage.cache import Cache
+from replication._storage.files import read_toml
+from replication._storage.paths import CHECK
+from replication._terminal.console import stdout
+from replication.cli.compare import show_results
+from replication.cli.expected import write_expected
+from replication.cli.options import Options
+from replication.cli.run import Job
+from replication.suite.auditing.differences import only_in
+from replication.suite.judging.session import judge
+from replication.suite.run_folder import read_report
+from replication.suite.schema import Report
+
+PROFILE, EXPECTED = CHECK / "profile.toml", CHECK / "expected.json"
+_SCOPE = "This checks the software, on tiny random encoders. It says nothing about the papers."
+
+
+def check(record: bool = False, device: str | None = None) -> int:
+    report, console = _run(device), stdout()
+    if crashed := [result.id for result in report.results if result.verdict == "ERROR"]:
+        console.print(f"CHECK FAILED: {', '.join(crashed)} crashed. {_SCOPE}", soft_wrap=True)
+        return 1
+    if record:
+        write_expected(report, EXPECTED)
+        console.print(f"Rewrote {EXPECTED}. Commit it alone, and say why it moved.", soft_wrap=True)
+        return 0
+    expected = read_report(EXPECTED)
+    differs = show_results(expected, report, ("expected", "this run"))
+    if differs or only_in(expected, report) or only_in(report, expected):
+        console.print(
+            f"CHECK FAILED: the results above are not as expected. {_SCOPE}", soft_wrap=True
+        )
+        return 1
+    count, device = (
+        sum(len(result.effects) for result in report.results),
+        report.provenance.device_name,
+    )
+    console.print(
+        f"Check passed on {device}: {count} effects as expected. {_SCOPE}", soft_wrap=True
+    )
+    return 0
+
+
+def _run(device: str | None) -> Report:
+    """From an empty cache, for the papers that the profile has a table for."""
+    tables = read_toml(PROFILE)
+    with tempfile.TemporaryDirectory() as folder:
+        options = Options(str(PROFILE), device=device, out=f"{folder}/run")
+        with Job(options, Cache(Path(folder) / "cache")) as job:
+            job.keep(judge(job.evidence, lambda entry: entry.study in tables))
+        return read_report(Path(folder) / "run")

@@ -1,0 +1,105 @@
+"""The options of a run. Each is declared here once, for the command line and for pytest."""
+
+import re
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from replication._storage.paths import SAMPLE
+from replication.errors import InputError
+from replication.suite.paper import Entry
+from replication.suite.registry import catalogue, papers
+
+_PATHS = {"profile", "corpus", "second_corpus", "parallel_corpus", "downloads"}
+_NOT_INPUTS = {"out", "strict", "verbose", "keywords"}
+
+
+def _option(meaning: str, metavar: str | None = None, default: object = None) -> Any:
+    return field(default=default, metadata={"help": meaning, "metavar": metavar})
+
+
+@dataclass(frozen=True)
+class Options:
+    profile: str = _option("sample, laptop, paper, or a TOML file.", "NAME|FILE", "sample")
+    corpus: str | None = _option("A folder of text: en.txt, ru.txt.xz, Leipzig archives, …", "DIR")
+    study: str | None = _option("Only one paper's claims. `replication list` names them.", "NAME")
+    encoders: str | None = _option("The encoders to read, with commas between.", "A,B")
+    lines_per_word: int | None = _option("How many lines of each word are analysed.", "N")
+    seed: int | None = _option("Decides the samples, shuffles and resamples.", "N")
+    device: str | None = _option("auto, cpu or cuda.", "NAME")
+    second_corpus: str | None = _option("Text of another genre, for the probes of genre.", "DIR")
+    parallel_corpus: str | None = _option("Translations, line for line, for one probe.", "DIR")
+    downloads: str | None = _option("CC-100 or Leipzig files that you already have.", "DIR")
+    robustness: bool = _option("Also run the variants and the probes.", default=False)
+    out: str | None = _option("The run folder. By default, a new one under runs/.", "DIR")
+    strict: bool = _option("Exit with 1 unless every claim passes.", default=False)
+    verbose: bool = _option("Print every claim, caveat and departure.", default=False)
+    keywords: str = _option("Only the claims that match, as in pytest.", "EXPR", "")
+
+    def __post_init__(self) -> None:
+        if self.study not in (None, *papers()):
+            raise InputError(f"--study {self.study}: give {' or '.join(papers())}.")
+
+    def wants(self, entry: Entry) -> bool:
+        """Probes run on request only."""
+        asked = not entry.probe or self.robustness or "probe" in self.keywords or self._names(entry)
+        return self.study in (None, entry.study) and asked
+
+    def overrides(self) -> dict[str, Any]:
+        """What to lay over the profile. None leaves a setting as it is."""
+        own = {
+            "corpus": corpus_of(self.corpus),
+            "second_corpus": corpus_of(self.second_corpus),
+            "parallel_corpus": corpus_of(self.parallel_corpus),
+            "lines_per_word": self.lines_per_word,
+        }
+        table = {x: own | self._encoders(x) for x in papers() if self.study in (None, x)}
+        sources = {"folder": self.downloads and str(Path(self.downloads).expanduser().absolute())}
+        return table | {"sources": sources, "seed": self.seed, "device": self.device}
+
+    def command(self) -> list[str]:
+        """As it was typed, without what only selects or places the results, and without paths."""
+        words = ["replication", "run"]
+        for each in fields(self):
+            value = getattr(self, each.name)
+            if value != each.default and each.name not in _NOT_INPUTS:
+                if each.name in _PATHS and Path(value).expanduser().is_absolute():
+                    value = Path(value).name
+                words += [flag(each.name)] + [str(value)] * (value is not True)
+        return words
+
+    def _names(self, probe: Entry) -> bool:
+        """Whether a word of -k is the probe's name, or a piece of it that no claim's id has."""
+        claims = [entry.id for entry in catalogue().values() if not entry.probe]
+        words = set(re.findall(r"[\w.-]+", self.keywords.lower())) - {"and", "or", "not"}
+        return any(
+            f"probe.{word}" == probe.id or (word in probe.id and not any(word in x for x in claims))
+            for word in words
+        )
+
+    def _encoders(self, study: str) -> dict[str, Any]:
+        """A paper that reads one encoder takes the option only when `--study` names it."""
+        if self.encoders is None:
+            return {}
+        names, known = (
+            self.encoders.replace(",", " ").split(),
+            papers()[study].settings.model_fields,
+        )
+        if "encoders" in known:
+            return {"encoders": names}
+        if self.study is None:
+            return {}
+        if "encoder" not in known or len(names) != 1:
+            raise InputError(f"--encoders {self.encoders}: {study} reads one encoder. Name one.")
+        return {"encoder": names[0]}
+
+
+def corpus_of(folder: str | None) -> str | None:
+    if folder is None:
+        return None
+    path = Path(folder).expanduser().resolve()
+    return "sample" if path == SAMPLE.resolve() else str(path)
+
+
+def flag(name: str) -> str:
+    return "-k" if name == "keywords" else "--" + name.replace("_", "-")

@@ -1,0 +1,76 @@
+"""`replication run`: gather what the selected claims need, judge them, and keep everything."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+from replication._storage.cache import Cache
+from replication._terminal.console import show_rows, stdout
+from replication._terminal.progress import say
+from replication.cli.options import Options
+from replication.cli.places import check_out, point_latest_at, reserved, store_evidence
+from replication.report import terminal
+from replication.report.folder import HTML, write_reports
+from replication.suite.computing.gather import Gathering
+from replication.suite.computing.plan import plan
+from replication.suite.evidence.records import Evidence
+from replication.suite.judging.results import exit_status
+from replication.suite.judging.session import judge, select
+from replication.suite.paper import Entry
+from replication.suite.profiles import load_profile
+from replication.suite.schema import Report
+
+
+class Job(ExitStack):
+    """One run, from its options to its folder, which is reserved until the job is closed."""
+
+    def __init__(self, options: Options, cache: Cache | None = None) -> None:
+        super().__init__()
+        self.options, self._cache = options, cache
+        self._profile = load_profile(options.profile, options.overrides())
+        self._folder: Path
+        self._repeat: dict[str, str]
+
+    def checked(self, entries: list[Entry], offline: bool = False) -> Gathering:
+        """What a run and a dry run both refuse is refused here."""
+        options = self.options
+        gathering = Gathering(self._profile, entries, options.robustness, self._cache, offline)
+        gathering.check()
+        check_out(options.out)
+        for name, run in gathering.runs.items():
+            if options.encoders and not options.study and not hasattr(run.settings, "encoders"):
+                own = ", ".join(run.settings.encoder_names)
+                say(f"{name} reads {own}: --encoders sets that only with --study {name}")
+        return gathering
+
+    def evidence(self, entries: list[Entry]) -> tuple[Evidence, str]:
+        gathering = self.checked(entries)
+        self.enter_context(reserved(self.options.out))
+        evidence = gathering.evidence(self.options.command())
+        self._folder, seal = store_evidence(evidence, self.options.out)
+        self._repeat = evidence.repeat
+        return evidence, seal
+
+    def keep(self, report: Report) -> None:
+        write_reports(report, self._folder, self._repeat)
+        if self.options.out is None:
+            point_latest_at(self._folder)
+
+    def show(self, report: Report) -> int:
+        """Only once the run is kept, so that nothing that befalls the output can lose it."""
+        terminal.show(report, console := stdout(), self.options.verbose)
+        console.print(f"Report: {self._folder / HTML}", soft_wrap=True)
+        return exit_status(report, self.options.strict)
+
+
+def run(options: Options) -> int:
+    with Job(options) as job:
+        job.keep(report := judge(job.evidence, options.wants, options.keywords))
+    return job.show(report)
+
+
+def dry_run(options: Options) -> int:
+    job, entries = Job(options), select(options.wants, options.keywords)
+    steps = plan(job.checked(entries, offline=True))
+    show_rows(console := stdout(), ("What", "State", "Detail"), steps)
+    console.print(f"{len(entries)} to judge. Nothing was downloaded or computed.")
+    return 0

@@ -1,0 +1,65 @@
+"""A run that pytest itself was asked for, as in `pytest claims/`."""
+
+from collections.abc import Generator
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from replication.cli.options import Options, flag
+from replication.errors import InputError
+from replication.suite.judging.plugin import NAME, Judge
+
+if TYPE_CHECKING:
+    from replication.cli.run import Job
+
+_PYTESTS_OWN = ("keywords", "verbose")
+_OPTIONS = [option for option in fields(Options) if option.name not in _PYTESTS_OWN]
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    """The options of `replication run`. Several papers' folders may each ask for them."""
+    group = parser.getgroup("replication")
+    for option in _OPTIONS if not group.options else ():
+        name = "--strict-verdicts" if option.name == "strict" else flag(option.name)
+        kind: dict[str, Any] = {"type": int if option.type == int | None else str}
+        group.addoption(
+            name,
+            dest=f"replication_{option.name}",
+            default=option.default,
+            help=option.metadata["help"],
+            **({"action": "store_true"} if option.type is bool else kind),
+        )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if config.pluginmanager.has_plugin(NAME):
+        return
+    from replication.cli.run import Job
+
+    if config.getoption("numprocesses", None):
+        raise pytest.UsageError("the claims share one body of evidence; run them without -n")
+    given = {option.name: config.getoption(f"replication_{option.name}") for option in _OPTIONS}
+    selection = f"{config.option.keyword} {config.option.markexpr}"
+    try:
+        job = Job(Options(**given, keywords=selection, verbose=config.get_verbosity() > 0))
+    except InputError as error:
+        pytest.exit(str(error), returncode=2)
+    judge = Judge(job.evidence, job.options.wants)
+    config.add_cleanup(job.close)
+    config.pluginmanager.register(judge)
+    config.pluginmanager.register(_Finish(job, judge))
+
+
+class _Finish:
+    def __init__(self, job: "Job", judge: Judge) -> None:
+        self._job, self._judge = job, judge
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None]:
+        """The run is kept before pytest prints its summary, and shown after it."""
+        if (report := self._judge.report) is not None:
+            self._job.keep(report)
+        yield
+        if report is not None:
+            session.exitstatus = self._job.show(report)

@@ -1,0 +1,1 @@
+"""The engine with pandas labels: what `import replication` offers, and what papers use."""

@@ -1,0 +1,166 @@
+"""An encoder, as a researcher uses it: lines in, vectors or diagrams out."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, get_args
+
+import numpy as np
+import pandas as pd
+
+from replication._compute import Array
+from replication._storage.cache import Cache, digest
+from replication._storage.files import validate
+from replication.corpus.kwic import Line
+from replication.encoders.checkpoints import resolve
+from replication.encoders.devices import choose_device
+from replication.encoders.diagrams import HeadDiagrams, tokenization
+from replication.encoders.model import Model
+from replication.encoders.settings import (
+    Device,
+    EncoderSpec,
+    GraphSettings,
+    Pooling,
+    Precision,
+    bundled_encoders,
+)
+from replication.encoders.vectors import Vectors as StoredVectors
+from replication.errors import InputError
+from replication.interface.arguments import one_of, whole_number
+from replication.interface.diagrams import Diagrams
+from replication.interface.lines import Lines
+from replication.interface.vectors import Vectors
+
+if TYPE_CHECKING:
+    from replication.encoders.records import CrossCheck
+
+_COUNTS = ["tokens", "fertility", "continuations", "target_pieces"]
+
+
+class Encoder:
+    """Any transformers encoder or decoder. Its weights load only when the cache lacks something."""
+
+    def __init__(
+        self,
+        name: str | os.PathLike[str],
+        *,
+        revision: str | None = None,
+        device: Device = "auto",
+        precision: Precision = "float32",
+    ) -> None:
+        """`name` is a bundled name, a Hugging Face id, or a folder made by `save_pretrained`."""
+        one_of("device", device, get_args(Device))
+        one_of("precision", precision, get_args(Precision))
+        checkpoint = resolve(str(name), _spec(name, revision))
+        self.model = Model(str(name), checkpoint, Cache(), choose_device(device), False, precision)
+        self.crosschecks: dict[str, CrossCheck] = {}  # by stage, so that none counts twice
+
+    @classmethod
+    def of(cls, model: Model, crosschecks: "dict[str, CrossCheck]") -> Self:
+        encoder = cls.__new__(cls)
+        encoder.model, encoder.crosschecks = model, crosschecks
+        return encoder
+
+    @property
+    def name(self) -> str:
+        return self.model.name
+
+    @property
+    def layers(self) -> int:
+        return self.model.checkpoint.layers
+
+    @property
+    def heads(self) -> int:
+        """In each layer."""
+        return self.model.checkpoint.heads
+
+    @property
+    def layer(self) -> int:
+        """The layer that `vectors` reads unless it is told another."""
+        return self.model.checkpoint.usual_layer
+
+    def untrained(self, seed: int = 0) -> Self:
+        """The same architecture and tokenizer, with seeded random weights."""
+        model = self.model.untrained(whole_number("seed", seed, 0, 2**32 - 1))
+        return self.of(model, self.crosschecks)
+
+    def vectors(
+        self,
+        lines: Lines,
+        layer: int | None = None,
+        *,
+        pooling: Pooling = "mean",
+        max_tokens: int = 256,
+        also: Sequence[tuple[int, Pooling]] = (),
+    ) -> Vectors:
+        """Each target's vector in `hidden_states[layer]`, where 0 is the embeddings.
+
+        `also` lists other (layer, pooling) pairs to put in the cache from the same forward pass.
+        """
+        asked, readings = [(self.layer if layer is None else layer, pooling), *also], []
+        for number, how in asked:
+            one_of("pooling", how, get_args(Pooling))
+            readings.append((whole_number("layer", number, 0, self.layers), how))
+        limit = whole_number("max_tokens", max_tokens, 4, 512)
+        return Vectors(_checked(lines), StoredVectors(self.model, limit, readings[0], readings[1:]))
+
+    def tokenization(self, lines: Lines, max_tokens: int = 64) -> pd.DataFrame:
+        """How each line is cut up. A line that the tokenizer cannot read has NaN.
+
+        The columns are its tokens, its pieces a word, the share of pieces that continue a word,
+        and the pieces of its target.
+        """
+        limit = whole_number("max_tokens", max_tokens, 4, 512)
+        counts = [self._counts(each, limit) for each in _checked(lines).by_word.values() if each]
+        return pd.DataFrame(np.concatenate(counts), columns=_COUNTS)
+
+    def diagrams(
+        self,
+        lines: Lines,
+        *,
+        max_tokens: int = 64,
+        special_tokens: bool = True,
+        cutoff: float = 0.001,
+        float16_attention: bool = False,
+    ) -> Diagrams:
+        """The persistence diagrams of every attention head over every line.
+
+        A head is a graph on the tokens, whose edges have length 1 − attention. Weights up to
+        `cutoff` count as 0. Without `special_tokens`, those that the tokenizer adds are no nodes.
+        """
+        given = {"max_tokens": max_tokens, "special_tokens": special_tokens, "cutoff": cutoff}
+        graph = validate(
+            GraphSettings, given | {"float16_attention": float16_attention}, "diagrams"
+        )
+        counts = self.tokenization(lines, max_tokens)
+        readable = counts["tokens"].notna().to_numpy()
+        stored = HeadDiagrams(self.model, graph, list(lines.where(readable).by_word.values()))
+        return Diagrams(lines.table.join(counts), readable, stored, self.crosschecks)
+
+    def _counts(self, lines: list[Line], limit: int) -> Array:
+        model = self.model.in_float32()
+        counts: Array = model.cache.once(
+            model.cache.entry("tokens", model.identity, limit, digest(lines)),
+            lambda: np.array([tokenization(each) for each in model.tokenizer(lines, limit)], float),
+        )
+        return counts
+
+    def __repr__(self) -> str:
+        return f"<Encoder {self.name}: {self.layers} layers of {self.heads} heads>"
+
+
+def _spec(name: str | os.PathLike[str], revision: str | None) -> EncoderSpec:
+    if isinstance(name, str) and (spec := bundled_encoders().get(name)):
+        return spec.model_copy(update={"revision": revision or spec.revision})
+    path = Path(name).expanduser()
+    if path.is_dir() or not isinstance(name, str) or name.startswith((".", "/", "~")):
+        return EncoderSpec(source=str(path.absolute()))
+    return EncoderSpec(source=name, revision=revision)
+
+
+def _checked(lines: Lines) -> Lines:
+    if not isinstance(lines, Lines):
+        raise InputError(f"lines is a {type(lines).__name__}; give what `replication.mine` gives.")
+    if not len(lines):
+        raise InputError("lines is empty; give at least one line.")
+    return lines

@@ -1,0 +1,78 @@
+"""Beside the claims about the Russian blues."""
+
+from itertools import product
+
+import numpy as np
+from scipy.stats import false_discovery_control
+
+from replication.papers.attention_loops.blues import BluesAnalysis
+from replication.papers.attention_loops.published import CELLS, Cell
+from replication.stats.effect import ALPHA
+from replication.stats.permutation import Permuted
+from replication.suite.judging import rules
+from replication.suite.judging.finding import Finding, with_holm
+from replication.suite.schema import Measured
+from replication.suite.wording import estimates, ps, span, zs
+
+
+def split(blues: BluesAnalysis, finding: Finding) -> None:
+    papers, direct = finding.parts[: len(CELLS)], finding.parts[len(CELLS) :]
+    finding.ours = f"p {ps(papers)}; direct S {span(direct)}"
+    blind = sum(not _positive_control(blues, finding, cell) for cell in CELLS)
+    if blind:
+        finding.caveats.append(
+            f"The paper's test says little: in {blind} of its {len(CELLS)} cells it separates no "
+            "pair of Russian colours, once corrected for trying them all."
+        )
+    tested = with_holm([blues.direct(cell) for cell in CELLS])
+    differing = [each for each in tested if each.significantly_positive and _survives(each)]
+    if differing and finding.verdict != "FAIL":
+        finding.caveats.append(
+            f"On all {direct[0].n} of their lines the blues do differ in {len(differing)} of "
+            f"{len(CELLS)} cells (S {estimates(differing)}, p {ps(differing)}); the rule counts "
+            "only an S above .02."
+        )
+
+
+def _positive_control(blues: BluesAnalysis, finding: Finding, cell: Cell) -> int:
+    """Put both tests to every pair of Russian words. Gives how many the paper's test separates."""
+    papers, direct = blues.every_split(cell), blues.every_direct(cell)
+    finding.notes.append(
+        f"{cell}, of {len(papers)} Russian pairs. The paper's test: {_count(papers, blues.pair)}. "
+        f"The direct test on the same lines: {_count(direct, blues.pair)}."
+    )
+    return _separated(papers)[1]
+
+
+def _count(tests: list[Permuted], pair: int) -> str:
+    raw, corrected = _separated(tests)
+    rank = 1 + sum(test.observed > tests[pair].observed for test in tests)
+    return f"{raw} separate ({corrected} after Benjamini–Hochberg), and the blues rank {rank}"
+
+
+def _separated(tests: list[Permuted]) -> tuple[int, int]:
+    p, apart = np.nan_to_num([test.p for test in tests], nan=1), [test.z > 0 for test in tests]
+    raw, corrected = (int((apart & (x <= ALPHA)).sum()) for x in (p, false_discovery_control(p)))
+    return raw, corrected
+
+
+def triples(blues: BluesAnalysis, finding: Finding) -> None:
+    parts = finding.parts
+    finding.ours = f"{sum(x.significant for x in parts)} of 8 p below .05; {span(parts)}"
+    alone = with_holm([blues.triples(*at, blue_only=True) for at in product((0, 1), CELLS)])
+    for effect in alone:
+        finding.show(effect)
+    finding.notes.append(
+        "Table 1's triple rows pool all eleven concepts, and differ only in the Russian blue. "
+        f"Our z is {zs(parts)} pooled, and {zs(alone)} for blue alone. A negative z means that "
+        "translations lie closer than chance."
+    )
+    if found := [x for x in alone if _survives(x) or rules.within(x, -0.01, 0.01) == "FAIL"]:
+        finding.caveats.append(
+            f"The pooled test hides the blues: for blue alone, {len(found)} of 8 tests depart "
+            f"from chance (by {estimates(found)}; negative is closer)."
+        )
+
+
+def _survives(effect: Measured) -> bool:
+    return effect.p_holm is not None and effect.p_holm <= ALPHA

@@ -1,0 +1,145 @@
+"""The two Russian blues: against each other, and against their translations."""
+
+from functools import cache, cached_property
+from itertools import combinations
+
+import numpy as np
+from scipy.spatial.distance import squareform
+
+from replication._compute import Array
+from replication.errors import UnavailableError
+from replication.interface.labels import WordLabel
+from replication.papers.attention_loops.published import Cell
+from replication.papers.attention_loops.records import Contexts
+from replication.papers.attention_loops.sample import Sample, draws_of
+from replication.papers.attention_loops.settings import TopologySettings
+from replication.stats.bootstrap import ratio
+from replication.stats.design import Design, numbered
+from replication.stats.distances import Distances, gap_test, label_pair_means, same_label_sums
+from replication.stats.effect import Effect
+from replication.stats.permutation import Permuted, two_sided
+from replication.suite.judging.case import Case
+
+LANGUAGE, CONCEPT = "ru", "blue"
+
+
+def blues_among(words: list[WordLabel]) -> list[str]:
+    found = [w.lemma for w in words if (w.language, w.concept) == (LANGUAGE, CONCEPT)]
+    if len(found) != 2:
+        raise UnavailableError("it needs Russian lines, with two words for blue")
+    return found
+
+
+def above_median_of_others(means: Array, pair: int) -> Array:
+    gaps: Array = means[:, pair] - np.median(np.delete(means, pair, 1), 1)
+    return gaps
+
+
+class BluesAnalysis:
+    def __init__(self, case: Case[TopologySettings]) -> None:
+        self._case, self._draws = case, draws_of(case)
+        self._pair_means = cache(self._permuted_pair_means)
+        self._triples = cache(self._permuted_triples)
+
+    @cached_property
+    def lemmas(self) -> list[str]:
+        return blues_among(self._case.need("color").words)
+
+    @cached_property
+    def _russian(self) -> tuple[Sample, Design]:
+        contexts: Contexts = self._case.need("color")
+        russian = np.array([word.language == LANGUAGE for word in contexts.words])
+        sample = Sample(contexts, russian[contexts.word])
+        return sample, Design("russian", sample.word, sample.word, self._draws)
+
+    @cached_property
+    def pair(self) -> int:
+        """The blues' place among the pairs of Russian words."""
+        first, second = self.lemmas
+        return list(combinations(dict.fromkeys(self._russian[0].lemmas), 2)).index((first, second))
+
+    def split(self, cell: Cell) -> Effect:
+        """The paper's test."""
+        pair, (sample, design) = self.pair, self._russian
+        words = sample.word.max() + 1
+        blocks = design.resampling.blocks(sample.distances(cell), sample.word)
+        means = blocks.each(np.triu(np.ones((words, words), bool), 1))
+        name = f"the blues' distance − the other pairs' median, {cell}"
+        return design.effect(name, above_median_of_others(means, pair), self._test(cell, pair))
+
+    def every_split(self, cell: Cell) -> list[Permuted]:
+        """The paper's test, put to each pair of Russian words in turn."""
+        return [self._test(cell, pair) for pair in range(self._pair_means(cell).shape[1])]
+
+    def direct(self, cell: Cell) -> Effect:
+        sample, design = self._both
+        distances = sample.distances(cell)
+        name = f"S between the two blues, {cell}"
+        return design.effect(name, design.separation(distances), design.test(distances))
+
+    def every_direct(self, cell: Cell) -> list[Permuted]:
+        """The direct test of each pair of Russian words, on the lines of the main sample."""
+        sample, design = self._russian
+        square = squareform(sample.condensed(cell), checks=False)
+        labellings = cache(lambda a, b: design.shuffles(np.repeat([0, 1], [a, b])))
+        rows = [np.flatnonzero(sample.word == word) for word in range(sample.word.max() + 1)]
+        tests = []
+        for a, b in combinations(rows, 2):
+            both = np.concatenate([a, b])
+            distances = Distances(squareform(square[np.ix_(both, both)], checks=False))
+            tests.append(gap_test(distances, labellings(len(a), len(b))))
+        return tests
+
+    def triples(self, blue: int, cell: Cell, blue_only: bool = False) -> Effect:
+        """How much farther apart translations are than chance, with one of the Russian blues."""
+        sample, design = self._all
+        if sample.language.max() == 0:
+            raise UnavailableError("it needs translations, and has only one language")
+        concept = self._concept(blue)
+        counted = np.arange(concept.max() + 1)
+        if blue_only:
+            counted = concept[sample.lemmas == self.lemmas[blue]][:1]
+        foreign = sample.language[:, None] != sample.language
+        pairs = foreign & (concept[:, None] == concept) & np.isin(concept, counted)
+        distances = sample.distances(cell)
+        means = distances.mean + self._triples(blue, cell)[:, counted].sum(1) / (pairs.sum() / 2)
+        # Under the shuffles, each pair of languages keeps its number of matching pairs.
+        member = np.eye(sample.language.max() + 1, dtype=np.float32)[sample.language]
+        share = (member.T @ pairs @ member) / np.outer(member.sum(0), member.sum(0))
+        chance = design.resampling.blocks(distances, sample.language).pooled(share)
+        observed = design.resampling.pair_mean(distances, pairs.astype(np.float32))
+        name = f"{'blue alone' if blue_only else 'all triples'} with {self.lemmas[blue]}, {cell}"
+        test = two_sided(means, distances.tolerance)
+        return design.effect(name, ratio(observed - chance, chance), test)
+
+    @cached_property
+    def _both(self) -> tuple[Sample, Design]:
+        contexts: Contexts = self._case.need("blues")
+        sample = Sample(contexts, np.ones(len(contexts.word), bool))
+        return sample, Design("blues", sample.word, sample.word, self._draws)
+
+    @cached_property
+    def _all(self) -> tuple[Sample, Design]:
+        contexts: Contexts = self._case.need("color")
+        sample = Sample(contexts, np.ones(len(contexts.word), bool))
+        return sample, Design("triples", sample.language, sample.language, self._draws)
+
+    def _concept(self, blue: int) -> Array:
+        """The other blue stays among the shuffled lines, as a word that translates nothing."""
+        other, sample = self.lemmas[1 - blue], self._all[0]
+        concept = numbered(sample.concepts)
+        concept[(sample.lemmas == other) & (sample.languages == LANGUAGE)] = concept.max() + 1
+        return concept
+
+    def _permuted_triples(self, blue: int, cell: Cell) -> Array:
+        sample, design = self._all
+        foreign = sample.distances(cell).centred * (sample.language[:, None] != sample.language)
+        return same_label_sums(foreign, design.shuffles(self._concept(blue), sample.language))
+
+    def _permuted_pair_means(self, cell: Cell) -> Array:
+        sample, design = self._russian
+        return label_pair_means(sample.distances(cell), design.labellings)
+
+    def _test(self, cell: Cell, pair: int) -> Permuted:
+        tolerance = self._russian[0].distances(cell).tolerance
+        return two_sided(above_median_of_others(self._pair_means(cell), pair), tolerance)

@@ -1,0 +1,145 @@
+"""The topology study's language effects."""
+
+from functools import cache
+
+import numpy as np
+from scipy.stats import false_discovery_control
+
+from replication._compute import Array
+from replication.errors import UnavailableError
+from replication.papers.attention_loops import published
+from replication.papers.attention_loops.published import Cell
+from replication.papers.attention_loops.records import Figure1, Heads
+from replication.papers.attention_loops.sample import Languages, RegressionModel, draws_of
+from replication.papers.attention_loops.settings import TopologySettings
+from replication.stats.bootstrap import ratio, without_doubled_noise
+from replication.stats.correlation import spearman
+from replication.stats.design import Design
+from replication.stats.effect import ALPHA, Effect, effect, finite
+from replication.suite.judging.case import Case
+
+DOMAINS = ("color", "adjective")
+_SPELLING = {"color": "colour", "adjective": "adjectives"}
+
+
+def describe(statistic: str, domain: str, cell: object, subset: str) -> str:
+    return f"{statistic}, {cell}, {_SPELLING.get(domain, domain)}, {subset}"
+
+
+def is_the_papers_study(case: Case[TopologySettings]) -> bool:
+    """Whether it read mBERT on the paper's colours. A word list may put any words under "color"."""
+    parts, paper = case.evidence.parts, TopologySettings()
+    concepts = {word.concept for word in parts["color"].words} if "color" in parts else set()
+    concepts |= set(parts["heads"].concepts if "heads" in parts else ())
+    same_words = concepts == set(published.TEXT["concepts"])
+    return case.settings.encoder == paper.encoder and (
+        same_words if concepts else case.settings.domain == paper.domain
+    )
+
+
+class TopologyAnalysis:
+    """A subset is "all" or "matched"."""
+
+    def __init__(self, case: Case[TopologySettings]) -> None:
+        self.case, self.draws = case, draws_of(case)
+        self.sample = cache(self._sample)
+
+    def _sample(self, domain: str, subset: str) -> Languages:
+        # Shuffled lines are the matched colour lines: the same resamples keep them paired.
+        name = "color" if domain == "shuffled" else domain
+        return Languages(
+            name,
+            self.case.need(domain),
+            subset == "matched",
+            self.draws,
+            self.case.settings.regression_permutations,
+        )
+
+    def separation(self, domain: str, cell: Cell, subset: str) -> Effect:
+        sample = self.sample(domain, subset)
+        name = describe("S", domain, cell, subset)
+        return sample.design.effect(name, sample.separation(cell), sample.test(cell))
+
+    def separation_within_length(self, domain: str, cell: Cell) -> Effect:
+        sample = self.sample(domain, "matched")
+        name = describe("S against shuffles within token count", domain, cell, "matched")
+        return sample.design.effect(name, *sample.within_length(cell))
+
+    def fall(self, domain: str, cell: Cell) -> Effect:
+        """Negative when matching for length removes over half of the separation."""
+        matched, whole = self.sample(domain, "matched"), self.sample(domain, "all")
+        name = describe("matched S − half of unmatched S", domain, cell, "").removesuffix(", ")
+        return matched.design.effect(name, matched.separation(cell) - whole.separation(cell) / 2)
+
+    def domain_gap(self, cell: Cell, subset: str) -> Effect:
+        color, adjective = (self.sample(domain, subset) for domain in DOMAINS)
+        name = f"S(colour) − S(adjectives), {cell}, {subset}"
+        return color.design.effect(name, color.separation(cell) - adjective.separation(cell))
+
+    def beta(self, domain: str, cell: Cell, subset: str, model: RegressionModel = "full") -> Effect:
+        sample = self.sample(domain, subset)
+        fit = sample.fit(cell, model)
+        name = describe(f"β(language), {model}", domain, cell, subset)
+        # The test is on |β|, so its z would say nothing of the sign.
+        return sample.design.effect(name, fit.beta, fit.raw).model_copy(update={"z": None})
+
+    def freedman_lane(self, domain: str, cell: Cell, subset: str) -> Effect:
+        p = finite(self.sample(domain, subset).fit(cell, "full").freedman_lane.p)
+        name = describe("β(language) by Freedman–Lane", domain, cell, subset)
+        return self.beta(domain, cell, subset).model_copy(
+            update={"name": name, "key": name, "p": p}
+        )
+
+    def fertility(self, language: str, less: str | None = None) -> Effect:
+        sample = self.sample("color", "all")
+
+        def mean(of: str) -> Array:
+            if of not in sample.languages:
+                raise UnavailableError(f"it needs lines in {of}")
+            return sample.design.resampling.mean(sample.counts[:, 1], sample.languages == of)
+
+        if less is None:
+            return sample.design.effect(f"fertility, {language}", mean(language))
+        return sample.design.effect(f"fertility, {language} − {less}", mean(language) - mean(less))
+
+    def excess(self, cell: Cell) -> Effect:
+        """The mean between two random halves of a word's lines is the mean over all its pairs."""
+        sample = self.sample("color", "all")
+        design = Design("excess", sample.word, sample.word, self.draws)
+        first = np.unique(sample.word, return_index=True)[1]
+        language, concept = sample.languages[first], sample.concepts[first]
+        # Of two words for one concept, the first stands for it: синий for blue.
+        same_concept, same_language = concept[:, None] == concept, language[:, None] == language
+        stands = ~np.tril(same_concept & same_language, -1).any(1)
+        translations = same_concept & ~same_language & stands[:, None] & stands
+        blocks = design.resampling.blocks(sample.distances(cell), sample.word)
+        across, within = blocks.each(translations), blocks.each(np.eye(len(first), dtype=bool))
+        return design.effect(f"excess, {cell}", ratio(across.mean(1), within.mean(1)) - 1)
+
+    def head_agreement(self, dim: int) -> Effect:
+        heads: Heads = self.case.need("heads")
+        if not is_the_papers_study(self.case):
+            raise UnavailableError("the published map is for mBERT and the paper's colours only")
+        if heads.z.shape != published.head_map().shape:
+            raise UnavailableError("the model does not have mBERT's 12 layers of 12 heads")
+        ours, theirs = heads.z[dim].ravel(), published.head_map()[dim].ravel()
+        again = without_doubled_noise(ours, heads.resampled_z[:, dim].reshape(-1, len(ours)))
+        rho, resampled = float(spearman(ours, theirs)), spearman(again, theirs)
+        name = f"ρ with the published head map, H{dim}"
+        return effect(name, rho, resampled.std(ddof=1), heads.lines, bounds=(-1, 1))
+
+    def significant_heads(self) -> Array:
+        """(dimension, layer, head), by Benjamini–Hochberg within each dimension."""
+        p = np.nan_to_num(self.case.need("heads").p, nan=1)
+        adjusted: Array = false_discovery_control(p.reshape(2, -1), axis=1).reshape(p.shape)
+        return adjusted <= ALPHA
+
+    def barcode_error(self) -> Effect:
+        """Undefined when the two barcodes differ in their number of bars."""
+        figure: Figure1 = self.case.need("figure1")
+        ours, theirs = (
+            bars[np.lexsort(bars.T[::-1])] for bars in (figure.bars, published.figure1_bars())
+        )
+        alike = np.array_equal(ours[:, 0], theirs[:, 0])
+        error = float(np.abs(ours - theirs).max()) if alike else np.nan
+        return effect("largest difference from a published bar", error, n=len(ours))

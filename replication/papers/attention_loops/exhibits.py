@@ -1,0 +1,138 @@
+"""Our values for the papers' figures, taken from the analyses."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from replication._storage.files import Strict
+from replication.errors import CrashedError, UnavailableError
+from replication.papers.attention_loops.blues import BluesAnalysis
+from replication.papers.attention_loops.effects import DOMAINS, TopologyAnalysis
+from replication.papers.attention_loops.published import CELLS, TEXT, TRIPLES
+from replication.papers.attention_loops.settings import TopologySettings
+from replication.report.exhibits import Matrix, rounded
+from replication.stats.effect import finite
+from replication.stats.permutation import Permuted
+from replication.suite.judging.case import Case
+
+_BINS = 40
+
+
+class Barcode(Strict):
+    tokens: list[str]
+    graph: Matrix  # (token, token) distances
+    bars: Matrix  # (bar, 3): dimension, birth, death
+
+
+class LanguageEffect(Strict):
+    domain: str  # "color" or "adjective"
+    metric: str
+    dim: int
+    subset: str  # "all" or "matched"
+    separation: float | None
+    z: float | None
+
+
+class HeadMap(Strict):
+    z: list[Matrix]  # (dimension, layer, head)
+    significant: list[list[list[bool]]]
+
+
+class BluesTest(Strict):
+    test: str  # "blues", "triples-siniy" or "triples-goluboy"
+    metric: str
+    dim: int
+    p: float | None
+    z: float | None
+
+
+class Histogram(Strict):
+    edges: list[float]
+    counts: list[int]
+    z: float | None  # of the observed value against this null
+
+
+class Nulls(Strict):
+    """The length-matched colour test: mean distance between languages less that within."""
+
+    metric: str
+    dim: int
+    observed: float
+    free: Histogram  # the paper's shuffles
+    within_length: Histogram  # shuffles within token count
+
+
+class Exhibits(Strict):
+    barcode: Barcode | None = None
+    language_effects: list[LanguageEffect] | None = None
+    head_map: HeadMap | None = None
+    table1: list[BluesTest] | None = None
+    nulls: list[Nulls] | None = None
+
+
+def exhibits(case: Case[TopologySettings]) -> dict[str, Any]:
+    makers: dict[str, Callable[[Case[TopologySettings]], Any]] = {
+        "barcode": _barcode,
+        "language_effects": _language_effects,
+        "head_map": _head_map,
+        "table1": _table1,
+        "nulls": _nulls,
+    }
+    found: dict[str, Any] = dict.fromkeys(makers)
+    for name, make in makers.items():
+        with suppress(UnavailableError, CrashedError):
+            found[name] = make(case) or None
+    return found
+
+
+def _barcode(case: Case[TopologySettings]) -> Barcode:
+    figure = case.need("figure1")
+    tokens = ["[CLS]", *re.findall(r"\w+|\.", TEXT["figure1"]["text"]), "[SEP]"]
+    if len(tokens) != len(figure.graph):  # another tokenizer than mBERT's
+        tokens = [str(at) for at in range(len(figure.graph))]
+    return Barcode(tokens=tokens, graph=rounded(figure.graph), bars=rounded(figure.bars))
+
+
+def _language_effects(case: Case[TopologySettings]) -> list[LanguageEffect]:
+    found = []
+    for domain, cell, subset in product(DOMAINS, CELLS, ("all", "matched")):
+        with suppress(UnavailableError, CrashedError):
+            s = case.shared(TopologyAnalysis).separation(domain, cell, subset)
+            place = {"domain": domain, "subset": subset, **cell._asdict()}
+            found.append(LanguageEffect(**place, separation=s.estimate, z=s.z))
+    return found
+
+
+def _head_map(case: Case[TopologySettings]) -> HeadMap:
+    significant = case.shared(TopologyAnalysis).significant_heads().tolist()
+    return HeadMap(z=rounded(case.need("heads").z), significant=significant)
+
+
+def _table1(case: Case[TopologySettings]) -> list[BluesTest]:
+    tests = [("blues", cell, case.shared(BluesAnalysis).split(cell)) for cell in CELLS]
+    for (blue, name), cell in product(enumerate(TRIPLES), CELLS):
+        tests.append((name, cell, case.shared(BluesAnalysis).triples(blue, cell)))
+    return [BluesTest(test=name, **cell._asdict(), p=x.p, z=x.z) for name, cell, x in tests]
+
+
+def _nulls(case: Case[TopologySettings]) -> list[Nulls]:
+    sample = case.shared(TopologyAnalysis).sample("color", "matched")
+    return [
+        Nulls(
+            **cell._asdict(),
+            observed=sample.test(cell).observed,
+            free=_histogram(sample.test(cell)),
+            within_length=_histogram(sample.within_length(cell)[1]),
+        )
+        for cell in CELLS
+        if np.isfinite(sample.test(cell).observed)
+    ]
+
+
+def _histogram(test: Permuted) -> Histogram:
+    counts, edges = np.histogram(test.null, _BINS if np.ptp(test.null) > 1e-12 else 1)
+    return Histogram(edges=edges.tolist(), counts=counts.tolist(), z=finite(test.z))

@@ -1,0 +1,1 @@
+"""Questions that the topology paper leaves open: each one's evidence and effects."""

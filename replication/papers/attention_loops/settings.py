@@ -1,0 +1,42 @@
+"""The topology study's settings. Each default is the paper's, or our choice where it is silent."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from replication.suite.settings import Languages, Permutations, Resamples, Study
+
+CONTROL = "adjective"  # the domain that the main one is set against
+MAX_TOPOLOGY_LINES = 250
+
+
+class TopologySettings(Study):
+    older = {"compounds": "none"}
+
+    corpus: str = "leipzig"
+    languages: Languages = ("en", "es", "ru")
+    domain: str = "color"
+    encoder: str = "mbert"
+    words_after: int = Field(5, ge=0, le=100)
+    compounds: Literal["none", "first"] = "none"
+    max_tokens: int = Field(64, ge=4, le=512)
+    lines_per_word: int = Field(20, ge=2, le=MAX_TOPOLOGY_LINES)
+    mined_per_word: int = Field(200, ge=2, le=1000)
+    special_tokens: bool = True
+    cutoff: float = Field(0.001, ge=0, lt=1)
+    float16_attention: bool = False
+    wasserstein_order: Literal[1, 2] = 2
+    regression_permutations: Permutations = 999
+    resamples: Resamples = 1000
+
+    @property
+    def mined_domains(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((self.domain, CONTROL)))
+
+    @property
+    def mined_lines(self) -> int:
+        return max(self.mined_per_word, self.lines_per_word)
+
+    @property
+    def wasserstein(self) -> str:
+        return "wasserstein" if self.wasserstein_order == 2 else "wasserstein-1"

@@ -1,0 +1,34 @@
+"""The topology study's distance matrices with their labels, for `load_run`."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import pandas as pd
+from scipy.spatial.distance import squareform
+
+from replication.papers.attention_loops.published import CELLS, METRICS, Cell
+from replication.papers.attention_loops.records import Contexts
+from replication.papers.attention_loops.settings import TopologySettings
+from replication.suite.judging.case import Case
+
+
+def labelled_distances(
+    case: Case[TopologySettings],
+) -> dict[tuple[str, str, int], Callable[[], Any]]:
+    return {
+        (name, *cell): partial(_matrix, part, cell)
+        for name, part in case.evidence.parts.items()
+        if isinstance(part, Contexts)
+        for cell in CELLS
+    }
+
+
+def _matrix(contexts: Contexts, cell: Cell) -> pd.DataFrame:
+    """Format 1 recorded no ids, so there a line has its row number in their place."""
+    words = [contexts.words[at] for at in contexts.word]
+    ids = range(len(words)) if contexts.ids is None else [f"{x:016x}" for x in contexts.ids]
+    labels = [(w.language, w.concept, w.lemma, line) for w, line in zip(words, ids, strict=True)]
+    index = pd.MultiIndex.from_tuples(labels, names=["language", "concept", "word", "id"])
+    condensed = contexts.distances[METRICS.index(cell.metric), cell.dim]
+    return pd.DataFrame(squareform(condensed, checks=False), index, index)

@@ -1,0 +1,87 @@
+"""The topology study's variants. All are declared here, and each is a setting of the pipeline."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import combinations, product
+from typing import Any
+
+from replication.errors import UnavailableError
+from replication.papers.attention_loops.blues import BluesAnalysis
+from replication.papers.attention_loops.effects import DOMAINS, TopologyAnalysis
+from replication.papers.attention_loops.published import CELLS, H1, Cell
+from replication.papers.attention_loops.records import Contexts
+from replication.papers.attention_loops.settings import CONTROL, TopologySettings
+from replication.papers.attention_loops.study import TopologyStudy
+from replication.stats.effect import Effect
+from replication.suite.computing.run import Run
+from replication.suite.computing.variants import OTHER_SAMPLES, Choice, recorded, variant
+from replication.suite.evidence.records import PaperEvidence, Variant
+from replication.suite.judging.case import Case
+
+LOOPS, BLUES = "topology.h1-survives-controls", "topology.blues-dont-split"
+
+
+def choices(run: Run[TopologySettings]) -> Iterator[Choice]:
+    yield Choice("method", "[CLS] and [SEP] are removed", {"special_tokens": False})
+    yield Choice("method", "there is no cut-off", {"cutoff": 0.0})
+    yield Choice("method", "Wasserstein is of order 1, as in persim", {"wasserstein_order": 1})
+    for pair in combinations(run.settings.languages, 2):
+        names = " and ".join(run.corpora.words(code).name for code in pair)
+        yield Choice("languages", f"only {names} are compared", {"languages": pair})
+    for seed in range(1, OTHER_SAMPLES + 1):
+        yield Choice("sample", f"other sample and matching {seed} are used", seed=seed)
+
+
+def variants(run: Run[TopologySettings]) -> list[Variant]:
+    return [variant(run, choice, _claims(choice), _vary) for choice in choices(run)]
+
+
+def _claims(choice: Choice) -> list[str]:
+    """A choice of languages, or of English words, has no bearing on the Russian blues."""
+    return [LOOPS] if {"languages", "compounds"} & choice.settings.keys() else [LOOPS, BLUES]
+
+
+def _vary(run: Run[TopologySettings], choice: Choice) -> dict[str, Any]:
+    study, with_blues = TopologyStudy(run), BLUES in _claims(choice)
+    makers: dict[str, Callable[[], Contexts]] = {
+        "color": study.headline_contexts,
+        "adjective": partial(study.headline_contexts, CONTROL),
+    }
+    if with_blues:
+        makers["blues"] = study.blues
+    evidence = PaperEvidence()
+    for name, make in makers.items():
+        try:
+            evidence.parts[name] = make()
+        except UnavailableError as error:
+            evidence.unavailable[name] = str(error)
+    case: Case[TopologySettings] = Case(run.paper, evidence, run.profile)
+    topology, blues = TopologyAnalysis(case), BluesAnalysis(case)
+    effects = {
+        _beta_key(domain, cell, "matched"): partial(topology.beta, domain, cell, "matched")
+        for domain, cell in product(DOMAINS, H1)
+    }
+    for cell in CELLS if with_blues else ():
+        effects[f"split({cell})"] = partial(blues.split, cell)
+        effects[f"direct({cell})"] = partial(blues.direct, cell)
+    return {"effects": recorded(run, evidence.model_dump(), effects)}
+
+
+def _beta_key(domain: str, cell: Cell, subset: str) -> str:
+    return f"beta({domain}, {cell}, {subset})"
+
+
+class RecordedContexts:
+    """Answers a headline rule as the analyses would. Stored evidence fixes the keys."""
+
+    def __init__(self, variant: Variant) -> None:
+        self._variant = variant
+
+    def beta(self, domain: str, cell: Cell, subset: str) -> Effect:
+        return self._variant.effect(_beta_key(domain, cell, subset))
+
+    def split(self, cell: Cell) -> Effect:
+        return self._variant.effect(f"split({cell})")
+
+    def direct(self, cell: Cell) -> Effect:
+        return self._variant.effect(f"direct({cell})")

@@ -1,0 +1,1 @@
+"""Questions that the geometry paper leaves open: each one's evidence and effects."""

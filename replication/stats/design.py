@@ -1,0 +1,72 @@
+"""How far apart groups of lines are, with a permutation test and a bootstrap interval."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from replication._compute import Array
+from replication.stats.bootstrap import Resampling, estimate_and_se, ratio
+from replication.stats.distances import Distances, gap_test
+from replication.stats.effect import Effect, effect
+from replication.stats.permutation import Permuted, chance_of_same_label, shuffles
+from replication.stats.seeds import generator
+
+
+class Draws(NamedTuple):
+    """How many shuffles and resamples to draw, and from which seed."""
+
+    seed: int
+    permutations: int
+    resamples: int
+
+
+def numbered(labels: Array) -> Array:
+    """Labels as 0, 1, … in the order in which they first appear."""
+    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
+    numbers: Array = np.argsort(np.argsort(first))[inverse]
+    return numbers
+
+
+class Design:
+    """The shuffles and resamples of some lines, shared by every matrix tested on them."""
+
+    def __init__(self, name: str, group: Array, strata: Array, draws: Draws) -> None:
+        self.name, self.group, self._strata, self._draws = name, group, strata, draws
+
+    def shuffles(self, labels: Array, strata: Array | None = None, count: int = 0) -> Array:
+        rng = generator(self._draws.seed, self.name, "shuffles")
+        return shuffles(labels, count or self._draws.permutations, rng, strata)
+
+    @cached_property
+    def labellings(self) -> Array:
+        return self.shuffles(self.group)
+
+    @cached_property
+    def resampling(self) -> Resampling:
+        rng = generator(self._draws.seed, self.name, "resamples")
+        return Resampling(self._strata, self._draws.resamples, rng)
+
+    def within_and_between(self, distances: Distances) -> tuple[Array, Array]:
+        blocks = self.resampling.blocks(distances, self.group)
+        same = np.eye(self.group.max() + 1)
+        return blocks.pooled(same), blocks.pooled(1 - same)
+
+    def separation(self, distances: Distances) -> Array:
+        within, between = self.within_and_between(distances)
+        return ratio(between - within, within)
+
+    def test(self, distances: Distances) -> Permuted:
+        return gap_test(distances, self.labellings)
+
+    def centred_separation(self, distances: Distances, strata: Array) -> Array:
+        """The separation less its mean under shuffles within `strata`."""
+        same = chance_of_same_label(self.group, strata)
+        different = 1 - same - np.eye(len(same), dtype=np.float32)
+        mean = self.resampling.pair_mean
+        expected = mean(distances, different) - mean(distances, same)
+        within, between = self.within_and_between(distances)
+        return ratio(between - within - expected, within)
+
+    def effect(self, name: str, statistic: Array, test: Permuted | None = None) -> Effect:
+        return effect(name, *estimate_and_se(statistic), len(self.group), test)

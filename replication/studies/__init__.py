@@ -1,1 +1,0 @@
-"""Wiring the stages, through the cache, into evidence."""

@@ -1,0 +1,112 @@
+"""Where two runs differ, beyond what another machine's rounding explains."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from replication.suite import wording
+from replication.suite.auditing.rounding import COMPUTED_AGAIN, moved
+from replication.suite.schema import Measured, Report, Result, VariantResult
+
+# When, where and how fast a run was made are not its inputs.
+_NOT_INPUTS = {"created", "command", "seconds", "crosscheck", "threads", "seed", "departures"}
+_NOT_INPUTS |= {"device_name"}
+_NAMED = 3  # of a long list
+
+
+class Difference(NamedTuple):
+    what: str
+    first: str
+    second: str
+
+
+def results_by_id(report: Report) -> dict[str, Result]:
+    return {result.id: result for result in report.results}
+
+
+def shared(first: Report, second: Report) -> list[tuple[Result, Result]]:
+    others = results_by_id(second)
+    return [(result, others[result.id]) for result in first.results if result.id in others]
+
+
+def verdicts(first: Report, second: Report) -> Iterator[Difference]:
+    """Of the results, and the variants, that both runs have."""
+    for a, b in shared(first, second):
+        for name, x, y in [(a.id, a, b), *_shared_variants(a, b)]:
+            if x.verdict != y.verdict:
+                yield Difference(name, x.verdict, y.verdict)
+
+
+def effects(first: Report, second: Report) -> Iterator[Difference]:
+    """Of those that both runs judged. An effect that is absent counts only if it is in a rule."""
+    for a, b in shared(first, second):
+        for name, x, y in [(a.id, a, b), *_shared_variants(a, b)]:
+            ours, theirs = ({each.key: each for each in side.effects} for side in (x, y))
+            for key, effect in (ours | theirs).items() if ours and theirs else ():
+                both = key in ours and key in theirs
+                if moved(ours[key], theirs[key], COMPUTED_AGAIN) if both else effect.kind:
+                    texts = worded(ours.get(key)), worded(theirs.get(key))
+                    yield Difference(f"{name}: {effect.name}", *texts)
+
+
+def only_in(first: Report, second: Report) -> str:
+    """What the first has and the second lacks, in a few words. Empty if there is nothing."""
+    others, pairs = results_by_id(second), shared(first, second)
+    names = [result.id for result in first.results if result.id not in others]
+    variants = sum(len(_variants(a).keys() - _variants(b).keys()) for a, b in pairs)
+    beside = sum(not b.effect(x.key) for a, b in pairs if b.effects for x in a.beside)
+    said = [f"{len(names)} result(s) ({some_of(names)})"] * bool(names)
+    said += [f"{variants} variant(s)"] * bool(variants)
+    return ", ".join(said + [f"{beside} effect(s) beside the rules"] * bool(beside))
+
+
+def some_of(names: list[str]) -> str:
+    return ", ".join(names[:_NAMED] + ["…"] * (len(names) > _NAMED))
+
+
+def _variants(result: Result) -> dict[str, VariantResult]:
+    return {x.label: x for x in result.robustness.variants} if result.robustness else {}
+
+
+def _shared_variants(a: Result, b: Result) -> list[tuple[str, Any, Any]]:
+    ours, theirs = _variants(a), _variants(b)
+    return [(f"{a.id}, when {x}", ours[x], theirs[x]) for x in ours if x in theirs]
+
+
+def worded(effect: Measured | None) -> str:
+    if effect is None:
+        return "absent"
+    p = [] if effect.p is None else [f"p {wording.p_value(effect.p)}"]
+    return ", ".join([wording.span([effect]), *p, *filter(None, (effect.verdict, effect.size))])
+
+
+def inputs(first: Report, second: Report) -> Iterator[Difference]:
+    a, b = _inputs(first), _inputs(second)
+    for key in a:
+        if key in b and a[key] != b[key]:
+            yield Difference(key, a[key], b[key])
+    alone = [some_of([key for key in x if key not in y]) for x, y in ((a, b), (b, a))]
+    if any(alone):
+        yield Difference("recorded by one run only", *alone)
+
+
+def _inputs(report: Report) -> dict[str, str]:
+    provenance = report.provenance
+    table = provenance.model_dump(mode="json", exclude=_NOT_INPUTS | {"corpora"})
+    table["code"] = provenance.code[:12]
+    for corpus in provenance.corpora:
+        files = ", ".join(f"{file.name} {file.sha256[:12]}" for file in corpus.files)
+        lines = sum(corpus.lines.values())
+        read = f"{files}; word list {corpus.word_list[:12]}; {lines:,} lines"
+        table[f"corpus.{corpus.study}.{corpus.language}"] = read
+    return dict(_flat(table))
+
+
+def _flat(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flat(value, f"{prefix}{key}.")
+        else:
+            yield (
+                prefix + key,
+                ", ".join(map(str, value)) if isinstance(value, list) else str(value),
+            )

@@ -1,0 +1,1 @@
+"""A profile in; evidence out, through the cache."""

@@ -1,0 +1,207 @@
+"""Computing the parts of the evidence that some claims need."""
+
+import time
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from replication import __version__
+from replication._compute.threads import thread_count
+from replication._storage.cache import Cache
+from replication._terminal.console import plain
+from replication._terminal.progress import say
+from replication.corpus.corpora import DOWNLOADED
+from replication.corpus.records import FileRead
+from replication.encoders.devices import describe_device
+from replication.encoders.records import CrossCheck
+from replication.errors import InputError, UnavailableError, ends_the_run
+from replication.suite.computing import origin
+from replication.suite.computing.inputs import Text, encoders, lacking, texts
+from replication.suite.computing.repeat import has_own_words, repeat_files
+from replication.suite.computing.run import Run
+from replication.suite.computing.workspace import Workspace
+from replication.suite.evidence.provenance import Provenance
+from replication.suite.evidence.records import Evidence, PaperEvidence
+from replication.suite.evidence.store import check_storable
+from replication.suite.paper import VARIANTS, Entry, Input, Part
+from replication.suite.profiles import last_name, portable
+from replication.suite.registry import papers
+from replication.suite.settings import Profile
+
+
+class Gathering:
+    def __init__(
+        self,
+        profile: Profile,
+        entries: Sequence[Entry],
+        robustness: bool = False,
+        cache: Cache | None = None,
+        offline: bool = False,
+    ) -> None:
+        self.profile, self._entries = profile, entries
+        self.workspace = Workspace(profile, cache or Cache(), offline)
+        self.runs: dict[str, Run[Any]] = {}
+        self.parts: list[tuple[Run[Any], Part]] = []
+        for name, paper in papers().items():
+            own = [entry for entry in entries if entry.study == name]
+            needs = {part for entry in own for part in entry.needs + entry.wants}
+            if unknown := needs - paper.parts_by_name.keys():
+                raise InputError(f"{paper.claims}: the paper has no part {min(unknown)!r}. Add it.")
+            if robustness and any(entry.headline for entry in own):
+                needs.add(VARIANTS)
+            if own:
+                run = self.runs[name] = Run(self.workspace, profile, name, needs)
+                self.parts += [(run, x) for x in paper.parts_by_name.values() if x.name in needs]
+        self._seconds: dict[str, float] = {}
+
+    def inputs(self) -> list[tuple[Run[Any], Input]]:
+        possible = [(run, part) for run, part in self.parts if not lacking(run, part)]
+        return [(run, read) for run, part in possible for read in part.reads(run)]
+
+    def check(self) -> None:
+        """Refuse bad input at once, before any download and before any model."""
+        for run, setting, languages in self._corpora():
+            check = (
+                run.corpora.check_parallel if setting == "parallel_corpus" else run.corpora.check
+            )
+            check(run.corpus(setting), languages)
+        for name, run in self.runs.items():
+            if any(own is run for own, _, _ in self._corpora()):
+                for language in run.settings.languages:
+                    run.corpora.words(language).require(run.settings.domain)
+            papers()[name].check(run, run.parts)
+        _ = self.workspace.device
+
+    def find_encoders(self) -> list[str]:
+        names = [name for run, read in self.inputs() for name in encoders(run, read)]
+        self.workspace.find_encoders(names)
+        return list(dict.fromkeys(names))
+
+    def passed_over(self) -> dict[str, dict[str, str]]:
+        """By corpus and file, why it is not read."""
+        wanted: dict[str, tuple[Run[Any], set[str]]] = {}
+        for run, setting, languages in self._corpora():
+            wanted.setdefault(run.corpus(setting), (run, set()))[1].update(languages)
+        return {
+            last_name(corpus): files
+            for corpus, (run, languages) in wanted.items()
+            if corpus != "sample" and (files := run.corpora.passed_over(corpus, tuple(languages)))
+        }
+
+    def evidence(self, command: list[str]) -> Evidence:
+        self.find_encoders()
+        say(f"device: {describe_device(self.workspace.device)}")
+        found = {name: self._blank(name) for name in self.runs}
+        # Threads take whole pieces of work; one inside BLAS would change the order of its sums.
+        with threadpool_limits(1):
+            with self._timed("mining"):
+                self._mine()
+            for run, part in self.parts:
+                with self._timed(f"{run.paper} {part.name}"):
+                    _make(run, part, found[run.paper])
+        for name, run in self.runs.items():
+            found[name].lines.update(run.log.line_ids)
+        repeat = repeat_files(self.profile, self.workspace.used)
+        return Evidence(provenance=self._provenance(command), papers=found, repeat=repeat)
+
+    def _blank(self, paper: str) -> PaperEvidence:
+        return PaperEvidence(claims=[entry.id for entry in self._entries if entry.study == paper])
+
+    def _corpora(self) -> list[tuple[Run[Any], str, tuple[str, ...]]]:
+        """Each paper's corpora, with all the languages that its parts read in them."""
+        found: dict[tuple[str, str], dict[str, None]] = {}
+        for run, read in self.inputs():
+            for text in texts(run, read):
+                found.setdefault((run.paper, text.setting), {})[text.language] = None
+        return [(self.runs[paper], key, tuple(codes)) for (paper, key), codes in found.items()]
+
+    def _mine(self) -> None:
+        """All text is read before any model loads, so that a fault deep in a file comes first."""
+        told: set[tuple[str, str]] = set()
+        for run, read in self.inputs():
+            for text in texts(run, read):
+                with suppress(UnavailableError):
+                    corpus = run.corpus(text.setting)
+                    for file in _files(text):
+                        if (corpus, file.name) not in told:
+                            told.add((corpus, file.name))
+                            say(plain(f"read {_within(corpus, file.name)}: {_counted(file)}"))
+        for corpus, files in self.passed_over().items():
+            for name, reason in files.items():
+                say(plain(f"passed over {_within(corpus, name)}: {reason}"))
+
+    @contextmanager
+    def _timed(self, stage: str) -> Iterator[None]:
+        start = time.monotonic()
+        yield
+        self._seconds[stage] = round(time.monotonic() - start, 1)
+        say(f"{stage}: {self._seconds[stage]} s")
+
+    def _provenance(self, command: list[str]) -> Provenance:
+        settings, logs = portable(self.profile), {x: run.log for x, run in self.runs.items()}
+        if not has_own_words(self.profile.words):
+            settings["words"] = None
+        return Provenance(
+            version=__version__,
+            code=origin.source_hash(),
+            commit=origin.commit(),
+            created=datetime.now(UTC).isoformat(timespec="seconds"),
+            command=command,
+            packages=origin.packages(),
+            device=self.workspace.device,
+            device_name=describe_device(self.workspace.device),
+            threads=thread_count(),
+            seed=self.profile.seed,
+            settings=settings,
+            models=self.workspace.used,
+            corpora=[read for log in logs.values() for read in log.corpora.values()],
+            passed_over=self.passed_over(),
+            departures={name: log.departures for name, log in logs.items() if log.departures},
+            crosscheck=sum(self.workspace.crosschecks.values(), CrossCheck()),
+            seconds=self._seconds,
+        )
+
+
+def _files(text: Text) -> list[FileRead]:
+    run = text.run
+    if text.setting == "parallel_corpus":
+        _, files = run.corpora.parallel(run.corpus(text.setting), run.settings.languages)
+        return files.get(text.language, [])
+    lines = run.mine([text.language], text.domain, text.setting, record=False)
+    files, corpus = lines.files[text.language], run.corpus(text.setting)
+    main = (text.setting, text.domain) == ("corpus", run.settings.domain)
+    if main and not len(lines) and corpus not in DOWNLOADED:
+        after = f" with {n} words after it" if (n := run.settings.words_after) else ""
+        raise InputError(
+            f"{_within(corpus, files[0].name)}: no line has a {text.domain} word{after}. "
+            "Give other text, or remove the file."
+        )
+    return files
+
+
+def _within(corpus: str, file: str) -> str:
+    return f"{last_name(corpus).removesuffix('/')}/{file}"
+
+
+def _counted(file: FileRead) -> str:
+    hits = "" if file.hits is None else f", {file.hits:,} hits"
+    return f"{file.lines or 0:,} lines{hits}"
+
+
+def _make(run: Run[Any], part: Part, found: PaperEvidence) -> None:
+    try:
+        if reason := lacking(run, part):
+            raise UnavailableError(reason)
+        check_storable(made := part.make(run))
+        found.parts[part.name] = made
+    except UnavailableError as error:
+        found.unavailable[part.name] = str(error)
+    except Exception as error:  # one part's crash must not cost the others
+        if ends_the_run(error):
+            raise
+        say(traceback.format_exc())
+        found.crashed[part.name] = f"{type(error).__name__}: {error}"

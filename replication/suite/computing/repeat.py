@@ -1,0 +1,62 @@
+"""The files from which a run can be repeated: its resolved profile, and its word lists."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from replication.corpus.words import word_list_files
+from replication.suite.evidence.provenance import ModelUsed
+from replication.suite.profiles import Table, file_places, folder_places, portable
+from replication.suite.settings import Profile
+
+PROFILE = "profile.toml"
+_HEADING = """\
+# Every setting of this run. Text and local encoders are not stored with it: put the folders that
+# are named below beside report.html, or change the names.
+
+"""
+
+
+def repeat_files(profile: Profile, used: Mapping[str, ModelUsed]) -> dict[str, str]:
+    """Each file's text, by its name in the run's `repeat` folder."""
+    whole, table, files = profile.table(), portable(profile), {}
+    for holder, key in folder_places(table):
+        if holder[key].endswith("/"):
+            holder[key] = f"../{holder[key]}"
+    for name, encoder in table["encoders"].items():
+        if encoder["source"].endswith("/"):
+            encoder["source"] = f"../{encoder['source']}"
+        elif name in used:
+            encoder["revision"] = used[name].revision
+    for (source, key), (holder, _) in zip(file_places(whole), file_places(table), strict=True):
+        holder[key] = "files/" + re.sub(r"^\W|[^\w.-]", "_", holder[key])
+        files[holder[key]] = _text(Path(source[key]))
+    places = [("words", whole, table)]
+    places += [(f"words-{x}", whole[x], table[x]) for x in profile.studies if whole[x]["words"]]
+    for folder, source, holder in places:
+        holder["words"] = folder
+        for language, path in word_list_files(source["words"]).items():
+            if source is whole or language in source["languages"]:
+                files[f"{folder}/" + re.sub(r"\W", "-", language) + ".toml"] = _text(path)
+    return {PROFILE: _HEADING + tomlkit.dumps(_without_unset(table))} | files
+
+
+def has_own_words(folder: str | None) -> bool:
+    """A folder that only copies the bundled lists, as a repeated run's does, is no departure."""
+    bundled, own = word_list_files(), word_list_files(folder)
+    return any(code not in bundled or _text(own[code]) != _text(bundled[code]) for code in own)
+
+
+def _text(path: Path) -> str:
+    return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
+
+
+def _without_unset(table: Table) -> dict[str, Any]:
+    return {
+        key: _without_unset(value) if isinstance(value, dict) else value
+        for key, value in table.items()
+        if value is not None
+    }

@@ -1,0 +1,150 @@
+"""One paper's view of a run: what a part is given to compute itself with."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
+
+from replication._storage.cache import Cache, digest
+from replication.corpus.records import FileRead
+from replication.errors import UnavailableError
+from replication.interface.lines import Lines, mine_language
+from replication.suite.evidence.provenance import CorpusRead
+from replication.suite.settings import Profile, Study
+
+if TYPE_CHECKING:  # judging imports the papers too, and must load no model or network library
+    from replication.corpus.corpora import Corpora
+    from replication.corpus.miner import Recipe
+    from replication.interface.encoder import Encoder
+    from replication.suite.computing.workspace import Workspace
+
+Settings = TypeVar("Settings", bound=Study)
+Shared = TypeVar("Shared")
+
+_WANTED = {
+    "second_corpus": "it needs a second corpus: pass --second-corpus DIR",
+    "parallel_corpus": "it needs translations, line for line: pass --parallel-corpus DIR",
+}
+
+
+@dataclass
+class Log:
+    """What a paper's parts record about themselves, for the provenance."""
+
+    corpora: dict[str, CorpusRead] = field(default_factory=dict)
+    line_ids: dict[str, dict[str, str]] = field(default_factory=dict)
+    departures: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Run(Generic[Settings]):
+    workspace: "Workspace"
+    profile: Profile
+    paper: str
+    parts: Collection[str] = ()  # those that the run will compute
+    log: Log = field(default_factory=Log)
+    _shared: dict[object, Any] = field(default_factory=dict)
+
+    @property
+    def settings(self) -> Settings:
+        return cast(Settings, self.profile.studies[self.paper])
+
+    @property
+    def seed(self) -> int:
+        return self.profile.seed
+
+    @property
+    def cache(self) -> Cache:
+        return self.workspace.cache
+
+    @property
+    def corpora(self) -> "Corpora":
+        return self.workspace.corpora(self.settings.words or self.profile.words)
+
+    def varied(self, seed: int | None = None, **settings: Any) -> Self:
+        """The same run with other settings. What it records is thrown away."""
+        profile = self.profile.varied(self.paper, seed, **settings)
+        return replace(self, profile=profile, parts=(), log=Log(), _shared={})
+
+    def shared(self, kind: "Callable[[Run[Any]], Shared]") -> Shared:
+        """One `kind(run)` for all the parts that ask for it."""
+        if kind not in self._shared:
+            self._shared[kind] = kind(self)
+        return cast(Shared, self._shared[kind])
+
+    def encoder(self, name: str) -> "Encoder":
+        """Raises UnavailableError, which makes the claims NOT RUN, if it cannot be had."""
+        return self.workspace.encoder(name)
+
+    def corpus(self, setting: str = "corpus") -> str:
+        if (corpus := getattr(self.settings, setting)) is None:
+            raise UnavailableError(_WANTED[setting])
+        return str(corpus)
+
+    def has_text(self, language: str, corpus: str = "corpus") -> bool:
+        return bool(self.corpora.files(self.corpus(corpus), language))
+
+    def mine(
+        self,
+        languages: Sequence[str] | None = None,
+        domain: str | None = None,
+        corpus: str = "corpus",
+        record: bool = True,
+    ) -> Lines:
+        """Lines by the paper's settings, from the text that the setting `corpus` names."""
+        source, domain = self.corpus(corpus), domain or self.settings.domain
+        lines = Lines.joined(
+            mine_language(self.corpora, source, self.recipe(language, domain), domain)
+            for language in languages or self.settings.languages
+        )
+        if record:
+            self.record(lines, corpus)
+        return lines
+
+    def recipe(self, language: str, domain: str | None = None) -> "Recipe":
+        from replication.corpus.miner import Recipe
+
+        settings, domains = self.settings, self.settings.mined_domains
+        return Recipe(
+            language=language,
+            words=self.corpora.words(language),
+            domains=domains if domain is None or domain in domains else (domain,),
+            lines_per_word=settings.mined_lines,
+            seed=self.seed,
+            **settings.model_dump(
+                include={"window", "words_after", "compounds", "split_sentences"}
+            ),
+        )
+
+    def record(self, lines: Lines, corpus: str = "corpus") -> None:
+        """Put the lines' files, counts and ids in the evidence. Their text never goes there."""
+        for language in lines.languages:
+            own = {w.lemma: each for w, each in lines.by_word.items() if w.language == language}
+            counts = {lemma: len(each) for lemma, each in own.items()}
+            label = self.record_files(language, lines.files[language], counts, corpus)
+            ids = {lemma: " ".join(line.id for line in each) for lemma, each in own.items()}
+            self.log.line_ids.setdefault(label, {}).update(ids)
+
+    def record_files(
+        self, language: str, files: list[FileRead], lines: dict[str, int], corpus: str = "corpus"
+    ) -> str:
+        """Gives the label that they stand under, such as "en (second corpus)"."""
+        from replication.corpus.folders import LEIPZIG
+
+        label = language if corpus == "corpus" else f"{language} ({corpus.replace('_', ' ')})"
+        earlier = self.log.corpora[label].lines if label in self.log.corpora else {}
+        self.log.corpora[label] = CorpusRead(
+            study=self.paper,
+            language=label,
+            files=files,
+            word_list=digest(self.corpora.words(language).model_dump_json()),
+            lines=earlier | lines,
+        )
+        for file in files:
+            if LEIPZIG["sha256"].get(file.name, file.sha256) != file.sha256:
+                self.depart(f"{file.name} does not have the hash the author recorded.")
+        return label
+
+    def depart(self, sentence: str) -> None:
+        """Report a departure from the paper that only computing could find."""
+        if sentence not in self.log.departures:
+            self.log.departures.append(sentence)

@@ -1,0 +1,133 @@
+"""How a run departs from a paper, read from its evidence."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from replication.encoders.settings import bundled_encoders
+from replication.suite.evidence.provenance import Provenance
+from replication.suite.judging.case import Case
+from replication.suite.paper import Paper
+from replication.suite.profiles import last_name
+from replication.suite.settings import CORPUS_KEYS, Common, Profile, Study
+
+_CORPORA = {"cc100": "CC-100", "leipzig": "Leipzig news", "sample": "the bundled sample"}
+# These have a sentence of their own, or do not touch the verdicts.
+_TOLD_ELSEWHERE = {
+    *CORPUS_KEYS,
+    *("model_written", "languages", "encoders", "encoder", "lines_per_word", "words"),
+}
+
+
+def is_model_written(settings: Study) -> bool:
+    return settings.model_written or settings.corpus == "sample"
+
+
+def described(corpus: str, profile: Profile) -> str:
+    """The corpus by name, with what the profile says of it."""
+    name = _CORPORA.get(corpus, f"the folder {corpus}")
+    description = profile.descriptions.get(corpus.removesuffix("/"))
+    return f"{description.rstrip('. ')} ({name})" if description else name
+
+
+def departures(paper: Paper, case: Case[Any], provenance: Provenance) -> list[str]:
+    ours, theirs = case.settings, paper.settings()
+    encoders = [name for name in ours.encoder_names if name in provenance.models]
+    read = {each.language for each in provenance.corpora if each.study == paper.name}
+    languages = [code for code in ours.languages if code in read]
+    other = (
+        "This run does not study the paper's own words and encoder, so no published value applies."
+    )
+    return [
+        *[other] * (not paper.published_applies(case)),
+        *_text(case.profile, ours, theirs),
+        *_listed("Languages", languages or ours.languages, theirs.languages),
+        *_listed("Encoders", encoders or ours.encoder_names, theirs.encoder_names),
+        *changed_models(provenance, ours.encoder_names),
+        *_lines(provenance, paper.name, ours, theirs),
+        *provenance.departures.get(paper.name, []),
+        *_settings(case.profile, ours, theirs),
+        *paper.departures(case),
+    ]
+
+
+def changed_models(provenance: Provenance, names: Iterable[str]) -> list[str]:
+    found, bundled = [], bundled_encoders()
+    for name in names:
+        used, usual = provenance.models.get(name), bundled.get(name)
+        if not (used and usual):
+            continue
+        if (used.source, used.layer) != (usual.source, usual.layer):
+            found.append(
+                f"{name} is {used.source} at layer {used.layer}, "
+                f"not {usual.source} at layer {usual.layer}."
+            )
+        elif usual.revision not in (None, used.revision):
+            found.append(f"{name} is at revision {used.revision}, not {usual.revision}.")
+    return found
+
+
+def _text(profile: Profile, ours: Study, paper: Study) -> list[str]:
+    name, own = described(ours.corpus, profile), last_name(paper.corpus)
+    theirs = _CORPORA.get(own, "the paper's own")
+    if is_model_written(ours):
+        instead = "" if ours.corpus == own else f", not {theirs}"
+        return [f"The text is model-written ({name}){instead}."]
+    if ours.corpus != own:
+        return [
+            f"The text is {name}, not {theirs}. Its genre may differ between languages and "
+            "between words, which can feed a language effect."
+        ]
+    found, usual = [], Common().sources
+    if own in ("cc100", "leipzig"):
+        if (url := getattr(profile.sources, f"{own}_url")) != getattr(usual, f"{own}_url"):
+            found.append(f"{theirs} is read from the mirror {url}.")
+        if profile.sources.folder:
+            found.append(f"Files in {profile.sources.folder} are taken for {theirs}.")
+    if own == "cc100" and (most := profile.sources.cc100_bytes) < usual.cc100_bytes:
+        found.append(f"At most the first {most:,} bytes of each file of {theirs} are read.")
+    return found
+
+
+def _listed(what: str, ours: Iterable[str], paper: Iterable[str]) -> list[str]:
+    if set(ours) == set(paper):
+        return []
+    return [f"{what}: {', '.join(ours)}. The paper has {', '.join(paper)}."]
+
+
+def _lines(provenance: Provenance, study: str, ours: Study, theirs: Study) -> list[str]:
+    counts = [
+        (f"{word} ({corpus.language})", count)
+        for corpus in provenance.corpora
+        if corpus.study == study and corpus.language in ours.languages
+        for word, count in corpus.lines.items()
+    ]
+    sizes, paper, target = {n for _, n in counts}, theirs.lines_per_word, ours.lines_per_word
+    if sizes <= {paper}:
+        return []
+    sizes_text = " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)}))
+    text = f"Lines a word: {sizes_text}. The paper has {paper:,}."
+    short = sorted((pair for pair in counts if pair[1] < target), key=lambda pair: pair[1])
+    if 0 < len(short) < len(counts):
+        rarest = ", ".join(word for word, _ in short[:3])
+        text += (
+            f" {len(short)} of {len(counts)} words fall short of {target:,}, most of all {rarest}."
+        )
+    return [text]
+
+
+def _settings(profile: Profile, study: Study, paper: Study) -> list[str]:
+    def chosen(common: Common, own: Study) -> dict[str, Any]:
+        words = own.words or common.words
+        return (
+            common.model_dump(include={"permutations", "tf32", "precision"})
+            | {"words": words and last_name(words)}
+            | own.model_dump(exclude=_TOLD_ELSEWHERE | {*own.for_probes})
+        )
+
+    ours = chosen(profile, study)
+    theirs = {key: value for key, value in chosen(Common(), paper).items() if value is not None}
+    return [
+        f"The setting {key} is {value}, not {theirs.get(key, 'the default')}."
+        for key, value in ours.items()
+        if value != theirs.get(key)
+    ]

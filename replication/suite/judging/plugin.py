@@ -1,0 +1,166 @@
+"""The pytest plugin that feeds the claims their evidence and keeps their findings."""
+
+from collections.abc import Callable, Generator
+from typing import Any
+
+import pytest
+from threadpoolctl import threadpool_limits
+
+from replication._terminal.progress import bar
+from replication.errors import CrashedError, InputError, UnavailableError
+from replication.suite.evidence.records import Evidence
+from replication.suite.judging.case import Case
+from replication.suite.judging.finding import Finding
+from replication.suite.judging.results import report_of
+from replication.suite.judging.robustness import robustness
+from replication.suite.paper import VARIANTS, Entry
+from replication.suite.profiles import stored_profile
+from replication.suite.registry import catalogue, papers
+from replication.suite.schema import Report
+
+NAME = "replication-judge"
+Source = Callable[[list[Entry]], tuple[Evidence, str]]  # the evidence for some claims; its seal
+MARKERS = {
+    "claim": "carries a claim's entry in the catalogue",
+    "published": "a claim that a paper makes",
+    "headline": "one of a paper's main claims",
+    "probe": "a question that the papers leave open; runs with --robustness or when named",
+}
+
+
+def cases_of(evidence: Evidence) -> dict[str, Case[Any]]:
+    """For each paper that is both in the evidence and installed."""
+    profile = stored_profile(evidence.provenance.settings)
+    return {
+        name: Case(name, evidence.papers[name], profile)
+        for name in papers()
+        if name in evidence.papers and name in profile.studies
+    }
+
+
+def entry_of(item: pytest.Item) -> Entry | None:
+    mark = item.get_closest_marker("claim")
+    return mark.args[0] if mark else None
+
+
+class Judge:
+    """After the session it has a `report`, or the `error` that stopped it."""
+
+    def __init__(self, source: Source, wanted: Callable[[Entry], bool]) -> None:
+        self.__name__ = NAME
+        self._source, self._wanted = source, wanted
+        self._findings: dict[str, Finding] = {}
+        self._cases: dict[str, Case[Any]] = {}
+        self.entries: list[Entry] = []
+        self.report: Report | None = None
+        self.error: BaseException | None = None
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        studies = {name: f"a claim or probe of “{x.title}”" for name, x in papers().items()}
+        for name, meaning in (MARKERS | studies).items():
+            config.addinivalue_line("markers", f"{name}: {meaning}")
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collection_modifyitems(
+        self, config: pytest.Config, items: list[pytest.Item]
+    ) -> Generator[None]:
+        claims = {entry.id: item for item in items if (entry := entry_of(item))}
+        for name, item in claims.items():
+            item.extra_keyword_matches.add(name)
+        unwanted = [item for name, item in claims.items() if not self._wanted(catalogue()[name])]
+        config.hook.pytest_deselected(items=unwanted)
+        ordered = [claims[name] for name in catalogue() if name in claims]
+        others = [item for item in items if item not in ordered]
+        items[:] = [item for item in ordered if item not in unwanted] + others
+        yield
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            self.error = RuntimeError(report.longreprtext)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
+        entries = self.entries = [entry for item in session.items if (entry := entry_of(item))]
+        if session.config.option.collectonly or self.error or not entries:
+            return (yield)
+        try:
+            evidence, seal = self._source(entries)
+            self._cases = cases_of(evidence)
+        except BaseException as error:
+            self.error = error
+            if isinstance(error, InputError):
+                raise session.Interrupted(str(error)) from None
+            raise
+        # As when computing: a thread inside BLAS would change the order of its sums.
+        with threadpool_limits(1), bar("judging", len(entries)) as self._reach:
+            try:
+                outcome = yield
+            except session.Failed:  # -x: what was judged is still reported
+                self.report = report_of(self._findings, self._cases, evidence, seal)
+                raise
+            self.report = report_of(self._findings, self._cases, evidence, seal)
+        return outcome
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> Generator[None]:
+        if not (entry := entry_of(item)):
+            return (yield)
+        self._reach(len(self._findings))
+        finding = self._findings[entry.id] = Finding()
+        try:
+            paper, case = papers()[entry.study], self._cases[entry.study]
+            finding.comparable = not entry.reads_text or paper.published_applies(case)
+            yield
+        except Exception as error:
+            _stop(finding, error)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None]:
+        if not (mark := item.get_closest_marker("claim")):
+            return (yield)
+        entry: Entry = mark.args[0]
+        finding = self._findings[entry.id]
+        try:
+            yield
+            if not finding.parts:
+                raise AssertionError("the test applied no rule")
+            if entry.headline:
+                self._vary(entry, mark.kwargs["rule"], finding)
+        except Exception as error:
+            _stop(finding, error)
+        if finding.verdict == "FAIL" and not entry.probe:
+            pytest.fail(finding.reason, pytrace=False)
+        if finding.verdict != "PASS":
+            pytest.xfail(finding.reason)
+
+    def _vary(self, entry: Entry, rule: Any, finding: Finding) -> None:
+        case, paper = self._cases[entry.study], papers()[entry.study]
+        if not case.evidence.was_sought(VARIANTS):
+            return
+        try:
+            variants = case.need(VARIANTS)
+        except (UnavailableError, CrashedError) as error:
+            finding.notes.append(f"The variants could not run: {error}.")
+        else:
+            finding.robustness = robustness(entry, rule, finding, variants, paper)
+
+    @pytest.fixture
+    def case(self, request: pytest.FixtureRequest) -> Case[Any]:
+        entry: Entry = request.node.get_closest_marker("claim").args[0]
+        for part in entry.needs:
+            self._cases[entry.study].need(part)
+        return self._cases[entry.study]
+
+    @pytest.fixture
+    def finding(self, request: pytest.FixtureRequest) -> Finding:
+        return self._findings[request.node.get_closest_marker("claim").args[0].id]
+
+
+def _stop(finding: Finding, error: Exception) -> None:
+    """A missing input is NOT RUN. Anything else is a crash, and never a verdict."""
+    if isinstance(error, UnavailableError):
+        finding.stop("NOT RUN", str(error))
+        pytest.skip(finding.reason)
+    named = str(error) if isinstance(error, CrashedError) else f"{type(error).__name__}: {error}"
+    finding.stop("ERROR", named)
+    raise error

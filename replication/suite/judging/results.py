@@ -1,0 +1,155 @@
+"""From findings to the report, and from the report to an exit status."""
+
+import shlex
+from collections.abc import Mapping
+from importlib.metadata import version
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from replication import __version__
+from replication.suite.evidence.records import Evidence
+from replication.suite.judging.case import Case
+from replication.suite.judging.departures import (
+    changed_models,
+    departures,
+    described,
+    is_model_written,
+)
+from replication.suite.judging.finding import Finding
+from replication.suite.paper import Entry
+from replication.suite.profiles import folder_places
+from replication.suite.registry import catalogue, papers
+from replication.suite.schema import Answer, PaperNote, Report, Rerun, Result
+from replication.suite.settings import CORPUS_KEYS
+from replication.suite.wording import NONE, span
+
+REPEAT = "repeat"  # the folder, in a run's, of its profile and word lists
+UNPUBLISHED = "none for this set-up"
+_ANSWERS: dict[str | None, Answer] = {"PASS": "YES", "FAIL": "NO", "INCONCLUSIVE": "UNCLEAR"}
+
+
+def report_of(
+    findings: Mapping[str, Finding], cases: Mapping[str, Case[Any]], evidence: Evidence, seal: str
+) -> Report:
+    entries = [entry for entry in catalogue().values() if entry.id in findings]
+    judged = {name: case for name, case in cases.items() if any(x.study == name for x in entries)}
+    departed = {
+        name: departures(papers()[name], case, evidence.provenance)
+        for name, case in judged.items()
+        if any(entry.study == name and entry.reads_text for entry in entries)
+    }
+    results = {
+        x.id: _result(x, findings[x.id], cases[x.study], evidence, departed) for x in entries
+    }
+    for entry in entries:
+        if entry.headline and results[entry.id].parts:
+            shows = papers()[entry.study].shows(entry.id, results)
+            results[entry.id] = results[entry.id].model_copy(update={"shows": shows})
+    exhibits = [papers()[name].exhibits(case) for name, case in judged.items()]
+    return Report(
+        claims=[results[entry.id] for entry in entries if not entry.probe],
+        probes=[results[entry.id] for entry in entries if entry.probe],
+        departures=departed,
+        evidence=seal,
+        provenance=evidence.provenance,
+        exhibits=to_jsonable_python({k: v for each in exhibits for k, v in each.items()}),
+        release=__version__,
+        drawn_with=version("matplotlib"),
+        papers={name: _note(case) for name, case in judged.items()},
+        rerun=_rerun(evidence, judged),
+        unjudged=[
+            x for own in evidence.papers.values() for x in own.claims if x not in catalogue()
+        ],
+    )
+
+
+def _result(
+    entry: Entry,
+    finding: Finding,
+    case: Case[Any],
+    evidence: Evidence,
+    departed: Mapping[str, list[str]],
+) -> Result:
+    provenance, answers = evidence.provenance, _ANSWERS if entry.probe else {}
+    same_cells = f" (same cells: {finding.same_cells})" if finding.same_cells else ""
+    published = entry.published + same_cells
+    return Result(
+        id=entry.id,
+        study=entry.study,
+        headline=entry.headline,
+        statement=entry.statement,
+        plain=entry.plain,
+        source=entry.source,
+        rule=entry.rule,
+        our_choices=entry.ours,
+        method=f"{entry.method} {entry.assumptions}".strip(),
+        command=shlex.join([*_command(evidence), "-k", entry.id]),
+        verdict=answers.get(finding.verdict, finding.verdict),
+        reason=finding.reason,
+        model_written=entry.reads_text and is_model_written(case.settings),
+        published=published if finding.comparable or entry.probe else UNPUBLISHED,
+        ours=finding.ours or (span(finding.parts) if finding.parts else NONE),
+        share=finding.share,
+        bears_on=entry.bears_on,
+        figures=entry.figures,
+        caveats=finding.caveats,
+        notes=finding.notes,
+        departures=departed[entry.study]
+        if entry.reads_text
+        else changed_models(provenance, papers()[entry.study].settings().encoder_names),
+        effects=[
+            each.model_copy(update={"verdict": answers.get(each.verdict, each.verdict)})
+            for each in finding.effects
+        ],
+        robustness=finding.robustness,
+    )
+
+
+def _note(case: Case[Any]) -> PaperNote:
+    paper = papers()[case.paper]
+    corpora = {key: getattr(case.settings, key) for key in CORPUS_KEYS}
+    return PaperNote(
+        title=paper.title,
+        authors=paper.authors,
+        url=paper.url,
+        summary=paper.summary,
+        texts={key: described(corpus, case.profile) for key, corpus in corpora.items() if corpus},
+    )
+
+
+def _command(evidence: Evidence) -> list[str]:
+    """Format 1 stored no profile, so its command is the one that was typed."""
+    typed = evidence.provenance.command
+    if not evidence.repeat:
+        return typed
+    varied = ["--robustness"] * ("--robustness" in typed)
+    return ["replication", "run", "--profile", f"{REPEAT}/profile.toml", *varied]
+
+
+def _rerun(evidence: Evidence, judged: Mapping[str, Case[Any]]) -> Rerun | None:
+    if not evidence.repeat:
+        return None
+    settings, words = evidence.provenance.settings, _command(evidence)
+    asked = {name for own in evidence.papers.values() for name in own.claims}
+    own = [x for x in catalogue().values() if x.study in evidence.papers]
+    if asked != {x.id for x in own if "--robustness" in words or not x.probe}:
+        words = [*words, "-k", " or ".join(sorted(asked))]
+    elif len(evidence.papers) == 1:
+        words = [*words, "--study", *evidence.papers]
+    tables = {name: settings[name] for name in ("sources", *judged) if name in settings}
+    folders = [at[key] for at, key in folder_places(tables) if key != "words"]
+    specs = next(iter(judged.values())).profile.encoders if judged else {}
+    folders += [specs[name].source for name in evidence.provenance.models if name in specs]
+    needs = [folder for folder in dict.fromkeys(folders) if folder.endswith("/")]
+    return Rerun(command=shlex.join(words), needs=needs)
+
+
+def exit_status(report: Report, strict: bool = False) -> int:
+    """Probes have no say."""
+    verdicts = {claim.verdict for claim in report.claims}
+    if "ERROR" in verdicts or verdicts == {"NOT RUN"}:
+        return 3
+    if strict:
+        return int(bool(verdicts - {"PASS"}))
+    return int(any(each.verdict == "FAIL" and not each.model_written for each in report.claims))

@@ -1,0 +1,136 @@
+"""Profiles: a bundled name or a TOML file, with the command line's options laid over it."""
+
+from pathlib import Path
+from typing import Any
+
+from replication._storage.files import read_toml, suggest, validate
+from replication._storage.paths import DATA
+from replication.errors import InputError
+from replication.suite.registry import papers
+from replication.suite.settings import CORPUS_KEYS, Common, Profile
+
+BUNDLED_CORPORA = ("sample", "cc100", "leipzig")
+_BUNDLED = {path.stem: path for path in sorted((DATA / "profiles").glob("*.toml"))}
+Table = dict[str, Any]
+
+
+def load_profile(name: str, options: Table | None = None) -> Profile:
+    """The profile `name`, then `options`, a table of the same shape in which None means unset."""
+    table = _merge({"encoders": read_toml(DATA / "encoders.toml")}, _read(name))
+    _validated(table, name)
+    return _validated(_merge(table, options or {}), "command line")
+
+
+def stored_profile(table: Table) -> Profile:
+    """The settings that a run recorded. A key that it lacks means the older behaviour."""
+    origin = "the run's settings"
+    studies = {
+        name: validate(paper.settings, paper.settings.older | own, origin, name, stored=True)
+        for name, paper in papers().items()
+        if isinstance(own := table.get(name), dict)
+    }
+    return Profile(**dict(validate(Common, table, origin, stored=True)), studies=studies)
+
+
+def portable(profile: Profile) -> Table:
+    """For evidence, which travels: folders keep their last name only, and addresses no password."""
+    table = profile.table()
+    for holder, key in folder_places(table):
+        holder[key] = last_name(holder[key])
+    for holder, key in file_places(table):
+        holder[key] = Path(holder[key]).name
+    for encoder in table["encoders"].values():
+        encoder["source"] = last_name(encoder["source"])
+    for key in ("cc100_url", "leipzig_url"):
+        scheme, _, rest = table["sources"][key].partition("://")
+        table["sources"][key] = f"{scheme}://{rest.rpartition('@')[2]}"
+    return table
+
+
+def last_name(folder: str) -> str:
+    """The slash keeps a folder named "cc100" from passing for the corpus itself."""
+    return f"{Path(folder).name}/" if Path(folder).is_absolute() else folder
+
+
+def folder_places(table: Table) -> list[tuple[Table, str]]:
+    """Each table and key at which a profile names a folder."""
+    own = [(table.get(name), key) for name in papers() for key in (*CORPUS_KEYS, "words")]
+    return _texts([(table, "words"), (table.get("sources"), "folder"), *own])
+
+
+def file_places(table: Table) -> list[tuple[Table, str]]:
+    every = papers().items()
+    return _texts([(table.get(name), key) for name, paper in every for key in paper.settings.files])
+
+
+def _texts(places: list[tuple[Any, str]]) -> list[tuple[Table, str]]:
+    return [(at, key) for at, key in places if isinstance(at, dict) and type(at.get(key)) is str]
+
+
+def _validated(table: Table, origin: str) -> Profile:
+    known = [*Common.model_fields, *papers()]
+    if unknown := [key for key in table if key not in known]:
+        raise InputError(f"{origin}: unknown key {unknown[0]!r}. {suggest(unknown[0], known)}")
+    common = validate(Common, {key: table[key] for key in table if key not in papers()}, origin)
+    studies = {
+        name: validate(paper.settings, table.get(name, {}), origin, name)
+        for name, paper in papers().items()
+    }
+    for study in studies.values():
+        if unknown := [name for name in study.encoder_names if name not in common.encoders]:
+            raise InputError(
+                f"{origin}: unknown encoder {unknown[0]!r}. Choose from "
+                f"{', '.join(common.encoders)}, or add it to a profile under [encoders]."
+            )
+    return Profile(**dict(common), studies=studies)
+
+
+def _read(name: str) -> Table:
+    path = _BUNDLED.get(name, Path(name))
+    if not path.exists():
+        raise InputError(f"{name}: no such profile. Give {', '.join(_BUNDLED)} or a TOML file.")
+    if not (written := read_toml(path)):  # it would start the paper's downloads
+        raise InputError(f'{path}: sets nothing. Start it with extends = "sample" or "paper".')
+    table = {"name": path.stem, **written}
+    _anchor(table, path)
+    base = table.pop("extends", None)
+    if slips := [key for key in table if key.lower().startswith("extend")]:
+        raise InputError(f"{path}: unknown key {slips[0]!r}. Did you mean 'extends'?")
+    if base is None:
+        return table
+    if not isinstance(base, str) or base.lower() not in _BUNDLED:
+        raise InputError(f"{path}: extends = {base!r}. Give one of {', '.join(_BUNDLED)}.")
+    return _merge(_read(base.lower()), table)
+
+
+def _anchor(table: Table, profile: Path) -> None:
+    """Folders in a profile are relative to the profile, not to where the command is typed."""
+    for holder, key in folder_places(table) + file_places(table):
+        if key != "corpus" or holder[key] not in BUNDLED_CORPORA:
+            holder[key] = str(_beside(profile, key, holder[key]))
+    encoders = table.get("encoders")
+    for encoder in encoders.values() if isinstance(encoders, dict) else ():
+        if isinstance(encoder, dict) and isinstance(source := encoder.get("source"), str):
+            encoder.setdefault("revision", "main")  # a new source must not inherit a pin
+            local = _beside(profile, "source", source)
+            if local.is_dir() or source.startswith((".", "/", "~")):
+                encoder["source"] = str(local)
+
+
+def _beside(profile: Path, key: str, folder: str) -> Path:
+    if not folder.strip():
+        raise InputError(f"{profile}: {key} is empty. Fill it in, or remove it.")
+    try:
+        return (profile.parent / Path(folder).expanduser()).absolute()
+    except RuntimeError as error:
+        raise InputError(f"{profile}: {key} = {folder!r}: no such user. Correct it.") from error
+
+
+def _merge(base: Table, over: Table) -> Table:
+    merged = dict(base)
+    for key, value in over.items():
+        if isinstance(value, dict) and isinstance(base.get(key, {}), dict):
+            merged[key] = _merge(base.get(key, {}), value)
+        elif value is not None:
+            merged[key] = value
+    return merged

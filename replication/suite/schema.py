@@ -1,0 +1,123 @@
+"""What `report.json` holds. Every other output is a function of it."""
+
+from typing import Any, Literal
+
+from replication._storage.files import Strict
+from replication.stats.effect import Effect
+from replication.suite.evidence.provenance import Provenance
+
+FORMAT = 1
+Verdict = Literal["PASS", "FAIL", "INCONCLUSIVE", "NOT RUN", "ERROR"]
+Answer = Literal["YES", "NO", "UNCLEAR"]  # a probe's, in place of the first three
+Size = Literal["consistent", "smaller", "larger"]
+
+
+class Measured(Effect):
+    """An effect in a finding: a part of the rule if it has a `kind`, else shown beside it."""
+
+    kind: Literal["present", "within", "exact", "floor"] | None = None
+    rule: str | None = None
+    verdict: Verdict | Answer | None = None
+    floor: float | None = None  # of a "present" or a "floor" part
+    bounds: tuple[float | None, float | None] | None = None  # of a "within" part; None is no limit
+    rival: str | None = None  # its label in the figure of the effect beside its stand-ins
+    p_holm: float | None = None
+    published: float | None = None  # for the same cells, when the grid is not the paper's
+    published_whole_grid: float | None = None  # then the paper's own figure
+    published_range: tuple[float, float] | None = None
+    published_z: float | None = None
+    published_p: float | None = None
+    size: Size | None = None
+
+
+class VariantResult(Strict):
+    group: str
+    label: str  # completes "it does not hold when …"
+    verdict: Verdict
+    reason: str
+    effects: list[Measured]
+
+
+class Robustness(Strict):
+    sentence: str
+    variants: list[VariantResult]
+
+
+class Result(Strict):
+    """A published claim or a probe, judged."""
+
+    id: str
+    study: str
+    headline: bool
+    statement: str
+    source: str
+    rule: str
+    method: str
+    command: str  # reruns it alone
+    verdict: Verdict | Answer
+    reason: str
+    model_written: bool  # if so, the verdict describes that sample only
+    published: str  # these two are for summary tables
+    ours: str
+    caveats: list[str]  # checks beside the rule that would change the conclusion
+    notes: list[str]
+    departures: list[str]
+    effects: list[Measured]
+    robustness: Robustness | None = None
+    plain: str = ""  # the statement, for a reader who has not seen the paper
+    our_choices: str = ""  # what in the rule is not the paper's
+    shows: list[str] = []  # for a headline claim: what survives, what does not, and what is open
+    share: str = ""  # for a probe: its result in a plain sentence
+    bears_on: list[str] = []  # for a probe: the claims that it qualifies
+    figures: list[str] = []
+
+    def effect(self, key: str) -> Measured | None:
+        return next((effect for effect in self.effects if effect.key == key), None)
+
+    @property
+    def parts(self) -> list[Measured]:
+        return [effect for effect in self.effects if effect.kind]
+
+    @property
+    def beside(self) -> list[Measured]:
+        return [effect for effect in self.effects if not effect.kind]
+
+
+class PaperNote(Strict):
+    title: str
+    authors: str
+    url: str
+    summary: str
+    texts: dict[str, str]  # by setting, each corpus that the run read, in words
+
+
+class Rerun(Strict):
+    command: str  # to be typed in the run's folder
+    needs: list[str]  # folders that are not stored with the run, and must be put beside its report
+
+
+class Report(Strict):
+    format: int = FORMAT
+    claims: list[Result]  # the headline claims first
+    probes: list[Result]
+    departures: dict[str, list[str]]
+    evidence: str  # the SHA-256 of its manifest
+    provenance: Provenance
+    exhibits: dict[str, Any]  # the numbers behind the papers' figures, by name
+    release: str = "0.1.0"  # the version that judged the evidence; that one did not say
+    drawn_with: str = ""  # matplotlib's version, on which the figures' bytes depend
+    papers: dict[str, PaperNote] = {}
+    rerun: Rerun | None = None
+    unjudged: list[str] = []  # claims in the evidence whose paper is not installed
+
+    @property
+    def results(self) -> list[Result]:
+        return self.claims + self.probes
+
+    @property
+    def headlines(self) -> list[Result]:
+        return [claim for claim in self.claims if claim.headline]
+
+    @property
+    def model_written(self) -> bool:
+        return any(result.model_written for result in self.claims + self.probes)

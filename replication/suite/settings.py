@@ -1,0 +1,119 @@
+"""What a profile can set. A paper's own choices are in its subclass of `Study`."""
+
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
+
+from replication._storage.files import Strict
+from replication.corpus.settings import Sources
+from replication.encoders.settings import Device, EncoderSpec, Precision
+
+MAX_LINES_PER_WORD = 10_000
+MAX_MATRIX_LINES = 9_000
+MAX_PERMUTATIONS = 100_000
+MAX_RESAMPLES = 10_000
+CORPUS_KEYS = ("corpus", "second_corpus", "parallel_corpus")
+
+
+def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise ValueError(f"{repeated[0]!r} is listed twice. Remove one.")
+    return names
+
+
+Language = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][\w-]{1,15}$", to_lower=True)]
+Languages = Annotated[tuple[Language, ...], Field(min_length=2), AfterValidator(_distinct)]
+Encoders = Annotated[tuple[str, ...], Field(min_length=1), AfterValidator(_distinct)]
+Permutations = Annotated[int, Field(ge=1, le=MAX_PERMUTATIONS)]
+Resamples = Annotated[int, Field(ge=20, le=MAX_RESAMPLES)]
+LinesPerWord = Annotated[int, Field(ge=2, le=MAX_LINES_PER_WORD)]
+
+
+class Study(Strict):
+    """What every paper sets: where its lines come from, and how they are cut.
+
+    A subclass adds `encoders`, a list of names, or `encoder`, a single one.
+    """
+
+    # For a setting that older runs lack, its value in those runs, if that is not its default.
+    older: ClassVar[dict[str, Any]] = {}
+    # Settings that name a small file. It is relative to the profile, and is stored with the run.
+    files: ClassVar[tuple[str, ...]] = ()
+    # Settings that only probes read, and so are no departure from the paper.
+    for_probes: ClassVar[tuple[str, ...]] = ()
+
+    corpus: str = "sample"
+    second_corpus: str | None = None
+    parallel_corpus: str | None = None
+    model_written: bool = False
+    languages: Languages = ("en", "es")
+    words: str | None = None  # a folder of word lists for this paper alone
+    domain: str = ""
+    lines_per_word: LinesPerWord = 50
+    window: int = Field(10, ge=1, le=100)
+    words_after: int = Field(0, ge=0, le=100)
+    compounds: Literal["none", "first"] = "none"
+    split_sentences: bool = True
+    max_tokens: int = Field(256, ge=4, le=512)
+
+    @property
+    def encoder_names(self) -> tuple[str, ...]:
+        single = getattr(self, "encoder", None)
+        return (single,) if single else tuple(getattr(self, "encoders", ()))
+
+    @property
+    def mined_domains(self) -> tuple[str, ...]:
+        """Those that one pass over the text looks for."""
+        return (self.domain,)
+
+    @property
+    def mined_lines(self) -> int:
+        """How many lines of each word that pass keeps."""
+        return self.lines_per_word
+
+    @model_validator(mode="after")
+    def _window_holds_the_words_after(self) -> Self:
+        if self.words_after > self.window:
+            raise ValueError("words_after is larger than window. Lower it.")
+        return self
+
+
+class Robustness(Strict):
+    """Lines a word for the variants and probes that need new word vectors. Unset: as the run."""
+
+    layer_lines: LinesPerWord | None = None
+    sample_lines: LinesPerWord | None = None
+    control_lines: LinesPerWord | None = None
+    probe_lines: LinesPerWord | None = None
+
+
+class Common(Strict):
+    """The settings outside the papers' own tables."""
+
+    name: str = "custom"
+    seed: int = Field(0, ge=0, lt=2**32)
+    permutations: Permutations = 10_000
+    device: Device = "auto"
+    tf32: bool = False
+    precision: Precision = "float32"
+    words: str | None = None
+    descriptions: dict[str, str] = {}  # of each corpus, by its folder's name
+    encoders: dict[str, EncoderSpec] = {}
+    sources: Sources = Sources()
+    robustness: Robustness = Robustness()
+
+
+class Profile(Common):
+    studies: dict[str, Any] = {}  # each paper's `Study`, by the paper's name
+
+    def table(self) -> dict[str, Any]:
+        """As plain JSON, in the shape of a profile's file."""
+        own = {name: study.model_dump(mode="json") for name, study in self.studies.items()}
+        return self.model_dump(mode="json", exclude={"studies"}) | own
+
+    def varied(self, paper: str, seed: int | None = None, **settings: Any) -> Self:
+        """With another seed, or with some of one paper's settings changed."""
+        studies = self.studies | {paper: self.studies[paper].model_copy(update=settings)}
+        return self.model_copy(
+            update={"studies": studies, "seed": self.seed if seed is None else seed}
+        )
