@@ -18,7 +18,7 @@ class TopologySettings(Study):
     domain: str = "color"
     encoder: str = "mbert"
     words_after: int = Field(5, ge=0, le=100)
-    compounds: Literal["none", "first"] = "none"
+    compounds: Literal["none", "first"] = "first"
     max_tokens: int = Field(64, ge=4, le=512)
     lines_per_word: int = Field(20, ge=2, le=MAX_TOPOLOGY_LINES)
     mined_per_word: int = Field(200, ge=2, le=1000)

@@ -25,6 +25,7 @@ def choices(run: Run[TopologySettings]) -> Iterator[Choice]:
     yield Choice("method", "[CLS] and [SEP] are removed", {"special_tokens": False})
     yield Choice("method", "there is no cut-off", {"cutoff": 0.0})
     yield Choice("method", "Wasserstein is of order 1, as in persim", {"wasserstein_order": 1})
+    yield Choice("method", "no part of an English compound matches", {"compounds": "none"})
     for pair in combinations(run.settings.languages, 2):
         names = " and ".join(run.corpora.words(code).name for code in pair)
         yield Choice("languages", f"only {names} are compared", {"languages": pair})
