@@ -34,7 +34,7 @@ class Packing:
 
     def pad(self, packed: Tensor) -> Tensor:
         """The padding repeats a line's last row, and must be masked."""
-        return packed.index_select(0, self._rows).unflatten(0, self.mask.shape)
+        return packed.index_select(0, self._rows).view(*self.mask.shape, *packed.shape[1:])
 
     def pack(self, padded: Tensor) -> Tensor:
         return padded.flatten(0, 1).index_select(0, self._places)

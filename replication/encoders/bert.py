@@ -73,7 +73,7 @@ class _Layer:
             )
         )
         self._activation = layer.intermediate.intermediate_act_fn
-        if getattr(own, "config", None) and own.config.hidden_act == "gelu":
+        if own.config.hidden_act == "gelu":
             self._activation = torch.ops.aten.gelu_  # in place, as this is the largest tensor
         self._norms = mixing.LayerNorm.to(device), layer.output.LayerNorm.to(device)
 
@@ -116,7 +116,7 @@ class _TargetAttention:
         scores = probes.flatten(1, 2) @ states.transpose(1, 2)
         weights = scores.masked_fill_(~batch.tokens.mask[:, None, :], -torch.inf).softmax(-1)
         means = batch.targets.pack((weights @ states).view(probes.shape))
-        return (torch.einsum("thd,hwd->thw", means, self._value) + self._value_bias).flatten(1)
+        return torch.einsum("thd,hwd->thw", means, self._value).add_(self._value_bias).flatten(1)
 
 
 def _join_heads(context: Tensor, batch: Batch) -> Tensor:

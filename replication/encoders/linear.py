@@ -1,6 +1,7 @@
 """Linear layers at a chosen precision, with their weights laid out once and not for every batch."""
 
 import os
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -38,7 +39,7 @@ class Linear(nn.Module):
         return output.to(rows.dtype)
 
 
-def replace_linear_layers(model: nn.Module, dtype: torch.dtype, device: str) -> None:
+def replace_linear_layers(model: Any, dtype: torch.dtype, device: str) -> None:
     for module in list(model.modules()):
         for name, child in module.named_children():
             if type(child) is nn.Linear:
