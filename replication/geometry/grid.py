@@ -37,6 +37,10 @@ class Grid:
     def same_encoder(self, rho: Array) -> Array:
         return _mean(rho, self.encoder_pairs, (-2, -1))
 
+    def neither(self, rho: Array) -> Array:
+        """The mean ρ of the pairs that share neither language nor encoder."""
+        return _mean(rho, ~_same(self.language) & ~_same(self.encoder), (-2, -1))
+
     def advantage(self, rho: Array) -> Array:
         return self.same_language(rho) - self.same_encoder(rho)
 
