@@ -1,9 +1,13 @@
 """The claims of "Language Organizes Color Geometry in Multilingual Encoders" (Brežģis, 2026)."""
 
+from typing import Any
+
+from replication.errors import UnavailableError
 from replication.geometry.grid import Grid
 from replication.papers.color_geometry import beside
 from replication.papers.color_geometry.effects import GeometryAnalysis
 from replication.papers.color_geometry.probes.adjectives import Adjectives
+from replication.suite.judging.case import Case
 from replication.suite.judging.claim import claim
 from replication.suite.judging.finding import Finding, half
 from replication.suite.wording import span
@@ -68,3 +72,44 @@ def test_is_it_about_colour(adjectives: Adjectives, finding: Finding) -> None:
 def test_is_it_more_than_spelling(geometry: GeometryAnalysis, finding: Finding) -> None:
     finding.present(geometry.advantage_beyond_form(), floor=half(geometry.advantage()))
     finding.ours = f"Δ {span(finding.parts)}, from {span([finding.show(geometry.advantage())])}"
+
+
+@claim("probe.needs-training")
+def test_needs_training(case: Case[Any]) -> None:
+    case.need("untrained")
+    raise UnavailableError("its evidence is stored, and its rule is not yet applied")
+
+
+@claim("probe.needs-context")
+def test_needs_context(case: Case[Any]) -> None:
+    case.need("alone")
+    raise UnavailableError("its evidence is stored, and its rule is not yet applied")
+
+
+@claim("probe.needs-encoder")
+def test_needs_encoder(case: Case[Any]) -> None:
+    case.need("counts")
+    raise UnavailableError("its evidence is stored, and its rule is not yet applied")
+
+
+@claim("probe.across-genres")
+def test_across_genres(case: Case[Any]) -> None:
+    case.need("genres")
+    raise UnavailableError("its evidence is stored, and its rule is not yet applied")
+
+
+@claim("probe.other-encoders")
+def test_other_encoders(case: Case[Any]) -> None:
+    case.need("others")
+    raise UnavailableError("its evidence is stored, and its rule is not yet applied")
+
+
+@claim("probe.own-rdm")
+def test_own_rdm(case: Case[Any]) -> None:
+    case.need("model")
+    raise UnavailableError("its evidence is stored, and its rule is not yet applied")
+
+
+@claim("probe.human-colour")
+def test_human_colour() -> None:
+    raise UnavailableError("its rule is not yet applied")

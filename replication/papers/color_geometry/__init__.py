@@ -51,9 +51,13 @@ class ColorGeometry(Paper):
         return plates(report)
 
     def check(self, run: "Run[GeometrySettings]", parts: Collection[str]) -> None:
+        from replication.papers.color_geometry.probes import model_rdm, other_encoders
         from replication.papers.color_geometry.study import GeometryStudy
 
         _ = run.shared(GeometryStudy).concepts
+        other_encoders.check(run)
+        if run.settings.model_rdm is not None:
+            model_rdm.PART.make(run)
 
     def departures(self, case: "Case[GeometrySettings]") -> list[str]:
         return [

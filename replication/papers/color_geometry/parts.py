@@ -1,6 +1,14 @@
 """The parts of the geometry study's evidence, in the order in which they are computed."""
 
-from replication.papers.color_geometry.probes import adjectives
+from replication.papers.color_geometry.probes import (
+    adjectives,
+    context,
+    genres,
+    model_rdm,
+    other_encoders,
+    training,
+    word_counts,
+)
 from replication.papers.color_geometry.records import Geometry
 from replication.papers.color_geometry.settings import GeometrySettings
 from replication.papers.color_geometry.study import GeometryStudy
@@ -28,4 +36,10 @@ PARTS = [
     ),
     Part(VARIANTS, list[Variant], variants, _variants_read),
     adjectives.PART,
+    word_counts.PART,
+    context.PART,
+    training.PART,
+    genres.PART,
+    other_encoders.PART,
+    model_rdm.PART,
 ]

@@ -1,7 +1,7 @@
 """From occurrence vectors to the geometry evidence: every RDM, and its resamples."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.spatial.distance import pdist
@@ -14,7 +14,7 @@ from replication.geometry.rdm import centroids, merging, rdm
 from replication.papers.color_geometry.records import Geometry, View
 from replication.papers.color_geometry.settings import GeometrySettings as Settings
 from replication.stats.bootstrap import resample_counts, rescaled
-from replication.stats.correlation import cross_spearman, ranks
+from replication.stats.correlation import cross_pearson, cross_spearman, ranks
 from replication.stats.seeds import generator
 
 _FIFTHS, _FEWEST_IN_A_FIFTH = 5, 3
@@ -68,72 +68,94 @@ def geometry_evidence(
         resampled_ranks=np.nan_to_num(2 * ranks(found["whole"][1:])).astype(np.uint16),
         without=[_view(grid, *each) for each in without],
         fifths=[_view(grid, *each) for each in fifths],
-        halves=None
-        if headline_only
-        else _across_halves(found["splits"], found["resampled splits"]),
+        halves=None if headline_only else across_halves(ranks(found["halves"]), settings.splits),
         controls=None if headline_only else found["controls"].swapaxes(0, 1),
     )
 
 
-class _Cell:
-    """Random draws depend on the word alone, so every encoder gets the same resample."""
+class LineWeights:
+    """How often each line counts in each resample and in each half.
 
+    Random draws depend on the word alone, so every encoder gets the same ones.
+    """
+
+    def __init__(
+        self, words: Vocabulary, settings: Settings, seed: int, purpose: str = "resamples"
+    ) -> None:
+        self._words, self._splits, self._seed = words, settings.splits, seed
+        self._counts = [
+            np.vstack([np.ones(n), resample_counts(n, settings.resamples, self._rng(purpose, x))])
+            for x, n in zip(words.lemmas, words.lines, strict=True)
+        ]
+
+    def whole(self) -> list[Array]:
+        """For each word, the sample itself and then its resamples."""
+        return list(map(rescaled, self._counts))
+
+    def in_halves(self, rdms: Callable[[list[Array]], Array]) -> Array:
+        """(half, draw, pair): the RDMs of the sample's splits, then of each resample's."""
+        once = [np.ones((self._splits, n)) for n in self._words.lines]
+        again = [counts[1:] for counts in self._counts]
+        draws = [(once, "splits"), *((again, f"splits {k}") for k in range(_SPLITS_PER_RESAMPLE))]
+        return np.concatenate([[rdms(side) for side in self._halves(*each)] for each in draws], 1)
+
+    def _halves(self, counts: list[Array], purpose: str) -> list[list[Array]]:
+        halves = [
+            split_in_halves(each, self._rng(purpose, lemma))
+            for lemma, each in zip(self._words.lemmas, counts, strict=True)
+        ]
+        return [[each[side] for each in halves] for side in (0, 1)]
+
+    def _rng(self, purpose: str, lemma: str) -> np.random.Generator:
+        return generator(self._seed, purpose, self._words.language, lemma)
+
+
+def weighted_rdms(
+    words: Vocabulary, vectors: list[Array], settings: Settings
+) -> Callable[[list[Array]], Array]:
+    """From each word's (draw, line) weights to the (draw, pair) RDMs of these vectors."""
+    centred = _without_shared(vectors, settings)
+    return lambda weights: rdm(centroids(centred, weights), words.concept, settings.centring)
+
+
+def _without_shared(vectors: list[Array], settings: Settings) -> list[Array]:
+    """What all words share would cost float32 its digits, and centring removes it anyway."""
+    shared = 0 if settings.centring == "none" else np.mean([v.mean(0) for v in vectors], 0)
+    return [each - shared for each in vectors]
+
+
+class _Cell:
     def __init__(
         self, words: Vocabulary, vectors: list[Array], pieces: Array, settings: Settings, seed: int
     ) -> None:
         self._words, self._pieces, self._settings, self._seed = words, pieces, settings, seed
-        # What all words share would cost float32 its digits, and centring removes it anyway.
-        shared = 0 if settings.centring == "none" else np.mean([v.mean(0) for v in vectors], 0)
-        self._vectors = [each - shared for each in vectors]
-        self._counts = self._resample(words.lines, "resamples")
-        self.resampled = centroids(self._vectors, list(map(rescaled, self._counts)))
+        self._vectors = _without_shared(vectors, settings)
+        self._weights = LineWeights(words, settings, seed)
+        self.resampled = centroids(self._vectors, self._weights.whole())
 
     def rdm(self, centres: Array, kept: Array | slice = slice(None)) -> Array:
         return rdm(centres[:, kept], self._words.concept[kept], self._settings.centring)
 
     def everything(self, with_fifths: bool) -> dict[str, Array]:
         concept = self._words.concept
-        once = [np.ones((self._settings.splits, n)) for n in self._words.lines]
-        again = [counts[1:] for counts in self._counts]
         found = {
             "whole": self.rdm(self.resampled),
             # Centred anew, or the dropped word would still shape the others.
             "without": np.stack(
                 [self.rdm(self.resampled, concept != c) for c in np.unique(concept)]
             ),
-            "splits": self._halves(once, "splits"),
-            "resampled splits": np.stack(
-                [self._halves(again, f"splits {k}") for k in range(_SPLITS_PER_RESAMPLE)]
-            ),
+            "halves": self._weights.in_halves(lambda x: self.rdm(centroids(self._vectors, x))),
             "controls": self._controls(),
         }
         if with_fifths:
             found["fifths"] = np.stack([self._fifth(k) for k in range(_FIFTHS)])
         return found
 
-    def _rng(self, purpose: str, lemma: str) -> np.random.Generator:
-        return generator(self._seed, purpose, self._words.language, lemma)
-
-    def _resample(self, sizes: list[int], purpose: str) -> list[Array]:
-        """For each word, the sample itself and then its resamples."""
-        count = self._settings.resamples
-        return [
-            np.vstack([np.ones(n), resample_counts(n, count, self._rng(purpose, lemma))])
-            for lemma, n in zip(self._words.lemmas, sizes, strict=True)
-        ]
-
     def _fifth(self, k: int) -> Array:
         vectors = [each[k::_FIFTHS] for each in self._vectors]  # the lines are in random order
-        counts = self._resample([len(each) for each in vectors], f"fifth {k}")
-        return self.rdm(centroids(vectors, list(map(rescaled, counts))))
-
-    def _halves(self, counts: list[Array], purpose: str) -> Array:
-        halves = [
-            split_in_halves(each, self._rng(purpose, lemma))
-            for lemma, each in zip(self._words.lemmas, counts, strict=True)
-        ]
-        sides = [centroids(self._vectors, [each[side] for each in halves]) for side in (0, 1)]
-        return np.stack([self.rdm(side) for side in sides])
+        words = replace(self._words, lines=[len(each) for each in vectors])
+        weights = LineWeights(words, self._settings, self._seed, f"fifth {k}")
+        return self.rdm(centroids(vectors, weights.whole()))
 
     def _controls(self) -> Array:
         merge = merging(self._words.concept)
@@ -163,8 +185,13 @@ def _view(grid: Grid, name: str, rdms: Array) -> View:
     return View(name=name, rdms=rdms[0], resampled_advantage=advantage)
 
 
-def _across_halves(splits: Array, resampled: Array) -> Array:
-    estimate = cross_spearman(*splits).mean(0, keepdims=True)
-    rho = np.concatenate([estimate, np.mean([cross_spearman(*each) for each in resampled], 0)])
+def across_halves(ranked: Array, splits: int) -> Array:
+    """(1 + resample, cell, cell): ρ between disjoint halves, averaged over the splits.
+
+    `ranked` is (half, draw, cell, pair), with the draws of `LineWeights.in_halves`.
+    """
+    each = cross_pearson(*ranked)
+    resampled = each[splits:].reshape(_SPLITS_PER_RESAMPLE, -1, *each.shape[1:]).mean(0)
+    rho = np.concatenate([each[:splits].mean(0, keepdims=True), resampled])
     symmetric: Array = ((rho + rho.swapaxes(1, 2)) / 2).astype(np.float32)
     return symmetric

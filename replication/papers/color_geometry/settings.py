@@ -10,6 +10,9 @@ from replication.suite.settings import Encoders, Languages, LinesPerWord, Resamp
 
 
 class GeometrySettings(Study):
+    files = ("model_rdm",)
+    for_probes = ("other_encoders", "model_rdm")
+
     corpus: str = "cc100"
     languages: Languages = ("en", "ru", "es", "it", "el", "tr")
     domain: str = "color"
@@ -24,3 +27,5 @@ class GeometrySettings(Study):
     by_family: bool = False
     resamples: Resamples = 500
     splits: int = Field(50, ge=1, le=1000)
+    other_encoders: Encoders = ("distilmbert", "labse", "minilm")
+    model_rdm: str | None = None  # a CSV file of distances between the concepts

@@ -52,7 +52,7 @@ class GeometryStudy:
         found = []
         for language in self.settings.languages:
             try:
-                lines = self._mine(language)
+                lines = self.mine(language)
                 require_lines({word: len(each) for word, each in lines.by_word.items()})
                 found.append(lines)
             except UnavailableError as error:
@@ -110,7 +110,7 @@ class GeometryStudy:
         models = [(x.name, x.model.identity, self._family(x)) for x in encoders]
         return self.run.cache.entry("grid", lines, models, settings, self.run.seed, headline_only)
 
-    def _mine(self, language: str) -> Lines:
+    def mine(self, language: str) -> Lines:
         mined = self.run.mine([language], record=False)
         by_word = dict(mined.by_word)
         blues = [word for word in by_word if word.concept == "blue"]
@@ -133,7 +133,7 @@ class GeometryStudy:
 
     def _compute(self, encoders: "list[Encoder]", headline_only: bool) -> dict[str, object]:
         vectors = {encoder.name: self.vectors(encoder, self.lines) for encoder in encoders}
-        masks, departures = self._usable(list(vectors.values()))
+        masks, departures = self.usable(list(vectors.values()))
         used = np.concatenate([mask for words in masks.values() for mask in words.values()])
         kept = self._with_enough_lines(masks, departures)
 
@@ -142,7 +142,7 @@ class GeometryStudy:
             pieces = np.array([counts[mask].mean() for (_, counts), mask in found])
             return [each[mask] for (each, _), mask in found], pieces
 
-        vocabularies = [self._vocabulary(language, words) for language, words in kept.items()]
+        vocabularies = [self.vocabulary(language, words) for language, words in kept.items()]
         families = {encoder.name: self._family(encoder) for encoder in encoders}
         settings, seed = self.settings, self.run.seed
         evidence = geometry_evidence(
@@ -150,12 +150,12 @@ class GeometryStudy:
         )
         return {"evidence": evidence.model_dump(), "departures": departures, "used": used}
 
-    def _vocabulary(self, language: str, masks: dict[WordLabel, Array]) -> Vocabulary:
+    def vocabulary(self, language: str, masks: dict[WordLabel, Array]) -> Vocabulary:
         concept = np.array([self.concepts.index(word.concept) for word in masks])
         counts = [int(mask.sum()) for mask in masks.values()]
         return Vocabulary(language, [word.lemma for word in masks], concept, counts)
 
-    def _usable(self, vectors: list[Vectors]) -> tuple[Masks, list[str]]:
+    def usable(self, vectors: list[Vectors]) -> tuple[Masks, list[str]]:
         """The lines that every encoder can read, so that all read the same ones."""
         masks: Masks = {}
         unreadable = 0

@@ -21,12 +21,13 @@ def choices(run: Run[GeometrySettings], main: Geometry, depth: int) -> Iterator[
     """`depth` is the deepest encoder's; the others take their layer at the same relative depth."""
     size = run.profile.robustness.layer_lines or run.settings.lines_per_word
     for layer in range(depth + 1):
-        label = f"the layer is {layer} of {depth} ({size} lines a word)"
+        label = f"each encoder is read at relative depth {layer} of {depth} ({size} lines a word)"
         yield Choice("layer", label, {"depth": layer / depth, "lines_per_word": size})
     yield Choice("method", "only the first subword is used", {"pooling": "first"})
     yield Choice("method", "vectors are not centred", {"centring": "none"})
-    yield Choice("method", "the first blue stands alone", {"blue": "first"})
-    yield Choice("method", "the second blue stands alone", {"blue": "second"})
+    for blue in ("first", "second"):
+        label = f"a language with two words for blue keeps only the {blue}"
+        yield Choice("method", label, {"blue": blue})
     yield Choice("method", "XLM-R base and large count as one", {"by_family": True})
     yield Choice("method", "capitalised targets are dropped", {"capitalised": False})
     for setting, names in (("languages", main.languages), ("encoders", main.encoders)):

@@ -1,0 +1,119 @@
+"""An RDM in a CSV file: a square table, with the concepts along its top and down its side."""
+
+import csv
+import math
+import unicodedata
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+
+import numpy as np
+from scipy.spatial.distance import squareform
+
+from replication._compute import Array
+from replication.errors import InputError
+
+MAX_BYTES = 1_000_000
+FEWEST_CONCEPTS = 4
+
+
+def read_rdm(path: Path, known: Sequence[str]) -> tuple[list[str], Array]:
+    """The concepts that it has, in the order of `known`, and their distances in pdist order.
+
+    One triangle is enough, and the diagonal may be empty.
+    """
+    try:
+        header, *rows = _rows(path)
+        # R writes no field above the row names.
+        columns = _concepts(header[len(header) > len(rows) or not header[0] :], known, "first row")
+        names = _concepts([row[0] for row in rows], known, "first column")
+        if odd := set(names) ^ set(columns):
+            raise InputError(f"{min(odd)!r} has a row or a column but not both. Add the other.")
+        if len(names) < FEWEST_CONCEPTS:
+            raise InputError(f"has {len(names)} concepts. Give at least {FEWEST_CONCEPTS}.")
+        table = {name: _numbers(row, columns) for name, row in zip(names, rows, strict=True)}
+        concepts = [name for name in known if name in table]
+        square = np.array([[table[a].get(b, np.nan) for b in concepts] for a in concepts])
+        return concepts, _condensed(square, concepts)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _rows(path: Path) -> list[list[str]]:
+    """Without empty rows and columns."""
+    try:
+        if not path.is_file():
+            raise InputError("no such file. Check the path.")
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"larger than {MAX_BYTES:,} bytes. Name a table of distances.")
+        text = path.read_text(encoding="utf-8-sig")
+        separator = max("\t;,", key=text.strip().partition("\n")[0].count)
+        read = csv.reader(text.splitlines(), delimiter=separator, skipinitialspace=True)
+        rows = [row for each in read if any(row := [field.strip() for field in each])]
+    except OSError as error:
+        raise InputError(f"{error.strerror}. Check the path.") from error
+    except (UnicodeDecodeError, csv.Error) as error:
+        raise InputError("not a CSV file in UTF-8. Save it as one.") from error
+    if len(rows) < 2 or sum(map(bool, rows[0])) < 2:
+        raise InputError(
+            "does not start with a row of concepts, between commas, semicolons or tabs. "
+            "Remove any title, and give a row for each concept."
+        )
+    used = sorted({at for row in rows for at, field in enumerate(row) if field})
+    return [[row[at] for at in used if at < len(row)] for row in rows]
+
+
+def _concepts(labels: Sequence[str], known: Sequence[str], where: str) -> list[str]:
+    by_key = {_key(name): name for name in known}
+    found: list[str] = []
+    for label in labels:
+        if (name := label if label in known else by_key.get(_key(label))) is None:
+            close = get_close_matches(_key(label), known, n=1)
+            remedy = f"Did you mean {close[0]!r}?" if close else f"Use {', '.join(known)}."
+            raise InputError(f"{label!r:.40} in the {where} is no concept of the run. {remedy}")
+        if name in found:
+            raise InputError(f"{name!r} is twice in the {where}. Remove one.")
+        found.append(name)
+    return found
+
+
+def _key(label: str) -> str:
+    return unicodedata.normalize("NFC", label).casefold()
+
+
+def _numbers(row: list[str], columns: list[str]) -> dict[str, float]:
+    name, *fields = row
+    if len(fields) > len(columns):
+        raise InputError(
+            f"the row of {name!r} has {len(fields)} values for {len(columns)} concepts. "
+            "Remove the others, and write decimals with a point."
+        )
+    return {b: _number(x, name, b) for b, x in zip(columns, fields, strict=False) if x}
+
+
+def _number(field: str, a: str, b: str) -> float:
+    try:
+        if 0 <= (value := float(field)) < math.inf:
+            return value
+    except ValueError:
+        pass
+    raise InputError(
+        f"{field!r:.40}, between {a!r} and {b!r}, is not a distance. "
+        "Give a plain number of 0 or more, with a decimal point."
+    )
+
+
+def _condensed(square: Array, concepts: list[str]) -> Array:
+    def refuse(wrong: Array, fault: str) -> None:
+        for a, b in np.argwhere(wrong)[:1]:
+            raise InputError(f"the distance between {concepts[a]!r} and {concepts[b]!r} {fault}")
+
+    diagonal, filled = np.eye(len(square), dtype=bool), np.fmax(square, square.T)
+    rounding = 1e-5 * np.nan_to_num(square).max()
+    refuse(diagonal & (square > rounding), "is not 0. Give distances, not similarities.")
+    refuse(~diagonal & np.isnan(filled), "is missing. Add it.")
+    refuse(np.abs(square - square.T) > rounding, "has two values. Make the table symmetric.")
+    distances: Array = squareform(filled, checks=False)
+    if np.ptp(distances) == 0:
+        raise InputError("all distances are the same, so nothing can correlate with them.")
+    return distances

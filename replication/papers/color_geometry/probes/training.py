@@ -1,0 +1,25 @@
+"""Does the geometry take a trained network?"""
+
+from replication.papers.color_geometry.probes.readings import against
+from replication.papers.color_geometry.probes.records import Rival
+from replication.papers.color_geometry.probes.sample import MainSample, most_lines
+from replication.papers.color_geometry.settings import GeometrySettings
+from replication.stats.seeds import generator
+from replication.suite.computing.run import Run
+from replication.suite.paper import Input, Part
+
+
+def _untrained(run: Run[GeometrySettings]) -> Rival:
+    main, readers = run.shared(MainSample), {}
+    for encoder in main.encoders:
+        # A seed for each, or two encoders of one shape would get the same weights.
+        seed = int(generator(run.seed, "untrained", encoder.name).integers(2**32))
+        readers[encoder.name] = main.read(encoder.untrained(seed), main.first()[0])
+    return against(run, readers, main.families)
+
+
+def _reads(run: Run[GeometrySettings]) -> list[Input]:
+    return [Input(lines=most_lines(run), note="with random weights")]
+
+
+PART = Part("untrained", Rival, _untrained, _reads)
