@@ -70,6 +70,12 @@ def _genres(run: Run[GeometrySettings]) -> Genres:
     kept = _with_enough(run, other, left_out)
     used = {word: [lines.by_word[word][at] for at in each] for word, each in kept.items()}
     run.record(Lines(used, lines.files), SECOND)
+    own_texts = {line.text for line in main.lines}
+    if twice := sum(line.text in own_texts for line in lines):
+        left_out.append(
+            f"The corpora overlap: {twice:,} of the second's {len(lines):,} lines are also in the "
+            "first's sample, and are left out there. The genres may overlap as well."
+        )
     layout = Layout(main.vocabularies(kept), main.families, run.settings, run.seed)
     own = [cell_vectors(main.readers, each) for each in (a, b)]
     return compare(layout, [*own, cell_vectors(readers, other)], left_out)
