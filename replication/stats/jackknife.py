@@ -1,0 +1,18 @@
+"""An interval over a few groups, such as languages, from leaving out each in turn."""
+
+import numpy as np
+from scipy.stats import t
+
+from replication._compute import Array
+from replication.stats.effect import ALPHA, Effect, effect
+
+
+def jackknife(name: str, estimate: float, without_each: Array) -> Effect:
+    """With so few groups the standard error is itself uncertain, so the interval uses t."""
+    groups = len(without_each)
+    se = float(np.sqrt((groups - 1) * without_each.var()))
+    found = effect(name, estimate, se, groups)
+    if found.low is None:
+        return found
+    margin = float(t.ppf(1 - ALPHA / 2, groups - 1)) * se
+    return found.model_copy(update={"low": estimate - margin, "high": estimate + margin})
