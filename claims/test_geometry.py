@@ -1,40 +1,66 @@
 """The claims of "Language Organizes Color Geometry in Multilingual Encoders" (Brežģis, 2026)."""
 
-from typing import Any
-
-from replication.errors import UnavailableError
 from replication.geometry.grid import Grid
-from replication.papers.color_geometry import beside
+from replication.papers.color_geometry import beside, stand_ins
 from replication.papers.color_geometry.effects import GeometryAnalysis
-from replication.papers.color_geometry.probes.adjectives import Adjectives
-from replication.suite.judging.case import Case
+from replication.papers.color_geometry.probes import (
+    adjectives,
+    context,
+    genres,
+    human,
+    likeness,
+    model_rdm,
+    other_encoders,
+    spelling,
+    training,
+    word_counts,
+)
 from replication.suite.judging.claim import claim
-from replication.suite.judging.finding import Finding, half
-from replication.suite.wording import span
+from replication.suite.judging.finding import Finding, half, half_of
 
 
-@claim("geometry.language-over-encoder", beside.language_over_encoder)
+@claim(
+    "geometry.language-over-encoder",
+    beside.language_over_encoder,
+    beside.over_concepts,
+    beside.over_languages,
+    beside.baseline,
+    beside.ceiling,
+    beside.disjoint_halves,
+    stand_ins.for_advantage,
+    stand_ins.embedding_layer,
+)
 def test_language_outweighs_encoder(geometry: GeometryAnalysis, finding: Finding) -> None:
-    finding.present(geometry.advantage(), geometry.published.of(Grid.advantage))
-    finding.present(geometry.same_language(), geometry.published.of(Grid.same_language))
+    finding.present(advantage := geometry.advantage(), geometry.published.of(Grid.advantage))
+    with beside.still_showing(advantage):
+        finding.present(geometry.same_language(), geometry.published.of(Grid.same_language))
 
 
-@claim("geometry.language-prototype", beside.language_prototype)
+@claim(
+    "geometry.language-prototype",
+    beside.language_prototype,
+    stand_ins.for_accuracy,
+    stand_ins.embedding_layer,
+)
 def test_an_rdm_gives_away_its_language(geometry: GeometryAnalysis, finding: Finding) -> None:
-    finding.present(geometry.language_accuracy(), geometry.published.of(Grid.language_accuracy))
+    with beside.still_showing(accuracy := geometry.language_accuracy()):
+        finding.present(accuracy, geometry.published.of(Grid.language_accuracy))
     finding.present(geometry.accuracy_lead(), geometry.published.of(Grid.accuracy_lead))
+
+
+# The paper gives no figures for the next two. Their floor comes from its overall Δ.
 
 
 @claim("geometry.no-single-term", beside.range_of_advantage)
 def test_no_single_term_drives_it(geometry: GeometryAnalysis, finding: Finding) -> None:
     for advantage in geometry.without_each_concept():
-        finding.present(advantage, geometry.published.of(Grid.advantage))
+        finding.present(advantage, floor=half_of(geometry.published.of(Grid.advantage)))
 
 
 @claim("geometry.disjoint-samples", beside.range_of_advantage)
 def test_it_holds_in_five_disjoint_samples(geometry: GeometryAnalysis, finding: Finding) -> None:
     for advantage in geometry.in_each_fifth():
-        finding.present(advantage, geometry.published.of(Grid.advantage))
+        finding.present(advantage, floor=half_of(geometry.published.of(Grid.advantage)))
 
 
 @claim("geometry.sentence-invariant", beside.sentence_invariant)
@@ -61,55 +87,48 @@ def test_the_matrix_has_the_published_pattern(geometry: GeometryAnalysis, findin
 # The probes: our questions, not the paper's claims. They never fail a run.
 
 
-@claim("probe.color-specific")
-def test_is_it_about_colour(adjectives: Adjectives, finding: Finding) -> None:
-    lead, color, adjective = adjectives.advantages()
-    finding.present(lead, floor=half(color))
-    finding.ours = f"Δ {span([finding.show(color)])} vs {span([finding.show(adjective)])}"
+@claim("probe.color-specific", adjectives.beside)
+def test_is_it_about_colour(domains: adjectives.Adjectives, finding: Finding) -> None:
+    finding.against_floor(domains.lost(), half(domains.explained()))
 
 
-@claim("probe.beyond-spelling")
-def test_is_it_more_than_spelling(geometry: GeometryAnalysis, finding: Finding) -> None:
-    finding.present(geometry.advantage_beyond_form(), floor=half(geometry.advantage()))
-    finding.ours = f"Δ {span(finding.parts)}, from {span([finding.show(geometry.advantage())])}"
+@claim("probe.beyond-spelling", spelling.beside)
+def test_is_it_more_than_spelling(form: spelling.BeyondForm, finding: Finding) -> None:
+    finding.against_floor(form.other(), half(form.explained()))
 
 
-@claim("probe.needs-training")
-def test_needs_training(case: Case[Any]) -> None:
-    case.need("untrained")
-    raise UnavailableError("its evidence is stored, and its rule is not yet applied")
+@claim("probe.needs-training", training.beside)
+def test_does_it_take_training(untrained: training.Untrained, finding: Finding) -> None:
+    finding.against_floor(untrained.lost(), half(untrained.explained()))
 
 
-@claim("probe.needs-context")
-def test_needs_context(case: Case[Any]) -> None:
-    case.need("alone")
-    raise UnavailableError("its evidence is stored, and its rule is not yet applied")
+@claim("probe.needs-context", context.beside)
+def test_does_it_take_context(alone: context.Alone, finding: Finding) -> None:
+    finding.against_floor(alone.lost(), half(alone.explained()))
 
 
-@claim("probe.needs-encoder")
-def test_needs_encoder(case: Case[Any]) -> None:
-    case.need("counts")
-    raise UnavailableError("its evidence is stored, and its rule is not yet applied")
+@claim("probe.needs-encoder", word_counts.beside)
+def test_does_it_take_a_network(counts: word_counts.WordCounts, finding: Finding) -> None:
+    finding.against_floor(counts.lost(), half(counts.explained()))
 
 
-@claim("probe.across-genres")
-def test_across_genres(case: Case[Any]) -> None:
-    case.need("genres")
-    raise UnavailableError("its evidence is stored, and its rule is not yet applied")
+@claim("probe.across-genres", genres.beside)
+def test_does_it_hold_in_another_genre(corpora: genres.AcrossGenres, finding: Finding) -> None:
+    finding.against_floor(corpora.other(), half(corpora.explained()))
 
 
-@claim("probe.other-encoders")
-def test_other_encoders(case: Case[Any]) -> None:
-    case.need("others")
-    raise UnavailableError("its evidence is stored, and its rule is not yet applied")
+@claim("probe.other-encoders", other_encoders.beside)
+def test_does_it_hold_in_other_encoders(
+    others: other_encoders.OtherEncoders, finding: Finding
+) -> None:
+    finding.against_floor(others.other(), half(others.explained()))
 
 
-@claim("probe.own-rdm")
-def test_own_rdm(case: Case[Any]) -> None:
-    case.need("model")
-    raise UnavailableError("its evidence is stored, and its rule is not yet applied")
+@claim("probe.human-colour", human.beside)
+def test_is_it_like_human_colour_space(people: human.HumanColour, finding: Finding) -> None:
+    finding.against_floor(people.agreement(), likeness.FLOOR)
 
 
-@claim("probe.human-colour")
-def test_human_colour() -> None:
-    raise UnavailableError("its rule is not yet applied")
+@claim("probe.own-rdm", model_rdm.beside)
+def test_is_it_like_the_users_model(own: model_rdm.OwnModel, finding: Finding) -> None:
+    finding.against_floor(own.agreement(), likeness.FLOOR)

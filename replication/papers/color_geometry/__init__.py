@@ -3,7 +3,7 @@
 The methods import their code when they are called, so that listing the claims loads none of it.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from replication.suite.computing.run import Run
     from replication.suite.evidence.records import Variant
     from replication.suite.judging.case import Case
-    from replication.suite.schema import Report
+    from replication.suite.schema import Report, Result
 
 
 class ColorGeometry(Paper):
@@ -74,6 +74,11 @@ class ColorGeometry(Paper):
         from replication.papers.color_geometry.variants import RecordedGrid
 
         return RecordedGrid(variant)
+
+    def shows(self, claim: str, results: "Mapping[str, Result]") -> list[str]:
+        from replication.papers.color_geometry.shows import shows
+
+        return shows(results[claim], results)
 
     def rdms(self, case: "Case[GeometrySettings]") -> "dict[tuple[str, str], pd.DataFrame]":
         from replication.papers.color_geometry.exhibits import labelled_rdms

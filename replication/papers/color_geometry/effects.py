@@ -15,14 +15,49 @@ from replication.papers.color_geometry.published import TEXT, PublishedGeometry
 from replication.papers.color_geometry.records import Geometry, View
 from replication.papers.color_geometry.settings import GeometrySettings
 from replication.stats import correlation
+from replication.stats.concepts import spearman_over_concepts
 from replication.stats.effect import Effect, effect
+from replication.stats.jackknife import jackknife
 from replication.stats.permutation import Permuted, greater, shuffles
 from replication.stats.seeds import generator
+from replication.stats.shares import resampled
 from replication.suite.judging.case import Case
 
 Statistic = Callable[[Grid, Array], Array]
 _CORRELATION = (-1.0, 1.0)
 _SHUFFLES_AT_ONCE = 1000
+CONCEPT_RESAMPLES = 1000
+OVER_CONCEPTS, OVER_LANGUAGES = (
+    "Δ, with its interval over concepts",
+    "Δ, with its interval over languages",
+)
+
+# Stored runs know an effect by the name that it first had. These are what a reader sees.
+_PLAIN = {
+    "Δ: same-language ρ − same-encoder ρ": "the lead of language over encoder (Δ)",
+    "same-language ρ": "agreement between encoders on one language (ρ)",
+    "same-encoder ρ": "agreement between languages in one encoder (ρ)",
+    "language accuracy above chance": "accuracy in naming the language (0 is chance, 1 is perfect)",
+    "its lead over encoder accuracy": "that accuracy, minus the accuracy in naming the encoder",
+    "Δ with the two cells on disjoint halves of the lines": (
+        "Δ when the encoders read disjoint halves of the lines"
+    ),
+    "mean reliability at this size": "agreement between two samples of this run's size (ρ)",
+    "mean reliability at 1,200 lines a word": (
+        "agreement between two samples, projected to 1,200 lines a word (ρ)"
+    ),
+    "ρ of mBERT and XLM-R in English": "agreement of mBERT and XLM-R on English (ρ)",
+    "the others' lead over mmbert in same-language ρ": (
+        "how much more the other encoders agree with each other than with mmBERT (ρ)"
+    ),
+    "r over cells of reliability and same-language ρ": (
+        "correlation of an RDM's reliability with its agreement with other encoders (r)"
+    ),
+    "r with the published matrix, beyond its three means": (
+        "correlation with the published matrix, beyond its block means (r)"
+    ),
+    "Δ beyond spelling and piece counts": "Δ with spelling and piece counts taken out",
+}
 
 
 class GridAnalysis:
@@ -64,6 +99,32 @@ class GridAnalysis:
     def same_encoder(self) -> Effect:
         return self.effect("same-encoder ρ", self.grid.same_encoder(self.rho))
 
+    def baseline(self) -> Effect:
+        name = "agreement between RDMs that share neither language nor encoder (ρ)"
+        return self.effect(name, self.grid.neither(self.rho))
+
+    def encoder_effect(self) -> Effect:
+        name = "what sharing the encoder adds to that agreement"
+        return self.effect(name, self.grid.same_encoder(self.rho) - self.grid.neither(self.rho))
+
+    def concept_resamples(self, purpose: str = "concepts") -> Array:
+        """Δ, and then Δ with the concepts drawn anew."""
+        rng = generator(self.seed, purpose)
+        return self.grid.advantage(spearman_over_concepts(self.data.rdms, CONCEPT_RESAMPLES, rng))
+
+    def advantage_over_concepts(self) -> Effect:
+        return resampled(OVER_CONCEPTS, self.concept_resamples(), len(self.data.concepts))
+
+    def advantage_over_languages(self) -> Effect:
+        grid, rho, count = self.grid, self.rho[0], len(self.data.languages)
+        if count < 3:
+            raise UnavailableError("an interval over languages needs three of them")
+        without = [
+            Grid(grid.language[kept], grid.encoder[kept]).advantage(rho[np.ix_(kept, kept)])
+            for kept in (grid.language != each for each in range(count))
+        ]
+        return jackknife(OVER_LANGUAGES, float(grid.advantage(rho)), np.array(without))
+
     def language_accuracy(self) -> Effect:
         name = "language accuracy above chance"
         return self._by_grid_test(name, Grid.language_accuracy, _CORRELATION)
@@ -82,7 +143,9 @@ class GridAnalysis:
     def in_each_fifth(self) -> list[Effect]:
         if not self.data.fifths:
             fewest = min(map(min, self.data.lines))
-            raise UnavailableError(f"fifths need 15 lines of every word, and one has {fewest}")
+            raise UnavailableError(
+                f"five samples need 15 lines of every word, and one has {fewest}"
+            )
         return [self._of_view(view, self.lines // 5) for view in self.data.fifths]
 
     def advantage_on_disjoint_halves(self) -> Effect:
@@ -100,8 +163,10 @@ class GridAnalysis:
         return self.effect("ρ of mBERT and XLM-R in English", self.rho[:, a, b], test, _CORRELATION)
 
     def lead_over(self, encoder: str) -> Effect:
-        if encoder not in self.data.encoders or len(set(self.data.families)) < 3:
-            raise UnavailableError(f"it needs {encoder} and two other encoders")
+        if encoder not in self.data.encoders:
+            raise UnavailableError(f"it is about the encoder {encoder}, which this run lacks")
+        if (count := len(set(self.data.families))) < 3:
+            raise UnavailableError(f"it needs three encoders in all, and this run has {count}")
         cells = np.array([each == encoder for _, each in self.data.cells])
         name = f"the others' lead over {encoder} in same-language ρ"
         return self.effect(name, self.grid.lead_over(self.rho, cells))
@@ -127,6 +192,10 @@ class GridAnalysis:
         return self.effect(name, correlation.pearson(ours, theirs), test, _CORRELATION)
 
     def advantage_beyond_form(self) -> Effect:
+        return self.effect("Δ beyond spelling and piece counts", self.beyond_form)
+
+    @cached_property
+    def beyond_form(self) -> Array:
         """Δ of partial Spearman correlations: each RDM less its spelling and piece-count RDMs."""
         if self.data.controls is None:
             raise UnavailableError("the evidence has no spelling RDMs")
@@ -134,8 +203,7 @@ class GridAnalysis:
         left = np.stack(
             [correlation.residual(self.ranks[:, at], each) for at, each in enumerate(controls)], 1
         )
-        rho = correlation.cross_pearson(left, left)
-        return self.effect("Δ beyond spelling and piece counts", self.grid.advantage(rho))
+        return self.grid.advantage(correlation.cross_pearson(left, left))
 
     def effect(
         self,
@@ -144,7 +212,8 @@ class GridAnalysis:
         test: Permuted | None = None,
         bounds: tuple[float, float] = (-math.inf, math.inf),
     ) -> Effect:
-        return effect(name, values[0], values[1:].std(ddof=1), self.lines, test, bounds)
+        found = effect(name, values[0], values[1:].std(ddof=1), self.lines, test, bounds)
+        return found.called(_PLAIN.get(name, name))
 
     def _of_view(self, view: View, lines: int) -> Effect:
         advantage = float(self.grid.advantage(correlation.cross_spearman(view.rdms, view.rdms)))

@@ -4,11 +4,14 @@ from typing import TYPE_CHECKING
 
 from replication.corpus.kwic import Line
 from replication.interface.lines import Lines
+from replication.papers.color_geometry.probes.comparison import RivalComparison
 from replication.papers.color_geometry.probes.readings import against
 from replication.papers.color_geometry.probes.records import Rival
 from replication.papers.color_geometry.probes.sample import MainSample, Reader, most_lines
 from replication.papers.color_geometry.settings import GeometrySettings
 from replication.suite.computing.run import Run
+from replication.suite.judging.case import Case
+from replication.suite.judging.finding import Finding
 from replication.suite.paper import Input, Part
 
 if TYPE_CHECKING:
@@ -34,3 +37,13 @@ def _reads(run: Run[GeometrySettings]) -> list[Input]:
 
 
 PART = Part("alone", Rival, _alone, _reads)
+
+
+class Alone(RivalComparison):
+    def __init__(self, case: Case[GeometrySettings]) -> None:
+        super().__init__(case.need(PART.name), "with each word read alone")
+
+
+def beside(alone: Alone, finding: Finding) -> None:
+    alone.tell(finding, "With each word read alone, {} of the effect remains", "No context")
+    alone.tell_more(finding, alone.disjoint.lost())

@@ -1,6 +1,7 @@
 """Does a language keep its geometry in another genre?"""
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from replication._compute import Array
 from replication.errors import UnavailableError
 from replication.interface.labels import WordLabel
 from replication.interface.lines import Lines
+from replication.papers.color_geometry.probes.comparison import Comparison, show_terms, tell_lines
 from replication.papers.color_geometry.probes.readings import Layout
 from replication.papers.color_geometry.probes.records import Genres, Terms
 from replication.papers.color_geometry.probes.sample import (
@@ -23,6 +25,8 @@ from replication.papers.color_geometry.study import GeometryStudy
 from replication.stats.correlation import cross_spearman
 from replication.suite.computing.run import Run
 from replication.suite.computing.shortfalls import require_lines
+from replication.suite.judging.case import Case
+from replication.suite.judging.finding import Finding
 from replication.suite.paper import Input, Part
 
 SECOND = "second_corpus"
@@ -113,3 +117,18 @@ def _reads(run: Run[GeometrySettings]) -> list[Input]:
 
 
 PART = Part("genres", Genres, _genres, _reads)
+
+
+class AcrossGenres(Comparison):
+    def __init__(self, case: Case[GeometrySettings]) -> None:
+        data = self.data = cast(Genres, case.need(PART.name))
+        labels = "within one corpus", "across the two corpora"
+        super().__init__(data.within.advantage, data.across.advantage, data.size, *labels)
+
+
+def beside(genres: AcrossGenres, finding: Finding) -> None:
+    data = genres.data
+    genres.tell(finding, "Across the two corpora, {} of the effect remains", "Another genre")
+    show_terms(finding, data.within, "within one corpus", data.size)
+    show_terms(finding, data.across, "across the two corpora", data.size)
+    tell_lines(finding, data, "in each of three samples")

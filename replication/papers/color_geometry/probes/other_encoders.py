@@ -1,11 +1,15 @@
 """Does the geometry hold for encoders that the paper did not use?"""
 
 from replication.errors import InputError, UnavailableError
+from replication.papers.color_geometry.phrases import listed
+from replication.papers.color_geometry.probes.comparison import RivalComparison
 from replication.papers.color_geometry.probes.readings import against
 from replication.papers.color_geometry.probes.records import Rival
 from replication.papers.color_geometry.probes.sample import MainSample, most_lines
 from replication.papers.color_geometry.settings import GeometrySettings
 from replication.suite.computing.run import Run
+from replication.suite.judging.case import Case
+from replication.suite.judging.finding import Finding
 from replication.suite.paper import Input, Part
 
 
@@ -37,3 +41,18 @@ def _reads(run: Run[GeometrySettings]) -> list[Input]:
 
 
 PART = Part("others", Rival, _others, _reads)
+
+
+class OtherEncoders(RivalComparison):
+    def __init__(self, case: Case[GeometrySettings]) -> None:
+        super().__init__(case.need(PART.name), "in the other encoders")
+
+
+def beside(others: OtherEncoders, finding: Finding) -> None:
+    own, theirs = others.data.own.encoders, others.data.rival.encoders
+    sentence = "In the other encoders, the effect has {} of its size in this run's own"
+    others.tell(finding, sentence, "Other encoders")
+    others.tell_more(finding, others.disjoint.other())
+    finding.notes.append(f"The other encoders are {listed(theirs)}.")
+    if twice := [name for name in theirs if name in own]:
+        finding.caveats.append(f"Not all are new: the run's own encoders include {listed(twice)}.")

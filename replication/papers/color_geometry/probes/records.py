@@ -54,6 +54,10 @@ class Sampled(Record):
     lines: list[list[int]]  # by language, then word
     left_out: list[str] = []  # a sentence for each thing that could not be used
 
+    @property
+    def size(self) -> int:
+        return sum(map(sum, self.lines))
+
 
 class Rival(Sampled):
     """The run's encoders and a rival to them, on the same lines and the same resamples."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import cast
 
 import numpy as np
 import regex
@@ -12,14 +13,19 @@ from replication._compute.threads import thread_map
 from replication.corpus.kwic import Line
 from replication.errors import UnavailableError
 from replication.geometry.rdm import rdm
+from replication.papers.color_geometry.probes.comparison import Comparison, show_terms, tell_lines
 from replication.papers.color_geometry.probes.readings import Layout
 from replication.papers.color_geometry.probes.records import Counts, Terms
 from replication.papers.color_geometry.probes.sample import CellVectors, MainSample, cell_vectors
 from replication.papers.color_geometry.rdms import LineWeights, Vocabulary, across_halves
 from replication.papers.color_geometry.settings import GeometrySettings
 from replication.stats.correlation import ranks, unit
+from replication.stats.shares import resampled
 from replication.suite.computing.run import Run
+from replication.suite.judging.case import Case
+from replication.suite.judging.finding import Finding
 from replication.suite.paper import Input, Part
+from replication.suite.wording import span
 
 FEWEST_OCCURRENCES = 5
 _WORD = regex.compile(r"[\p{Alphabetic}\p{M}]+")
@@ -91,3 +97,25 @@ def _counts(run: Run[GeometrySettings]) -> Counts:
 
 
 PART = Part("counts", Counts, _counts, lambda _: [Input(encoders=())])
+
+
+class WordCounts(Comparison):
+    def __init__(self, case: Case[GeometrySettings]) -> None:
+        data = self.data = cast(Counts, case.need(PART.name))
+        labels = "of the encoders, on disjoint halves", "of word counts"
+        super().__init__(data.encoders.advantage, data.counts.advantage, data.size, *labels)
+
+
+def beside(counts: WordCounts, finding: Finding) -> None:
+    data = counts.data
+    counts.tell(finding, "Plain word counts, with no network, give {} of the effect", "Word counts")
+    show_terms(finding, data.encoders, "for the encoders", data.size)
+    show_terms(finding, data.counts, "for word counts", data.size)
+    name = "Δ of the encoders, with the word counts' RDM taken out"
+    beyond = finding.show(resampled(name, data.beyond_counts.advantage, data.size))
+    finding.notes.append(
+        f"With the word counts' RDM partialled out, the encoders' Δ is {span([beyond])}. That is "
+        "a different question: counts can give an effect of the same size without giving the "
+        "same RDMs."
+    )
+    tell_lines(finding, data, "in two halves")

@@ -1,0 +1,32 @@
+"""Phrases that several of the geometry study's sentences use."""
+
+import math
+from collections.abc import Sequence
+
+from replication.stats.effect import Effect
+from replication.suite.wording import number
+
+
+def listed(items: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def percent(share: float | None) -> str:
+    return "undefined" if share is None else f"{round(100 * share)}%".replace("-", "−")
+
+
+def percent_interval(share: Effect) -> str:
+    return "" if share.low is None else f" [{percent(share.low)}, {percent(share.high)}]"
+
+
+def agreements(language: float | None, encoder: float | None) -> str:
+    return f"ρ {number(language)} for the same language, {number(encoder)} for the same encoder"
+
+
+def hits(language: float, encoder: float, rdms: int, languages: int, encoders: int) -> str:
+    if not math.isfinite(language + encoder):
+        return "undefined"
+    return (
+        f"language named for {language:.0f} of {rdms} RDMs (chance {rdms / languages:.3g}), "
+        f"encoder for {encoder:.0f} (chance {rdms / encoders:.3g})"
+    )
