@@ -31,9 +31,8 @@ from replication.suite.judging.finding import Finding, half, half_of
     stand_ins.embedding_layer,
 )
 def test_language_outweighs_encoder(geometry: GeometryAnalysis, finding: Finding) -> None:
-    finding.present(advantage := geometry.advantage(), geometry.published.of(Grid.advantage))
-    with beside.still_showing(advantage):
-        finding.present(geometry.same_language(), geometry.published.of(Grid.same_language))
+    finding.present(geometry.advantage(), geometry.published.of(Grid.advantage))
+    finding.present(geometry.same_language(), geometry.published.of(Grid.same_language))
 
 
 @claim(
@@ -43,8 +42,7 @@ def test_language_outweighs_encoder(geometry: GeometryAnalysis, finding: Finding
     stand_ins.embedding_layer,
 )
 def test_an_rdm_gives_away_its_language(geometry: GeometryAnalysis, finding: Finding) -> None:
-    with beside.still_showing(accuracy := geometry.language_accuracy()):
-        finding.present(accuracy, geometry.published.of(Grid.language_accuracy))
+    finding.present(geometry.language_accuracy(), geometry.published.of(Grid.language_accuracy))
     finding.present(geometry.accuracy_lead(), geometry.published.of(Grid.accuracy_lead))
 
 

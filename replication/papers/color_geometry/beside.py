@@ -1,9 +1,5 @@
 """Beside the geometry claims: their results in words, and checks that have no say in a verdict."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from replication.errors import UnavailableError
 from replication.geometry.grid import Grid
 from replication.papers.color_geometry.effects import GeometryAnalysis
 from replication.papers.color_geometry.phrases import agreements, hits
@@ -12,17 +8,6 @@ from replication.stats.effect import Effect
 from replication.suite.judging import rules
 from replication.suite.judging.finding import Finding, half_of
 from replication.suite.wording import number, p_value, span
-
-
-@contextmanager
-def still_showing(estimate: Effect) -> Iterator[None]:
-    """A grid too small for its test gets no verdict, but its estimate is worth having."""
-    try:
-        yield
-    except UnavailableError as error:
-        raise UnavailableError(
-            f"{error}. Untested, {estimate.name} is {span([estimate])}"
-        ) from error
 
 
 def language_over_encoder(geometry: GeometryAnalysis, finding: Finding) -> None:
