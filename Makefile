@@ -12,7 +12,7 @@ REPLICATION := $(BIN)/replication
 READY := $(VENV)/.ready
 DEV_READY := $(VENV)/.dev-ready
 
-.PHONY: replicate robustness audit test lint bench docker-replicate buildah-replicate
+.PHONY: replicate robustness audit check check-sample expected lowest test lint bench docker-replicate buildah-replicate
 
 replicate: $(READY)
 	$(REPLICATION) run --profile $(PROFILE) $(ARGS)
@@ -23,6 +23,29 @@ robustness: $(READY)
 # Status 1 says that a claim failed, which is a result of the audit and not a fault in it.
 audit: $(READY)
 	$(REPLICATION) audit $(ARGS) $(if $(findstring --strict,$(ARGS)),,|| test $$? -eq 1)
+
+check: $(READY)
+	$(REPLICATION) check $(ARGS)
+
+# The real encoders on the bundled sample, held to their recorded effects.
+check-sample: $(READY)
+	$(REPLICATION) run --profile sample
+	$(REPLICATION) compare --strict fixtures/sample-expected.json runs/latest
+
+# Rewrites both sets of expected values. Commit them alone, and say why they moved.
+expected: $(READY)
+	$(REPLICATION) check --record
+	$(REPLICATION) run --profile sample
+	$(BIN)/python -m replication.cli.expected runs/latest fixtures/sample-expected.json
+
+# pip cannot resolve to the lowest versions. uv can, and keeps the torch that pip put there.
+lowest:
+	$(PYTHON) -m venv --clear .venv-lowest
+	.venv-lowest/bin/pip install --quiet $(TORCH) uv
+	.venv-lowest/bin/pip uninstall --quiet --yes filelock jinja2
+	.venv-lowest/bin/uv pip install --python .venv-lowest --resolution lowest-direct --editable .
+	.venv-lowest/bin/replication check
+	.venv-lowest/bin/replication audit --out .venv-lowest/audit
 
 # Each worker has a core, so more threads would only fight. Tests of threads set their own number.
 test: $(DEV_READY)
@@ -36,6 +59,7 @@ lint: $(DEV_READY)
 	$(BIN)/lint-imports
 
 bench: $(DEV_READY)
+	$(BIN)/pip install --quiet $(TORCH) --editable '.[bench]'
 	$(BIN)/python -m benchmarks $(ARGS)
 
 docker-replicate:

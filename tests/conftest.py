@@ -1,9 +1,30 @@
+import os
+from pathlib import Path
+
 import pytest
+from support.offline import sitecustomize as offline
+
+os.environ["PYTHONPATH"] = os.pathsep.join(
+    filter(None, (str(Path(offline.__file__).parent), os.getenv("PYTHONPATH")))
+)
+
+
+@pytest.fixture(autouse=True)
+def _the_hub_is_for_marked_tests(request, monkeypatch):
+    if request.node.get_closest_marker("models"):
+        monkeypatch.setenv(offline.HUB_ALLOWED, "1")
+    # The tests below move XDG_CACHE_HOME, and the downloaded encoders must not move with it.
+    home = Path(os.getenv("XDG_CACHE_HOME", Path.home() / ".cache")) / "huggingface"
+    monkeypatch.setenv("HF_HOME", os.getenv("HF_HOME", str(home)))
 
 
 def pytest_collection_modifyitems(items):
     """Whole runs go first, so that no worker is left alone with one at the end."""
-    items.sort(key=lambda item: not {"commands", "test_installed.py"} & {*item.path.parts[-2:]})
+    items.sort(
+        key=lambda item: (
+            not {"commands", "test_installed.py", "test_outside_paper.py"} & {*item.path.parts[-2:]}
+        )
+    )
 
 
 @pytest.fixture(scope="session")

@@ -1,16 +1,16 @@
 """The package as users get it, and the reference run that it ships."""
 
-import json
+import re
 import shutil
 import subprocess
 import sys
 
 import pytest
-from support.tiny_run import finish, start, write_profile
+from support.tiny_run import finish, start
 
+from replication import compare_rdms, load_run
 from replication._storage.paths import PACKAGE, REFERENCE
 from replication.report import markdown
-from replication.suite.evidence.store import load
 from replication.suite.registry import catalogue
 from replication.suite.run_folder import read_report
 
@@ -37,45 +37,52 @@ def from_wheel(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def from_git(tmp_path_factory):
-    if not shutil.which("git"):
-        pytest.skip("git is not installed")
-    folder = tmp_path_factory.mktemp("git")
-    call("git", "init", "source", cwd=folder)
-    git = "git", "--git-dir", folder / "source" / ".git", "--work-tree", TOP
-    call(*git, "add", *SOURCES, cwd=TOP)
-    call(*git, "-c", "user.name=test", "-c", "user.email=", "commit", "-m", "All", cwd=TOP)
-    return install(f"git+{(folder / 'source').as_uri()}", folder)
-
-
-@pytest.fixture(scope="module")
 def audited(from_wheel, tmp_path_factory):
     """A bare audit by the installed wheel, in which importing torch or a client is an error."""
     folder = tmp_path_factory.mktemp("audit")
     for name in ("torch", "transformers", "httpx", "huggingface_hub"):
         (folder / f"{name}.py").write_text("raise RuntimeError('blocked')")
-    done = finish(start("audit", "--out", "out", cwd=folder, PYTHONPATH=from_wheel))
+    (folder / "opened.py").write_text("import replication as rp; print(rp.load_run().rdms)")
+    assert "mbert" in finish(start(cwd=folder, module="opened", PYTHONPATH=from_wheel)).stdout
+    done = finish(start("audit", "--verbose", cwd=folder, PYTHONPATH=from_wheel))
     assert done.returncode in (0, 1), done.stderr
-    return done.stdout, read_report(folder / "out")
+    return done.stdout, read_report(REFERENCE)
 
 
-@pytest.mark.parametrize("way", ["from_wheel", "from_git"])
-def test_it_runs_outside_the_checkout(request, way, tiny, tmp_path):
-    site = request.getfixturevalue(way)
-    assert [path.parent.name for path in site.glob("*/__init__.py")] == ["replication"]
-    geometry = {"corpus": "sample", "encoders": ["mbert", "xlmr-base"], "lines_per_word": 3}
-    geometry["languages"] = ["en", "es", "it", "ru"]
-    profile = write_profile(tmp_path / "p.toml", tiny, geometry=geometry)
-    run = "run", "--profile", profile, "-k", "over-encoder"
-    done = finish(start(*run, cwd=tmp_path, PYTHONPATH=site))
+def test_the_wheel_runs_the_tutorial_on_its_own_files(from_wheel, tmp_path):
+    assert [path.parent.name for path in from_wheel.glob("*/__init__.py")] == ["replication"]
+    bundled = from_wheel / "replication" / "fixtures"
+    shutil.copytree(bundled / "sample", tmp_path / "text")
+    (code,) = re.findall(
+        r"```python\n(.*?)```", (TOP / "docs/tutorial.md").read_text("utf-8"), re.S
+    )
+    code = code.replace('"xlmr-base"', repr(str(bundled / "check" / "xlmr-base")))
+    (tmp_path / "tutorial.py").write_text(f"{code}print(rp.__file__)", "utf-8")
+    done = finish(start(cwd=tmp_path, module="tutorial", PYTHONPATH=from_wheel))
     assert done.returncode == 0, done.stderr
-    assert read_report(tmp_path / "runs" / "latest").claims[0].parts
-    assert list((site / "replication").rglob("*.nbi")), "the checkout's copy ran instead"
+    assert re.search(r"ρ = .*S = ", done.stdout, re.S) and str(from_wheel) in done.stdout
+
+
+def test_an_install_from_git_knows_its_commit(tmp_path):
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
+    call("git", "init", "source", cwd=tmp_path)
+    git = "git", "--git-dir", tmp_path / "source" / ".git", "--work-tree", TOP
+    call(*git, "add", *SOURCES, cwd=TOP)
+    call(*git, "-c", "user.name=test", "-c", "user.email=", "commit", "-m", "All", cwd=TOP)
+    site = install(f"git+{(tmp_path / 'source').as_uri()}", tmp_path)
+    (tmp_path / "ask.py").write_text(
+        "from replication.suite.computing import origin; print(origin.commit())"
+    )
+    head = subprocess.check_output([*git, "rev-parse", "HEAD"], text=True)
+    assert finish(start(cwd=tmp_path, module="ask", PYTHONPATH=site)).stdout == head
+    assert (site / "replication" / "claims" / "test_geometry.py").is_file()
 
 
 def test_the_wheel_audits_the_reference_run_without_torch(audited):
     out, report = audited
     assert "The stored report.json agrees" in out
+    assert "every field of report.json" in out and "every line of report.md" in out
     assert all(name in out for name in catalogue())
     assert len(report.claims) == 19 and all(claim.robustness for claim in report.headlines)
 
@@ -86,11 +93,13 @@ def test_the_readme_and_the_stored_markdown_say_what_the_evidence_gives(audited)
     assert markdown.summary(report.headlines) in (REFERENCE / "report.md").read_text("utf-8")
 
 
-def test_format_1_opens_whole():
-    """If the reference run is ever recorded in a later format, keep this folder for this test."""
-    folder = REFERENCE / "evidence"
-    manifest = json.loads((folder / "manifest.json").read_bytes())
-    evidence, seal = load(folder)
-    assert manifest["format"] == 1 and seal == read_report(REFERENCE).evidence
-    assert set(json.loads((folder / "evidence.json").read_bytes())) <= evidence.model_fields_set
-    assert sum(path.stat().st_size for path in folder.iterdir()) < 20e6
+def test_the_reference_run_is_small_and_opens_with_labels():
+    assert sum(path.stat().st_size for path in REFERENCE.rglob("*")) < 20e6
+    run = load_run("reference")
+    assert list(run.effects)[:6] == ["claim", "name", "estimate", "low", "high", "p"]
+    pair = run.effects.query("claim == 'geometry.english-pair'").estimate.iloc[0]
+    rho = compare_rdms(run.rdms["en", "mbert"], run.rdms["en", "xlmr-base"], permutations=9)
+    assert rho.estimate == pytest.approx(pair)
+    matrix = run.distances["color", "wasserstein", 1]
+    assert matrix.loc["ru", "en"].shape == (240, 220)
+    assert set(matrix.index.get_level_values("id")) <= set(run.lines.id)

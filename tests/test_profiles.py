@@ -49,6 +49,9 @@ FAULTS = [
         "[geometry]\nline_per_word = 5",
         "key 'geometry.line_per_word'. Did you mean 'lines_per_word'",
     ),
+    ('[topology]\nencoders = ["mbert"]', "key 'topology.encoders'. Did you mean 'encoder'"),
+    ('[geometry]\nencoder = "mbert"', "key 'geometry.encoder'. Did you mean 'encoders'"),
+    ("[sources]\ncutof = 1", "key 'sources.cutof'. Remove it"),
     ("[geometery]", "key 'geometery'. Did you mean 'geometry'"),
     ('extend = "sample"', "key 'extend'. Did you mean 'extends'"),
     ("lines_per_word = 5", "unknown key 'lines_per_word'.*own table"),
@@ -68,7 +71,7 @@ FAULTS = [
     ('[sources]\ncc100_url = "mirror/cc-100"', "sources.cc100_url"),
     ('[geometry]\ncorpus = "~no-such-user/text"', "~no-such-user"),
     ('[geometry]\ncorpus = ""', "corpus is empty"),
-    ('extends = "papers"', "Give one of paper, sample"),
+    ('extends = "papers"', "Give one of laptop, paper, sample"),
     ("seed = ", "not valid TOML"),
     ("tf32 = true\nseed =\u00a03", r"line 2.*Correct 'seed =\\xa03'"),
     ("", "sets nothing"),
@@ -92,7 +95,9 @@ def test_a_bad_option_is_blamed_on_the_command_line():
 
 
 def test_an_unknown_profile_lists_the_bundled_ones():
-    with pytest.raises(InputError, match=r"papers: no such profile. Give paper, sample or a TOML"):
+    with pytest.raises(
+        InputError, match=r"papers: no such profile. Give laptop, paper, sample or a TOML"
+    ):
         load_profile("papers")
 
 

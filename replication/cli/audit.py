@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 from packaging.version import InvalidVersion, Version
@@ -15,7 +16,7 @@ from replication.report.folder import HTML, PAGES, first_altered_line, rendered,
 from replication.suite.auditing import agreement
 from replication.suite.auditing.differences import Difference, results_by_id
 from replication.suite.evidence.records import Evidence
-from replication.suite.evidence.store import FOLDER, load
+from replication.suite.evidence.store import FOLDER, copy, load
 from replication.suite.judging.results import REPEAT, exit_status, report_of
 from replication.suite.judging.session import judge
 from replication.suite.paper import Entry
@@ -38,8 +39,8 @@ def audit(name: str, out: str | None = None, strict: bool = False, verbose: bool
         report = rejudged(evidence, seal, stored)
         outcome = _Outcome(folder, evidence, stored, report)  # before `out` can replace the files
         if out is not None:
-            target, new_seal = store_evidence(evidence, out)
-            write_reports(report.model_copy(update={"evidence": new_seal}), target, evidence.repeat)
+            target, _ = store_evidence(partial(copy, folder / FOLDER), out)
+            write_reports(report, target, evidence.repeat)
     if report.results:
         terminal.show(report, stdout(), verbose)
     if out is not None:

@@ -5,7 +5,7 @@ import re
 import tempfile
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -15,8 +15,7 @@ from filelock import FileLock, Timeout
 from replication._terminal.progress import say
 from replication.errors import InputError, is_disk_full
 from replication.report.folder import JUNIT, NAMES
-from replication.suite.evidence.records import Evidence
-from replication.suite.evidence.store import FOLDER, SEAL, save
+from replication.suite.evidence.store import FOLDER, SEAL
 from replication.suite.judging.results import REPEAT
 
 RUNS = Path("runs")
@@ -58,12 +57,14 @@ def reserved(out: str | None) -> Iterator[None]:
         yield
 
 
-def store_evidence(evidence: Evidence, out: str | None) -> tuple[Path, str]:
+def store_evidence(
+    write: Callable[[Path], str], out: str | None, profile: str = ""
+) -> tuple[Path, str]:
     """The run's folder and its seal. The evidence appears there whole or not at all."""
-    name = re.sub(r"\W+", "-", str(evidence.provenance.settings.get("name")))[:40]
+    name = re.sub(r"\W+", "-", profile)[:40]
     folder = _fresh(RUNS, f"-{name}") if out is None else Path(out)
     with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as draft:
-        seal = save(evidence, Path(draft) / FOLDER)
+        seal = write(Path(draft) / FOLDER)
         _set_aside(folder)
         (Path(draft) / FOLDER).rename(folder / FOLDER)
     return folder, seal

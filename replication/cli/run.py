@@ -1,6 +1,7 @@
 """`replication run`: gather what the selected claims need, judge them, and keep everything."""
 
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from replication._storage.cache import Cache
@@ -13,6 +14,7 @@ from replication.report.folder import HTML, write_reports
 from replication.suite.computing.gather import Gathering
 from replication.suite.computing.plan import plan
 from replication.suite.evidence.records import Evidence
+from replication.suite.evidence.store import save
 from replication.suite.judging.results import exit_status
 from replication.suite.judging.session import judge, select
 from replication.suite.paper import Entry
@@ -46,7 +48,9 @@ class Job(ExitStack):
         gathering = self.checked(entries)
         self.enter_context(reserved(self.options.out))
         evidence = gathering.evidence(self.options.command())
-        self._folder, seal = store_evidence(evidence, self.options.out)
+        self._folder, seal = store_evidence(
+            partial(save, evidence), self.options.out, self._profile.name
+        )
         self._repeat = evidence.repeat
         return evidence, seal
 

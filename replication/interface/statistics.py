@@ -23,6 +23,7 @@ def compare_rdms(
     a: pd.DataFrame,
     b: pd.DataFrame,
     *,
+    name: str = "ρ between the RDMs",
     permutations: int = 10_000,
     resamples: int = 1000,
     seed: int = 0,
@@ -39,7 +40,7 @@ def compare_rdms(
     rho = spearman_over_concepts(both, draws.resamples, rng)[:, 0, 1]
     defined = rho[1:][np.isfinite(rho[1:])]  # a resample of two concepts has no correlation
     se = defined.std(ddof=1) if len(defined) > 1 else np.nan
-    return effect("ρ between the RDMs", rho[0], se, len(a), test, (-1, 1))
+    return effect(name, rho[0], se, len(a), test, (-1, 1))
 
 
 def condensed_rdm(rdm: pd.DataFrame, name: str, concepts: list[str] | None = None) -> Array:
@@ -75,6 +76,7 @@ def separation(
     by: str | ArrayLike = "language",
     within: str | ArrayLike | None = None,
     *,
+    name: str = "S",
     permutations: int = 10_000,
     resamples: int = 1000,
     seed: int = 0,
@@ -94,14 +96,14 @@ def separation(
         raise InputError("by gives one group, or a group to each line; give at least two groups.")
     if within is None:
         design = Design("separation", group, group, draws)
-        return design.effect("S", design.separation(matrix), design.test(matrix))
+        return design.effect(name, design.separation(matrix), design.test(matrix))
     strata = _labels(distances.table, "within", within)
     cells = strata * (group.max() + 1) + group
     if len(set(cells)) == len(set(strata)):
         raise InputError("no two groups share a label of within, so nothing can be shuffled.")
     design = Design("separation", group, cells, draws)
     test = gap_test(matrix, design.shuffles(group, strata))
-    return design.effect("S", design.centred_separation(matrix, strata), test)
+    return design.effect(name, design.centred_separation(matrix, strata), test)
 
 
 def _labels(table: pd.DataFrame, name: str, given: str | ArrayLike) -> Array:

@@ -123,7 +123,7 @@ def test_a_word_without_hits_and_a_broken_model_shrink_the_grid(command, profile
     command("run", "--profile", profile, "-k", f"{GRID} or mmbert", "--out", "out")
     judged, left_out = read_report(tmp_path / "out").claims
     told = " ".join(judged.departures)
-    assert "it is left out" in told and "viola" in told and "mmbert is left out" in told
+    assert "Italian is left out" in told and "viola" in told and "mmbert is left out" in told
     assert judged.effects[0].estimate is not None
     assert left_out.verdict == "NOT RUN"
 

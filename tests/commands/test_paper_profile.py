@@ -8,6 +8,7 @@ from support.tiny_run import effects, write_profile
 
 from replication.encoders.engine import Engine
 from replication.suite.evidence.store import load
+from replication.suite.profiles import load_profile
 from replication.suite.run_folder import read_report
 
 
@@ -24,7 +25,7 @@ def test_it_judges_19_claims_on_30_cells_and_then_only_judges(command, tiny, tmp
         assert (status, server.requests) == (0, [])
         assert "download" in plan and "19 to judge" in plan and not (tmp_path / "runs").exists()
 
-        status, out, _ = command("run", "--profile", profile)
+        status, out, _ = command("run", "--profile", profile, "--verbose")
         first = (tmp_path / "runs" / "latest").resolve()
         _, plan, _ = command("run", "--profile", profile, "--dry-run")
         assert "download " not in plan and "0 heads to go" in plan
@@ -36,7 +37,7 @@ def test_it_judges_19_claims_on_30_cells_and_then_only_judges(command, tiny, tmp
     assert {claim.verdict for claim in report.claims} <= {"PASS", "FAIL", "INCONCLUSIVE"}
     assert status == 1  # a random mBERT cannot give Figure 1
     assert all(claim.id in out for claim in report.claims)
-    assert len(load(first / "evidence")[0].geometry.cells) == 30
+    assert len(load(first / "evidence")[0].papers["geometry"].parts["grid"].cells) == 30
     assert len(ElementTree.parse(first / "junit.xml").findall(".//testcase")) == 19
     assert report.provenance.crosscheck.distances > 0
 
@@ -62,3 +63,21 @@ def test_with_no_network_the_claims_are_not_run(command, tiny, tmp_path):
     assert status == 3
     assert [claim.verdict for claim in claims] == ["NOT RUN"] * 18
     assert all("could not be read" in x.reason and "--corpus" in x.reason for x in claims)
+
+
+def test_the_laptop_profile_reads_a_short_start_of_cc100_for_both_studies(command, tiny, tmp_path):
+    """Each file goes on past the budget, which is scaled down like the rest."""
+    assert load_profile("laptop").sources.cc100_bytes == 64 * 2**20
+    filler = [hashlib.sha256(bytes(n)).hexdigest() for n in range(3000)]
+    files = cc100_files({code: lines + filler for code, lines in sample_texts().items()})
+    with Server(files) as server:
+        limits = sources(server.url) | {"cc100_bytes": 90_000}
+        small = {"geometry": {"lines_per_word": 3}, "topology": {"lines_per_word": 2}}
+        profile = write_profile(tmp_path / "p.toml", tiny, "laptop", sources=limits, **small)
+        command("run", "--profile", profile, "-k", "over-encoder or fertility", "--out", "out")
+    report = read_report(tmp_path / "out")
+    read = {(x.study, f.bytes, f.stopped) for x in report.provenance.corpora for f in x.files}
+    assert read == {("geometry", 90_000, "budget"), ("topology", 90_000, "budget")}
+    assert all(claim.parts for claim in report.claims)
+    assert list(report.provenance.models) == ["mbert", "xlmr-base"]
+    assert {name for name, _ in server.requests} == set(files)

@@ -40,6 +40,7 @@ def write_profile(path, encoders, extends="paper", **tables):
 def start(*arguments, cwd, module="replication", **environment):
     """In `cwd`, which also holds the cache."""
     variables = {"XDG_CACHE_HOME": cwd / "cache", "PYTHONPATH": PACKAGE.parent} | environment
+    variables["PYTHONPATH"] = f"{variables['PYTHONPATH']}{os.pathsep}{os.environ['PYTHONPATH']}"
     return subprocess.Popen(
         [sys.executable, "-m", module, *map(str, arguments)],
         cwd=cwd,

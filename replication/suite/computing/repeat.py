@@ -10,7 +10,7 @@ import tomlkit
 from replication.corpus.words import word_list_files
 from replication.suite.evidence.provenance import ModelUsed
 from replication.suite.profiles import Table, file_places, folder_places, portable
-from replication.suite.settings import Profile
+from replication.suite.settings import CORPUS_KEYS, Profile
 
 PROFILE = "profile.toml"
 _HEADING = """\
@@ -23,6 +23,10 @@ _HEADING = """\
 def repeat_files(profile: Profile, used: Mapping[str, ModelUsed]) -> dict[str, str]:
     """Each file's text, by its name in the run's `repeat` folder."""
     whole, table, files = profile.table(), portable(profile), {}
+    for name, study in profile.studies.items():
+        for key in (*CORPUS_KEYS, "words"):
+            if table[name][key] != whole[name][key] == getattr(type(study)(), key):
+                table[name][key] = whole[name][key] = None  # it comes with the paper's package
     for holder, key in folder_places(table):
         if holder[key].endswith("/"):
             holder[key] = f"../{holder[key]}"

@@ -84,6 +84,14 @@ def load(folder: Path) -> tuple[Evidence, str]:
     return evidence, seal
 
 
+def copy(source: Path, folder: Path) -> str:
+    """The sealed files as they are, in whatever format, so that the copy has the same seal."""
+    manifest, seal = _manifest(source)
+    for name in (*manifest.files, MANIFEST, SEAL):
+        write_atomically(folder / name, read_plain_file(source / name, MAX_ARRAY_BYTES))
+    return seal
+
+
 def check_storable(part: object) -> None:
     """Raise now for a part that `save` could not write, or `load` would not read."""
     arrays: dict[str, Array] = {}

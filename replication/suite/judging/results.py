@@ -1,11 +1,12 @@
 """From findings to the report, and from the report to an exit status."""
 
 import shlex
+import tomllib
 from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
 
-from pydantic_core import to_jsonable_python
+from pydantic import TypeAdapter
 
 from replication import __version__
 from replication.suite.evidence.records import Evidence
@@ -53,11 +54,13 @@ def report_of(
         departures=departed,
         evidence=seal,
         provenance=evidence.provenance,
-        exhibits=to_jsonable_python({k: v for each in exhibits for k, v in each.items()}),
+        exhibits=TypeAdapter(Any).dump_python(
+            {k: v for each in exhibits for k, v in each.items()}, mode="json"
+        ),
         release=__version__,
         drawn_with=version("matplotlib"),
         papers={name: _note(case) for name, case in judged.items()},
-        rerun=_rerun(evidence, judged),
+        rerun=_rerun(evidence),
         unjudged=[
             x for own in evidence.papers.values() for x in own.claims if x not in catalogue()
         ],
@@ -127,21 +130,22 @@ def _command(evidence: Evidence) -> list[str]:
     return ["replication", "run", "--profile", f"{REPEAT}/profile.toml", *varied]
 
 
-def _rerun(evidence: Evidence, judged: Mapping[str, Case[Any]]) -> Rerun | None:
+def _rerun(evidence: Evidence) -> Rerun | None:
     if not evidence.repeat:
         return None
-    settings, words = evidence.provenance.settings, _command(evidence)
+    words = _command(evidence)
     asked = {name for own in evidence.papers.values() for name in own.claims}
     own = [x for x in catalogue().values() if x.study in evidence.papers]
     if asked != {x.id for x in own if "--robustness" in words or not x.probe}:
         words = [*words, "-k", " or ".join(sorted(asked))]
     elif len(evidence.papers) == 1:
         words = [*words, "--study", *evidence.papers]
-    tables = {name: settings[name] for name in ("sources", *judged) if name in settings}
-    folders = [at[key] for at, key in folder_places(tables) if key != "words"]
-    specs = next(iter(judged.values())).profile.encoders if judged else {}
-    folders += [specs[name].source for name in evidence.provenance.models if name in specs]
-    needs = [folder for folder in dict.fromkeys(folders) if folder.endswith("/")]
+    table = tomllib.loads(evidence.repeat.get("profile.toml", ""))
+    read = {name: table[name] for name in ("sources", *evidence.papers) if name in table}
+    folders = [holder[key] for holder, key in folder_places(read)]
+    specs = table.get("encoders", {})
+    folders += [specs[name]["source"] for name in evidence.provenance.models if name in specs]
+    needs = [x.removeprefix("../") for x in dict.fromkeys(folders) if x.startswith("../")]
     return Rerun(command=shlex.join(words), needs=needs)
 
 
