@@ -1,7 +1,7 @@
 """Word vectors from real mBERT, beside other runtimes that are cut at the same layer.
 
 All start from the same tokens. Our engine takes them in blocks, as in a study. The peers take
-batches of lines sorted by length over the whole input, which leaves them almost no padding.
+batches of lines sorted by length over the whole input, which leaves them little padding.
 """
 
 import tomllib
@@ -26,7 +26,7 @@ from replication.encoders.settings import EncoderSpec
 from replication.encoders.tokens import Tokenizer, Tokens
 
 _BLOCK_LINES = 100  # as in the studies
-_PEER_BATCH = 25
+_PEER_BATCH = 10  # larger batches add padding, and gain little on one thread
 _MAX_TOKENS = 256
 _ROUNDS = 3
 Side = Callable[[list[Tokens]], Array]
