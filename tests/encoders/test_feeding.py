@@ -1,6 +1,7 @@
 """Batches and threads, on the CPU and on a simulated GPU."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -39,7 +40,7 @@ def vectors_of(model, words=WORDS):
 def gpu(monkeypatch):
     """A "cuda" that computes on the CPU, in a memory for `room` tokens that all threads share."""
     state = SimpleNamespace(room=10**6, held=0, tried=[], ran=[], threads=set())
-    state.error = torch.OutOfMemoryError()
+    state.error, state.seconds, state.ran_before_load = torch.OutOfMemoryError(), 0, []
 
     def limited(forward):
         def run(batch, *rest):
@@ -49,6 +50,7 @@ def gpu(monkeypatch):
             try:
                 if state.held > state.room:
                     raise state.error
+                time.sleep(state.seconds)
                 state.ran.append(sum(batch.lengths))
                 return forward(batch, *rest)
             finally:
@@ -59,6 +61,7 @@ def gpu(monkeypatch):
     def network(*arguments):
         real = Bert(*arguments[:-1], "cpu")
         if arguments[-1] == "cuda":
+            state.ran_before_load.append(len(state.ran))
             real.target_states, real.attention = map(limited, (real.target_states, real.attention))
         return real
 
@@ -95,11 +98,19 @@ def test_diagrams_go_back_to_their_lines_from_full_batches(model_of, gpu, monkey
 
 
 def test_callers_on_many_threads_do_not_take_each_others_memory(model_of, gpu):
-    gpu.room = 64
+    model = model_of("mbert", "cuda")
+    loaded, tokens = model.load(8), model.tokenizer(LINES[:1], 64)
+    gpu.room, gpu.seconds = len(tokens[0].ids), 0.05  # for one caller at a time
     with ThreadPoolExecutor(4) as pool:
-        found = pool.map(Vectors(model_of("mbert", "cuda"), 64, READING).of, WORDS[:4])
-    expected = vectors_of(model_of("mbert"), WORDS[:4])
-    assert_allclose(np.concatenate([each for each, _ in found]), expected, atol=2e-4)
+        list(pool.map(lambda _: loaded.vectors(tokens, [READING]), range(4)))
+    assert gpu.ran == [gpu.room] * 4
+
+
+def test_a_model_is_loaded_onto_the_gpu_only_when_the_last_is_done(model_of, gpu):
+    gpu.seconds, model = 0.05, model_of("mbert", "cuda")
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(Vectors(model, 64, READING).of, WORDS[:3]))
+    assert gpu.ran_before_load == [0, 1, 2]
 
 
 @pytest.mark.parametrize(
