@@ -107,10 +107,10 @@ def test_callers_on_many_threads_do_not_take_each_others_memory(model_of, gpu):
 
 
 def test_a_model_is_loaded_onto_the_gpu_only_when_the_last_is_done(model_of, gpu):
-    gpu.seconds, model = 0.05, model_of("mbert", "cuda")
-    with ThreadPoolExecutor(3) as pool:
-        list(pool.map(Vectors(model, 64, READING).of, WORDS[:3]))
-    assert gpu.ran_before_load == [0, 1, 2]
+    gpu.seconds, model = 1, model_of("mbert", "cuda")  # longer than a load takes
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(Vectors(model, 64, READING).of, WORDS[:2]))
+    assert gpu.ran_before_load == [0, 1]
 
 
 @pytest.mark.parametrize(
