@@ -40,6 +40,21 @@ def kernel(function: F) -> F:
     return jit(function, **_OPTIONS)
 
 
+def monomorphic(compiled: F) -> F:
+    """A kernel that is always given the same types, called without checking them again.
+
+    Finding the type of a large record takes numba as long as a small kernel takes to run.
+    """
+    entry: Any = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal entry
+        entry = entry or cast(Any, compiled).compile(tuple(map(numba.typeof, arguments)))
+        return entry(*arguments)
+
+    return cast(F, call)
+
+
 @cache
 def _checksum(package: Path) -> int:
     sources = [Path(__file__), Path(__file__).with_name("simd.py"), *sorted(package.glob("*.py"))]
@@ -68,8 +83,18 @@ def lowest_bit(_typing: Any, word: Any) -> Any:
 
 
 @primitive
+def choose(_typing: Any, condition: Any, chosen: Any, other: Any) -> Any:
+    """`chosen if condition else other`, without a branch for the processor to guess wrongly."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.select(*values)
+
+    return chosen(types.boolean, chosen, chosen), emit
+
+
+@primitive
 def bare(_typing: Any, record: Any) -> Any:
-    """A named tuple with each contiguous array in it, at any depth, replaced by a pointer.
+    """A contiguous array as a pointer, or a named tuple with each one in it replaced so.
 
     A pointer is indexed like a flat array, but without the test for a negative index.
     """

@@ -33,16 +33,16 @@ def buffer(size: int, dtype: DTypeLike = np.float64) -> NDArray[Any]:
 
 
 class _Vector(types.Type):
-    def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
-        super().__init__(f"Lanes({dtype})")
+    def __init__(self, dtype: Any, count: int = LANES) -> None:
+        self.dtype, self.count = dtype, count
+        super().__init__(f"Lanes({dtype}, {count})")
 
 
 @register_model(_Vector)
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, vector: _Vector) -> None:
         item = manager.lookup(vector.dtype).get_value_type()
-        lowered = ir.VectorType(item, LANES)
+        lowered = ir.VectorType(item, vector.count)
         super().__init__(manager, vector, lowered)  # type: ignore[no-untyped-call]
 
 
@@ -62,7 +62,9 @@ def _widen(context: Any, builder: Any, value: Any, kind: Any, vector: _Vector) -
         return value
     item = context.cast(builder, value, kind, vector.dtype)
     blank = ir.Constant(context.get_value_type(vector), None)
-    return _shuffle(builder, builder.insert_element(blank, item, ir.IntType(32)(0)), [0] * LANES)
+    return _shuffle(
+        builder, builder.insert_element(blank, item, ir.IntType(32)(0)), [0] * vector.count
+    )
 
 
 def _test(builder: Any, symbol: str, x: Any, y: Any) -> Any:
@@ -132,16 +134,37 @@ def _address(builder: Any, pointer: Any, at: Any, vector: Any) -> Any:
     return builder.bitcast(builder.gep(pointer, [at]), vector.as_pointer())
 
 
-@primitive
-def load(_typing: Any, pointer: Any, at: Any) -> Any:
-    """`pointer[at : at + LANES]`."""
-    vector = _Vector(pointer.dtype)
-
+def _load(vector: _Vector, pointer: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         address = _address(builder, values[0], values[1], context.get_value_type(vector))
         return builder.load(address, align=1)
 
     return vector(pointer, types.int64), emit
+
+
+@primitive
+def load(_typing: Any, pointer: Any, at: Any) -> Any:
+    """`pointer[at : at + LANES]`."""
+    return _load(_Vector(pointer.dtype), pointer)
+
+
+@primitive
+def load_half(_typing: Any, pointer: Any, at: Any) -> Any:
+    """`pointer[at : at + LANES // 2]`. A half vector takes arithmetic and `lane`, but no mask."""
+    return _load(_Vector(pointer.dtype, LANES // 2), pointer)
+
+
+@primitive
+def multiply_add(_typing: Any, x: Any, y: Any, z: Any) -> Any:
+    """`x * y + z` in float32, where x is a vector. This alone is fused, if the processor can."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        wide = [_widen(context, builder, *at, x) for at in zip(values, signature.args, strict=True)]
+        kind = ir.FunctionType(wide[0].type, [wide[0].type] * 3)
+        name = f"llvm.fmuladd.v{x.count}f32"
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), wide)
+
+    return x(x, y, z), emit
 
 
 @primitive

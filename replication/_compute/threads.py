@@ -4,8 +4,9 @@ Work is cut into pieces that do not depend on the number of threads, and each pi
 thread, so every sum is taken in the same order on any machine size.
 """
 
+import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -13,6 +14,8 @@ import numba
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_WORKER = "replication-worker"
 
 
 def thread_count() -> int:
@@ -24,7 +27,7 @@ def thread_map(
     function: Callable[[Item], Result], items: Iterable[Item], threads: int = 0, held: int = 0
 ) -> Iterator[Result]:
     """Results in order. With `held`, no more than that many are begun and not yet taken."""
-    pool = ThreadPoolExecutor(threads or thread_count())
+    pool = ThreadPoolExecutor(threads or thread_count(), _WORKER)
     begun: deque[Future[Result]] = deque()
     try:
         for item in items:
@@ -35,3 +38,11 @@ def thread_map(
             yield begun.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)  # Ctrl-C must not wait for the whole queue
+
+
+def share_out(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """`thread_map` for short computations. A worker does them alone, as the cores are taken."""
+    threads = min(thread_count(), len(items))
+    if threads < 2 or threading.current_thread().name.startswith(_WORKER):
+        return [function(item) for item in items]
+    return list(thread_map(function, items, threads))

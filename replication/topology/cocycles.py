@@ -96,6 +96,8 @@ def _eliminate(basis: Cocycles, used: int, slot: int) -> None:
     for row in range(basis.nodes * basis.words):
         sets = tail(basis.sets, row * basis.capacity)
         word = sets[slot]
+        if basis.words > 1 and word == 0:  # as most are; in a small graph, asking costs more
+            continue
         for at in range(0, used, LANES):
             _toggle(sets, at, basis.odd[at], word)
     basis.births[slot] = VACANT

@@ -14,8 +14,9 @@ def pair_cost(births_apart: Lanes, deaths_apart: Lanes, ground: int) -> Lanes:
     """The cost of matching two points whose coordinates differ by these amounts."""
     if ground == EUCLIDEAN:
         return np.sqrt(births_apart * births_apart + deaths_apart * deaths_apart)
-    apart = max(abs(births_apart), abs(deaths_apart))
-    return apart * apart if ground == SQUARED_CHEBYSHEV else apart
+    if ground == SQUARED_CHEBYSHEV:
+        return max(births_apart * births_apart, deaths_apart * deaths_apart)
+    return max(abs(births_apart), abs(deaths_apart))
 
 
 @step

@@ -12,6 +12,8 @@ from replication.errors import InputError
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.int64]
 
+_KEPT = np.dtype(np.float32), np.dtype(np.float64)
+
 
 def offsets_of(sizes: ArrayLike) -> Integers:
     """Where each of several runs starts when they are laid end to end, and where the last ends."""
@@ -86,13 +88,29 @@ class Diagrams:
 
 def real_array(value: ArrayLike, name: str) -> Floats:
     """`value` as float32 if it is that already, and as float64 otherwise."""
-    try:
-        array = np.asarray(value)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{name} is not an array ({error}); give rows of equal length.") from error
-    if array.dtype.kind not in "biuf":
+    array = value if type(value) is np.ndarray else _as_array(value, name)
+    if array.dtype in _KEPT:
+        return array
+    if array.dtype.kind not in "biuf" and array.dtype.name != "bfloat16":
         raise InputError(f"{name} has dtype {array.dtype}; give real numbers.")
-    return array if array.dtype == np.float32 else array.astype(np.float64, copy=False)
+    return array.astype(np.float64)
+
+
+def _as_array(value: Any, name: str) -> NDArray[Any]:
+    """Other libraries' arrays are known by their methods, so that none need be imported."""
+    if hasattr(value, "toarray") or getattr(value, "is_sparse", False):
+        raise InputError(
+            f"{name} is sparse, and an entry that it leaves out may mean 0 or no edge; "
+            "give a dense array."
+        )
+    try:
+        if hasattr(value, "detach"):  # a torch tensor, perhaps of a float type that numpy lacks
+            value = value.detach().cpu()
+            if value.is_floating_point() and value.element_size() < 4:
+                value = value.float()
+        return np.asarray(value)
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise InputError(f"{name} is not an array ({error}); give rows of equal length.") from error
 
 
 def _rows(diagram: ArrayLike, name: str) -> Floats:

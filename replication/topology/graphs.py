@@ -1,4 +1,4 @@
-"""From attention weights or distance matrices to persistence diagrams."""
+"""From attention weights, or distances in float32, to packed persistence diagrams."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -8,34 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from replication._compute.compiling import bare, kernel, step, tail
 from replication.errors import InputError
-from replication.topology.diagrams import Diagrams, Floats, offsets_of, real_array
-from replication.topology.rips import MAX_NODES, Bars, rips_bars
+from replication.topology.checks import check_entries, checked_distances, square
+from replication.topology.diagrams import Diagrams, Floats, offsets_of
+from replication.topology.rips import BATCH_ENTRIES, Bars, rips_bars
 from replication.topology.threads import map_ranges
 
 CUTOFF = 0.001
-
-# d[i, j] and d[j, i] may differ by this share of the largest distance: a few float32 roundings.
-ASYMMETRY = 1e-6
-
-# Matrix entries per kernel call: enough to hide the call, few enough to stay in the cache.
-_BATCH_ENTRIES = 2**18
-
-
-def persistence(d: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """The Vietoris-Rips persistence diagrams (H0, H1), over Z/2, of one distance matrix.
-
-    `d` is square, with 1 to 1,024 nodes, finite, non-negative, zero on the diagonal and symmetric
-    (up to rounding: the upper triangle counts). The triangle inequality is not needed.
-
-    Each diagram is a float64 array of (birth, death) rows, sorted by birth and then by death. The
-    values are entries of `d`, unrounded. Bars of length zero and the infinite H0 bar are left out.
-
-    Raises `InputError` if `d` is anything else.
-    """
-    matrix = _distances(_square(d, "d", ndim=2), "d")
-    lengths, ranks = np.unique(matrix.astype(np.float64), return_inverse=True)
-    h0, h1 = rips_bars(ranks.astype(np.int32, order="C").reshape(1, *matrix.shape))
-    return lengths[_by_birth(h0)], lengths[_by_birth(h1)]
 
 
 def attention_graph(attention: ArrayLike, cutoff: float = CUTOFF) -> NDArray[np.float32]:
@@ -43,8 +21,8 @@ def attention_graph(attention: ArrayLike, cutoff: float = CUTOFF) -> NDArray[np.
 
     Rows are first scaled to sum to 1 (a zero row stays zero), and weights up to `cutoff` become 0.
     """
-    weights = _square(attention, "attention", ndim=2).astype(np.float32)
-    _check_entries(weights, "attention")
+    weights = square(attention, "attention", ndim=2).astype(np.float32)
+    check_entries(weights, "attention")
     totals = weights.sum(axis=1, keepdims=True, dtype=np.float64).astype(np.float32)
     weights /= np.where(totals > 0, totals, 1)
     weights[weights <= _cutoff(cutoff)] = 0
@@ -60,13 +38,13 @@ def attention_diagrams(
 
     Points are float32, and in order of death within a diagram.
     """
-    weights = np.require(_square(attention, "attention", ndim=3), np.float32, ["C", "W"])
+    weights = np.require(square(attention, "attention", ndim=3), np.float32, ["C", "W"])
     threshold = _cutoff(cutoff)
 
     def graphs(start: int, stop: int) -> Floats:
         batch = weights[start:stop]
         if not 0 <= batch.min() <= batch.max() < np.inf:
-            _check_entries(weights, "attention")
+            check_entries(weights, "attention")
         heads = _Heads(batch, np.empty_like(batch[0, 0]), np.empty_like(batch))
         _attention_graphs(heads, threshold)
         return heads.distances
@@ -79,8 +57,8 @@ def graph_diagrams(distances: ArrayLike, threads: int | None = None) -> tuple[Di
 
     The matrices are as for `persistence`. Points are in order of death within a diagram.
     """
-    rounded = _square(distances, "distances", ndim=3).astype(np.float32, order="C")
-    matrices = _distances(rounded, "distances")
+    rounded = square(distances, "distances", ndim=3).astype(np.float32, order="C")
+    matrices = checked_distances(rounded, "distances")
     return _diagrams(lambda start, stop: matrices[start:stop], matrices.shape, threads)
 
 
@@ -89,7 +67,7 @@ def _diagrams(
 ) -> tuple[Diagrams, Diagrams]:
     """Non-negative floats sort as their bit patterns do, so those serve as the levels."""
     count, nodes, _ = shape
-    size = max(1, _BATCH_ENTRIES // nodes**2)
+    size = max(1, BATCH_ENTRIES // nodes**2)
 
     def task(start: int, stop: int) -> list[tuple[Bars, Bars]]:
         batches = (graphs(at, min(at + size, stop)) for at in range(start, stop, size))
@@ -103,10 +81,6 @@ def _joined(parts: list[Bars]) -> Diagrams:
     levels = np.concatenate([np.empty((0, 2), np.int32), *(part.levels for part in parts)])
     sizes = np.concatenate([np.empty(0, np.int64), *(np.diff(part.offsets) for part in parts)])
     return Diagrams(levels.view(np.float32), offsets_of(sizes))
-
-
-def _by_birth(bars: Bars) -> NDArray[np.int32]:
-    return bars.levels[np.lexsort(bars.levels.T[::-1])]
 
 
 class _Heads(NamedTuple):
@@ -142,40 +116,6 @@ def _row_divisors(weights: Floats, nodes: int, divisors: Floats) -> None:
             first += weights[i * nodes + j]
             second += weights[k * nodes + j]
         divisors[i], divisors[k] = first or 1.0, second or 1.0
-
-
-def _square(value: ArrayLike, name: str, ndim: int) -> Floats:
-    array = real_array(value, name)
-    if array.ndim != ndim or array.shape[-1] != array.shape[-2]:
-        wanted = "a square matrix" if ndim == 2 else "square matrices, shape (G, T, T)"
-        raise InputError(f"{name} has shape {array.shape}; give {wanted}.")
-    if not 1 <= array.shape[-1] <= MAX_NODES:
-        raise InputError(f"{name} has {array.shape[-1]} nodes; give 1 to {MAX_NODES}.")
-    return array
-
-
-def _distances(array: Floats, name: str) -> Floats:
-    """Checked distance matrices, made exactly symmetric and rid of negative zeros."""
-    _check_entries(array, name)
-    diagonal = np.eye(array.shape[-1], dtype=bool)
-    _refuse(diagonal & (array != 0), array, name, "on the diagonal; set the diagonal to 0")
-    tolerance = ASYMMETRY * array.max(axis=(-2, -1), keepdims=True)
-    uneven = np.abs(array - array.swapaxes(-2, -1)) > tolerance
-    _refuse(uneven, array, name, "unlike its mirror entry; give a symmetric matrix")
-    upper = np.abs(np.triu(array))
-    return np.ascontiguousarray(upper + upper.swapaxes(-2, -1))
-
-
-def _check_entries(array: Floats, name: str) -> None:
-    _refuse(np.isnan(array), array, name, "and NaN has no order; give finite numbers")
-    _refuse(np.isinf(array), array, name, "which is infinite; give finite numbers")
-    _refuse(array < 0, array, name, "which is negative; give numbers of at least 0")
-
-
-def _refuse(faulty: NDArray[np.bool_], array: Floats, name: str, reason: str) -> None:
-    if faulty.any():
-        index = [int(i) for i in np.unravel_index(faulty.argmax(), faulty.shape)]
-        raise InputError(f"{name}{index} is {array[tuple(index)]!s}, {reason}.")
 
 
 def _cutoff(cutoff: float) -> np.float32:

@@ -68,7 +68,10 @@ def relax(
 def close(matching: Matching, column: int, count: int) -> int:
     """Take a column out of the search, after `count` others. How many are closed now."""
     matching.closed[count] = column
-    matching.toll[column] = matching.reach[column] = np.inf
+    # Whole vectors are written, since reading a vector must wait for a write to just a part of it.
+    at, only = column & -LANES, 1 << (column & LANES - 1)
+    store(matching.toll, at, where(only, np.inf, load(matching.toll, at)))
+    store(matching.reach, at, where(only, np.inf, load(matching.reach, at)))
     return count + 1
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from replication._compute.compiling import bare, kernel, lowest_bit, step, tail
+from replication._compute.compiling import bare, kernel, lowest_bit, monomorphic, step, tail
 from replication.errors import InputError
 from replication.topology.cocycles import (
     VACANT,
@@ -32,7 +32,10 @@ from replication.topology.filtration import (
 
 MAX_NODES = 1024
 MAX_COCYCLE_BYTES = 2**31
+# Matrix entries per kernel call: enough to hide the call, few enough to stay in the cache.
+BATCH_ENTRIES = 2**18
 _FIRST_CAPACITY = 80  # not a power of two, which would crowd the rows into a few cache sets
+_WORK_BETWEEN_PAUSES = 2**24  # in visits to a slot
 
 
 class Bars(NamedTuple):
@@ -59,27 +62,44 @@ class Sweep(NamedTuple):
     basis: Cocycles
     h0: Bars
     h1: Bars
+    paused: Integers  # the next edge, the number of edges, the radius and the slots in use
 
 
-def rips_bars(graphs: Levels) -> tuple[Bars, Bars]:
-    """H0 and H1 of each graph in a (G, T, T) array of symmetric levels with a zero diagonal."""
+def sweep_of(graphs: Levels) -> Sweep:
+    """Buffers for a (G, T, T) array of symmetric levels with a zero diagonal."""
+    graphs = np.require(graphs, np.int32, ["C", "W", "A"])
     count, nodes, _ = graphs.shape
     words = (nodes + 63) // 64
     # Every bar is born or dies at an edge of its own, which bounds their number.
     h0, h1 = _room_for(count, nodes), _room_for(count, nodes * (nodes - 1) // 2)
     skeleton = Skeleton(*(np.empty(size, np.int64) for size in (nodes, nodes * words, words)))
-    done, capacity = 0, _FIRST_CAPACITY
-    while done < count:
-        if 8 * nodes * words * capacity > MAX_COCYCLE_BYTES:
-            raise InputError(
-                f"a graph of {nodes} nodes has over {capacity // 2:,} loops open at once, which "
-                f"needs more than {MAX_COCYCLE_BYTES >> 30} GiB; use ripser for it."
-            )
-        basis = no_cocycles(nodes, words, capacity)
-        sweep = Sweep(graphs, empty_filtration(nodes), skeleton, basis, h0, h1)
-        done = (_sweep_narrow if words == 1 else _sweep_wide)(sweep, done, count)
-        capacity *= 2
-    return _trimmed(h0), _trimmed(h1)
+    basis = no_cocycles(nodes, words, _FIRST_CAPACITY)
+    return Sweep(graphs, empty_filtration(nodes), skeleton, basis, h0, h1, np.zeros(4, np.int64))
+
+
+def find_bars(sweep: Sweep) -> Sweep:
+    """Fill `sweep.h0` and `sweep.h1`. Only the sweep that is returned can take other graphs."""
+    done, count = 0, len(sweep.graphs)
+    advance = _sweep_narrow if sweep.basis.words == 1 else _sweep_wide
+    while (done := advance(sweep, done, count)) < count:
+        if not sweep.paused[0]:
+            sweep = sweep._replace(basis=_with_more_slots(sweep.basis))
+    return sweep
+
+
+def rips_bars(graphs: Levels) -> tuple[Bars, Bars]:
+    """H0 and H1 of each graph, in order of death."""
+    sweep = find_bars(sweep_of(graphs))
+    return _trimmed(sweep.h0), _trimmed(sweep.h1)
+
+
+def _with_more_slots(basis: Cocycles) -> Cocycles:
+    if 2 * 8 * basis.nodes * basis.words * basis.capacity > MAX_COCYCLE_BYTES:
+        raise InputError(
+            f"a graph of {basis.nodes} nodes has over {basis.capacity:,} loops open at once, which "
+            f"needs more than {MAX_COCYCLE_BYTES >> 30} GiB; use ripser for it."
+        )
+    return no_cocycles(basis.nodes, basis.words, 2 * basis.capacity)
 
 
 def _room_for(graphs: int, bars: int) -> Bars:
@@ -95,20 +115,20 @@ def _sweep_wide(sweep: Sweep, start: int, stop: int) -> int:
     return _sweep_graphs(bare(sweep), start, stop)
 
 
+@monomorphic
 @kernel
 def _sweep_narrow(sweep: Sweep, start: int, stop: int) -> int:
     """The same, compiled in the knowledge that a set of nodes is one word."""
-    graphs, filtration, skeleton, (sets, births, odd, nodes, _, capacity), h0, h1 = bare(sweep)
+    graphs, filtration, skeleton, (sets, births, odd, nodes, _, slots), h0, h1, paused = bare(sweep)
     one: Any = np.int64(1)  # numba would give a bare 1 a type of its own
-    basis = Cocycles(sets, births, odd, nodes, one, capacity)
-    return _sweep_graphs(Sweep(graphs, filtration, skeleton, basis, h0, h1), start, stop)
+    basis = Cocycles(sets, births, odd, nodes, one, slots)
+    return _sweep_graphs(Sweep(graphs, filtration, skeleton, basis, h0, h1, paused), start, stop)
 
 
 @step
 def _sweep_graphs(sweep: Sweep, start: int, stop: int) -> int:
-    """The first graph whose loops outnumber the slots, or `stop`."""
+    """The first graph that is paused or whose loops outnumber the slots, or else `stop`."""
     for g in range(start, stop):
-        sweep.h0.offsets[g + 1], sweep.h1.offsets[g + 1] = sweep.h0.offsets[g], sweep.h1.offsets[g]
         if not _sweep_graph(sweep, g):
             return g
     return stop
@@ -116,15 +136,18 @@ def _sweep_graphs(sweep: Sweep, start: int, stop: int) -> int:
 
 @step
 def _sweep_graph(sweep: Sweep, g: int) -> bool:
-    graphs, filtration, skeleton, basis, h0, _ = sweep
-    graph = tail(graphs, g * basis.nodes * basis.nodes)
-    radius, used = enclosing_radius(graph, basis.nodes), 0
-    _isolate(skeleton, basis.nodes, basis.words)
-    for at in range(sort_edges(graph, basis.nodes, radius, filtration)):
+    """Whether the graph is finished. A long sweep pauses, since only Python can notice Ctrl-C."""
+    _, filtration, skeleton, basis, h0, _, paused = sweep
+    if not paused[0]:
+        _begin(sweep, g)
+    first, edges, radius, used = paused[0], paused[1], paused[2], paused[3]
+    paused[0] = work = 0
+    for at in range(first, edges):
         level, u, v = edge_at(filtration, at)
         apex = _add_edge(skeleton, basis.words, u, v)
         if apex >= 0:
             if not extend(basis, used, u, v, apex, skeleton.common):
+                work += used * basis.nodes
                 used = _fill_triangles(sweep, g, used, level, u, v)
         elif _join(skeleton.parent, u, v):
             _record(h0, g, 0, level)
@@ -132,8 +155,22 @@ def _sweep_graph(sweep: Sweep, g: int) -> bool:
             used = open_loop(basis, used, u, v, level)
         else:
             return False
+        work += used
+        if basis.words > 1 and work > _WORK_BETWEEN_PAUSES:
+            paused[0], paused[3] = at + 1, used
+            return False
     _end_all(sweep, g, used, radius)
     return True
+
+
+@step
+def _begin(sweep: Sweep, g: int) -> None:
+    graphs, filtration, skeleton, basis, h0, h1, paused = sweep
+    graph = tail(graphs, g * basis.nodes * basis.nodes)
+    h0.offsets[g + 1], h1.offsets[g + 1] = h0.offsets[g], h1.offsets[g]
+    _isolate(skeleton, basis.nodes, basis.words)
+    radius = enclosing_radius(graph, basis.nodes)
+    paused[1], paused[2], paused[3] = sort_edges(graph, basis.nodes, radius, filtration), radius, 0
 
 
 @step

@@ -1,0 +1,222 @@
+"""The diagrams of a user's distance matrices, exact in float64.
+
+A small graph takes microseconds, so the work around the sweep is done in kernels too: checking the
+entries, turning lengths into levels, and turning the bars' levels back into lengths.
+"""
+
+from collections import defaultdict
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from replication._compute.compiling import bare, kernel, step, tail
+from replication.topology.batch import Reals
+from replication.topology.checks import ASYMMETRY, checked_distances, square
+from replication.topology.diagrams import Floats, Integers, real_array
+from replication.topology.filtration import Levels
+from replication.topology.rips import BATCH_ENTRIES, Sweep, find_bars, sweep_of
+
+Pair = tuple[Reals, Reals]
+
+# What `_read` finds. Lengths that float32 cannot hold need ranks as their levels.
+_DOUBTFUL, _NEEDS_RANKS = 1, 2
+_NO_LENGTHS = np.empty((0, 0))
+
+# Making the buffers for one small graph takes longer than sweeping it, so they are kept, by size.
+# A call takes them out while it works: no two threads share any, and a failed call leaves none.
+_idle: dict[int, Sweep] = {}
+_MOST_KEPT_NODES = 64
+
+
+def persistence(d: ArrayLike) -> Any:
+    """The Vietoris-Rips persistence diagrams (H0, H1), over Z/2, of a distance matrix.
+
+    `d` is square, with 1 to 1,024 nodes, finite, non-negative, zero on the diagonal and symmetric
+    (up to rounding: the upper triangle counts). The triangle inequality is not needed.
+
+    Each diagram is a float64 array of (birth, death) rows, sorted by birth and then by death. The
+    values are entries of `d`, unrounded. Bars of length zero and the infinite H0 bar are left out.
+
+    A stack of matrices gives a list with the (H0, H1) of each. It is an array of shape (G, T, T),
+    or a list of matrices, which may differ in size.
+
+    Raises `InputError` if `d` is anything else.
+    """
+    if isinstance(d, (list, tuple)) and _depth(d) > 2:
+        return _of_list([square(each, f"d[{at}]", ndim=2) for at, each in enumerate(d)])
+    array = real_array(d, "d")
+    if array.ndim < 3:
+        return _of_one(square(array, "d", ndim=2))
+    stack = square(array, "d", ndim=3)
+    return _of_one_size(stack, range(len(stack)), stack.shape[1])
+
+
+def _depth(value: Any) -> int:
+    """The number of dimensions, judging by first items."""
+    if isinstance(value, list | tuple):
+        return 1 + _depth(value[0]) if value else 1
+    return getattr(value, "ndim", 0)
+
+
+def _of_one(matrix: Floats) -> Pair:
+    nodes = len(matrix)
+    sweep = _idle.pop(nodes, None) or sweep_of(np.empty((1, nodes, nodes), np.int32))
+    entries = matrix.astype(np.float64, order="C").ravel()
+    if (found := _read(entries, sweep.graphs)) & _DOUBTFUL:
+        checked_distances(matrix, "d")
+    sweep, pair = _rows(sweep, entries, found)
+    if nodes <= _MOST_KEPT_NODES:
+        _idle[nodes] = sweep
+    return pair
+
+
+def _of_list(matrices: list[Floats]) -> list[Pair]:
+    by_size, pairs = defaultdict(list), dict[int, Pair]()
+    for at, matrix in enumerate(matrices):
+        by_size[len(matrix)].append(at)
+    for nodes, places in by_size.items():
+        pairs.update(zip(places, _of_one_size(matrices, places, nodes), strict=True))
+    return [pairs[at] for at in range(len(matrices))]
+
+
+def _of_one_size(
+    matrices: Floats | list[Floats], places: range | list[int], nodes: int
+) -> list[Pair]:
+    size, sweep = max(1, BATCH_ENTRIES // 4 // nodes**2), None
+    pairs: list[Pair] = []
+    for start in range(0, len(places), size):
+        batch = places[start : start + size]
+        entries = np.array([matrices[at] for at in batch], np.float64, order="C").ravel()
+        if sweep is None or len(batch) < size:
+            sweep = sweep_of(np.empty((len(batch), nodes, nodes), np.int32))
+        if (found := _read(entries, sweep.graphs)) & _DOUBTFUL:
+            for at in batch:
+                checked_distances(matrices[at], f"d[{at}]")
+        sweep, (h0, h1) = _rows(sweep, entries, found)
+        pairs += zip(_split(h0, sweep.h0.offsets), _split(h1, sweep.h1.offsets), strict=True)
+    return pairs
+
+
+def _rows(sweep: Sweep, entries: Reals, found: int) -> tuple[Sweep, Pair]:
+    """The sweep to use next, and all the bars of matrices that have been read and checked."""
+    lengths = _NO_LENGTHS
+    if found & _NEEDS_RANKS:
+        count, nodes, _ = sweep.graphs.shape
+        listed = np.empty((count, 1 + nodes * (nodes - 1) // 2))
+        _list_lengths(entries, nodes, listed)
+        lengths = np.sort(listed)
+        _rank(listed, lengths, np.empty(listed.shape[1], np.int64), sweep.graphs)
+    sweep = find_bars(sweep)
+    h0, h1 = sweep.h0, sweep.h1
+    rows = np.empty((h0.offsets.item(-1), 2)), np.empty((h1.offsets.item(-1), 2))
+    _write_rows(*h0, lengths, rows[0])
+    _write_rows(*h1, lengths, rows[1])
+    return sweep, rows
+
+
+def _split(rows: Reals, offsets: Integers) -> list[Reals]:
+    return [rows[start:stop] for start, stop in pairwise(offsets.tolist())]
+
+
+@kernel
+def _read(entries: Reals, graphs: Levels) -> int:
+    """Give each length of the upper triangles its bit pattern as a level, and say what was found.
+
+    Anything near a fault is doubtful, and left for `checked_distances` to decide and to name.
+    """
+    count, nodes, _ = graphs.shape
+    sound, exact = True, True
+    for g in range(count):
+        matrix, graph = tail(bare(entries), g * nodes**2), tail(bare(graphs), g * nodes**2)
+        for at in range(nodes**2):
+            length: Any = np.float32(abs(matrix[at]))
+            sound &= (matrix[at] >= 0) & (matrix[at] < np.inf)
+            exact &= length == matrix[at]
+            graph[at] = np.float32(length).view(np.int32)
+        even = True
+        for u in range(nodes):
+            sound &= matrix[u * nodes + u] == 0
+            for v in range(u):
+                even &= matrix[u * nodes + v] == matrix[v * nodes + u]
+        if not even:
+            sound &= _mirror(matrix, nodes, graph)
+    return _DOUBTFUL * (not sound) + _NEEDS_RANKS * (not exact)
+
+
+@step
+def _mirror(matrix: Reals, nodes: int, graph: Levels) -> bool:
+    """Copy the upper triangle's levels to the lower. Whether the two were clearly close enough."""
+    largest = gap = 0.0
+    for u in range(nodes):
+        for v in range(u):
+            upper, lower = v * nodes + u, u * nodes + v
+            largest, gap = max(largest, matrix[upper]), max(gap, abs(matrix[upper] - matrix[lower]))
+            graph[lower] = graph[upper]
+    return gap <= largest * (ASYMMETRY / 2)
+
+
+@kernel
+def _list_lengths(entries: Reals, nodes: int, lengths: Reals) -> None:
+    """For each matrix, 0 and then the upper triangle."""
+    for g in range(len(lengths)):
+        matrix, listed = tail(bare(entries), g * nodes**2), tail(bare(lengths[g]), 1)
+        lengths[g, 0] = 0
+        for u in range(nodes):
+            for k in range(nodes - u - 1):
+                listed[k] = abs(matrix[u * nodes + u + 1 + k])
+            listed = tail(listed, nodes - u - 1)
+
+
+@kernel
+def _rank(listed: Reals, lengths: Reals, scratch: Integers, graphs: Levels) -> None:
+    """A length's level is its first place in the sorted `lengths`. All are bisected in step."""
+    (count, nodes, _), ranks = graphs.shape, bare(scratch)
+    for g in range(count):
+        sought, ordered, graph = bare(listed[g]), bare(lengths[g]), bare(graphs[g])
+        left = size = len(scratch)
+        for k in range(size):
+            ranks[k] = 0
+        while left > 1:
+            half = left >> 1
+            for k in range(size):
+                ranks[k] += half if ordered[ranks[k] + half - 1] < sought[k] else 0
+            left -= half
+        k = 1
+        for u in range(nodes):
+            for v in range(u + 1, nodes):
+                graph[u * nodes + v] = graph[v * nodes + u] = ranks[k]
+                k += 1
+
+
+@kernel
+def _write_rows(levels: Levels, offsets: Integers, lengths: Reals, rows: Reals) -> None:
+    """Each graph's bars as lengths, by birth and then by death."""
+    for g in range(len(offsets) - 1):
+        bars, size = tail(bare(levels), 2 * offsets[g]), offsets[g + 1] - offsets[g]
+        out = tail(bare(rows), 2 * offsets[g])
+        _shell_sort(bars, size)
+        for at in range(2 * size):
+            level: Any = np.int32(bars[at])
+            out[at] = lengths[g, level] if len(lengths) else level.view(np.float32)
+
+
+@step
+def _shell_sort(bars: NDArray[np.int32], size: int) -> None:
+    gap = 1
+    while 9 * gap < size:
+        gap = 3 * gap + 1
+    while gap > 0:
+        for start in range(gap, size):
+            at, key = start, _key(bars, start)
+            while at >= gap and key < _key(bars, at - gap):
+                bars[2 * at], bars[2 * at + 1] = bars[2 * (at - gap)], bars[2 * (at - gap) + 1]
+                at -= gap
+            bars[2 * at], bars[2 * at + 1] = key >> 32, key & 0xFFFFFFFF
+        gap //= 3
+
+
+@step
+def _key(bars: NDArray[np.int32], at: int) -> Any:
+    return np.int64(bars[2 * at]) << 32 | bars[2 * at + 1]
