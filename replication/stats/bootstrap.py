@@ -13,10 +13,13 @@ Every statistic here is a vector: the estimate, the resamples, then their mirror
 Arithmetic on such vectors gives the vector of the combined statistic.
 """
 
+from functools import cached_property
+
 import numpy as np
 
 from replication._compute import Array
 from replication.stats.distances import Distances
+from replication.stats.pair_sums import pair_sums
 
 
 def resample_counts(size: int, count: int, rng: np.random.Generator) -> Array:
@@ -34,12 +37,19 @@ def rescaled(counts: Array) -> Array:
 
 class Resampling:
     def __init__(self, strata: Array, count: int, rng: np.random.Generator) -> None:
-        noise = np.zeros((count, len(strata)), np.float32)
+        noise = np.zeros((len(strata), count), np.float32)
         names, sizes = np.unique(strata, return_counts=True)
         for stratum, size in zip(names[sizes > 1], sizes[sizes > 1], strict=True):
-            noise[:, strata == stratum] = rescaled(resample_counts(size, count, rng)) - 1
+            noise[strata == stratum] = rescaled(resample_counts(size, count, rng)).T - 1
         noise *= np.sqrt(len(strata) / max(sizes[sizes > 1].sum(), 1))
-        self.weights: Array = 1 + np.concatenate([np.zeros_like(noise[:1]), noise, -noise])
+        self.noise: Array = noise  # (line, resample): how far each weight is from 1
+        self._counts: dict[tuple[int, ...], Array] = {}  # of pairs, for each labelling seen
+
+    @cached_property
+    def weights(self) -> Array:
+        """(weighting, line): the sample's, the resamples', then their mirror images'."""
+        noise = self.noise.T
+        return 1 + np.concatenate([np.zeros_like(noise[:1]), noise, -noise])
 
     def mean(self, values: Array, chosen: Array) -> Array:
         weights = self.weights[:, chosen].astype(np.float64)
@@ -48,25 +58,24 @@ class Resampling:
 
     def pair_sum(self, matrix: Array) -> Array:
         """The diagonal must be 0: a line's pairs with its own copies would bias everything."""
-        sums: Array = (self.weights @ matrix * self.weights).sum(1, dtype=np.float64)
-        return sums
+        return pair_sums(matrix, self.noise, np.zeros(len(matrix), int))[:, 0, 0]
 
     def pair_mean(self, distances: Distances, pair_weights: Array) -> Array:
         centred = self.pair_sum(distances.centred * pair_weights) / self.pair_sum(pair_weights)
         return distances.mean + centred
 
     def blocks(self, distances: Distances, labels: Array) -> "Blocks":
+        sums = pair_sums(distances.centred, self.noise, labels)
+        if (counts := self._counts.get(key := tuple(labels.tolist()))) is None:
+            counts = self._counts[key] = self._pair_counts(labels)
+        return Blocks(distances.mean, sums, counts)
+
+    def _pair_counts(self, labels: Array) -> Array:
         member = np.eye(labels.max() + 1, dtype=np.float32)[labels]
-        sums = np.stack(
-            [
-                (self.weights[:, rows] @ distances.centred[rows] * self.weights) @ member
-                for rows in member.T.astype(bool)
-            ],
-            axis=1,
-        )
         sizes = (self.weights @ member).astype(np.float64)
         copies = (self.weights**2 @ member)[:, :, None] * np.eye(member.shape[1])
-        return Blocks(distances.mean, sums, sizes[:, :, None] * sizes[:, None, :] - copies)
+        counts: Array = sizes[:, :, None] * sizes[:, None, :] - copies
+        return counts
 
 
 class Blocks:

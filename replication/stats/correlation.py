@@ -9,6 +9,8 @@ from scipy.stats import rankdata
 from replication._compute import Array
 from replication.stats.permutation import Permuted, greater, shuffles
 
+_ROUNDING = 1e-13  # of a value's size: a few hundred roundings in float64, less than one in float32
+
 
 def unit(values: Array) -> Array:
     """Centred and scaled so that inner products are correlations."""
@@ -19,8 +21,25 @@ def unit(values: Array) -> Array:
 
 
 def ranks(values: Array) -> Array:
-    ranked: Array = rankdata(values, axis=-1)
+    """Mean ranks. Values that differ only by float64's rounding are ties."""
+    ranked: Array = rankdata(_without_rounding(np.asarray(values)), axis=-1)
     return ranked
+
+
+def _without_rounding(values: Array) -> Array:
+    """Each run of nearly equal values is replaced by its least."""
+    if values.dtype.kind != "f":
+        return values
+    ordered = np.sort(values)
+    below, above = ordered[..., :-1], ordered[..., 1:]
+    with np.errstate(invalid="ignore", over="ignore"):  # infinities
+        tied = above - below <= _ROUNDING * np.minimum(abs(below), abs(above))
+    if not (tied & (above != below)).any():
+        return values
+    above[tied] = -np.inf
+    merged = np.empty_like(values)
+    np.put_along_axis(merged, np.argsort(values), np.maximum.accumulate(ordered, -1), -1)
+    return merged
 
 
 def pearson(a: Array, b: Array) -> Array:

@@ -7,11 +7,12 @@ from scipy.spatial.distance import squareform
 
 from replication._compute import Array
 from replication._compute.compiling import jit
-from replication._compute.threads import thread_map
+from replication._compute.threads import share_out
 from replication.stats.label_sums import add_same_label_sums
 from replication.stats.permutation import Permuted, two_sided
 
 _ROWS_PER_TASK = 512  # labellings that share each pass over the matrix
+_SMALL = 200  # lines; with fewer, a task takes more labellings, to be worth a thread
 
 
 class Distances:
@@ -31,7 +32,8 @@ def gap_test(distances: Distances, labellings: Array) -> Permuted:
     sizes = np.bincount(labellings[0])
     pairs, within = sizes.sum() * (sizes.sum() - 1) / 2, (sizes * (sizes - 1)).sum() / 2
     # The centred distances sum to 0, so the sum between labels is minus the sum within.
-    sums = same_label_sums(distances.centred, labellings).sum(1)
+    sums = np.zeros(len(labellings))
+    over_rows(add_same_label_sums, distances.centred, labellings, sums[:, None])
     return two_sided(-sums / (pairs - within) - sums / within, distances.tolerance)
 
 
@@ -51,16 +53,31 @@ def label_pair_means(distances: Distances, labellings: Array) -> Array:
     return means
 
 
+def above_median_of_others(means: Array) -> Array:
+    """Each item less the median of the other items in its row, of which there must be one."""
+    ordered, others = np.sort(means, 1), means.shape[1] - 1
+
+    def middle(k: int) -> Array:
+        """The k-th smallest of the others: the next in order, if the item is not above it."""
+        here, after = ordered[:, k, None], ordered[:, k + 1, None]
+        return np.where(means <= here, after, here)
+
+    gaps: Array = means - (middle((others - 1) // 2) + middle(others // 2)) / 2
+    gaps[np.isnan(ordered[:, -1])] = np.nan
+    return gaps
+
+
 def over_rows(
     kernel: Callable[[Array, Array, Array], None], matrix: Array, rows: Array, out: Array
 ) -> Array:
     """Let `kernel` fill `out` from `rows`, in slices of a fixed size on several threads."""
+    size = _ROWS_PER_TASK * max(1, _SMALL // len(matrix)) ** 2
 
     def fill(start: int) -> None:
-        some = slice(start, start + _ROWS_PER_TASK)
+        some = slice(start, start + size)
         kernel(matrix, rows[some], out[some])
 
-    list(thread_map(fill, range(0, len(rows), _ROWS_PER_TASK)))
+    share_out(fill, range(0, len(rows), size))
     return out
 
 

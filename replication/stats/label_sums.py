@@ -45,12 +45,14 @@ class _Work(NamedTuple):
 
 
 def add_same_label_sums(matrix: Array, labellings: Array, sums: Array) -> None:
-    """Add to each (labelling, label) of `sums`. Every label must have a column there."""
+    """Add to each (labelling, label) of `sums`, or, if it has one column, add up the labels."""
     (count, size), labels = labellings.shape, sums.shape[1]
-    words, bits = -(-size // _WORD), max(labels - 1, 1).bit_length()
+    words, bits = -(-size // _WORD), max(int(labellings.max()), 1).bit_length()
+    padded = np.zeros(labellings.size + _WORD, np.int16)  # the last word may reach past the end
+    padded[: labellings.size] = labellings.ravel()
     arrays = (
         np.ascontiguousarray(matrix, np.float32),
-        np.ascontiguousarray(labellings, np.int16),
+        padded,
         buffer(-(-count // LANES) * words * bits * LANES, np.int32),
         buffer(words * _TABLES * LANES, np.float32),
         buffer(bits * LANES, np.int32),
@@ -66,9 +68,13 @@ def _add_rows(arrays: _Work) -> None:
         _tabulate(work, i)
         for first in range(0, work.rows, LANES):
             total = _row_sum(work, i, tail(work.planes, first * work.words * work.bits))
-            for k in range(first, min(first + LANES, work.rows)):
-                label = work.labellings[k * work.size + i]
-                work.sums[k * work.labels + label] += lane(total, k - first)
+            if work.labels == 1 and first + LANES <= work.rows:
+                for k in range(LANES):
+                    work.sums[first + k] += lane(total, k)
+            else:
+                for k in range(first, min(first + LANES, work.rows)):
+                    label = work.labellings[k * work.size + i] if work.labels > 1 else 0
+                    work.sums[k * work.labels + label] += lane(total, k - first)
 
 
 @step
@@ -76,11 +82,10 @@ def _slice_into_planes(work: _Work) -> None:
     for k in range(work.rows):
         planes = tail(work.planes, (k - k % LANES) * work.words * work.bits + k % LANES)
         for word in range(work.words):
-            labels = tail(work.labellings, k * work.size + word * _WORD)
+            at = k * work.size + word * _WORD
+            low, high = load(work.labellings, at), load(work.labellings, at + LANES)
             for bit in range(work.bits):
-                plane = 0
-                for j in range(min(_WORD, work.size - word * _WORD)):
-                    plane |= (labels[j] >> bit & 1) << j
+                plane = ((low & 1 << bit) != 0) | ((high & 1 << bit) != 0) << LANES
                 planes[(word * work.bits + bit) * LANES] = plane
 
 

@@ -88,23 +88,24 @@ def test_shrunk_resamples_spread_as_far_as_the_vector(seed):
     assert shrunk.var() == pytest.approx(values.var(), rel=0.05)
 
 
+@pytest.mark.filterwarnings("ignore:divide by zero")  # in the mirror image, which is not read
 @quick
 @given(SEEDS)
 def test_weighted_means_equal_those_of_copied_lines_without_their_own_pairs(seed):
     labels, condensed = np.arange(15) % 3, rng(seed).random(105)
     counts = rng(seed).integers(1, 4, 15)
     resampling = Resampling(labels, 1, rng())
-    resampling.weights = counts[None].astype(np.float32)
+    resampling.noise[:, 0] = counts - 1
     lines = np.repeat(np.arange(15), counts)
     square, distinct = squareform(condensed)[np.ix_(lines, lines)], ~naive.same(lines)
     within = square[distinct & naive.same(labels[lines])].mean()
     blocks = resampling.blocks(Distances(condensed), labels)
-    assert blocks.pooled(np.eye(3))[0] == pytest.approx(within, abs=1e-6)
-    assert blocks.each(np.triu(np.ones((3, 3), bool), 1))[0] == pytest.approx(
+    assert blocks.pooled(np.eye(3))[1] == pytest.approx(within, abs=1e-6)
+    assert blocks.each(np.triu(np.ones((3, 3), bool), 1))[1] == pytest.approx(
         naive.label_pair_means(square, labels[lines]), abs=1e-6
     )
     pairs = naive.same(labels) - np.eye(15, dtype=np.float32)
-    assert resampling.pair_mean(Distances(condensed), pairs)[0] == pytest.approx(within, abs=1e-6)
+    assert resampling.pair_mean(Distances(condensed), pairs)[1] == pytest.approx(within, abs=1e-6)
 
 
 def test_a_ratio_to_0_is_undefined():
@@ -114,7 +115,7 @@ def test_a_ratio_to_0_is_undefined():
 def fit(y, predictors, size, weights=None):
     resampling = Resampling(np.zeros(size), 20, rng())
     if weights is not None:
-        resampling.weights[1] = weights
+        resampling.noise[:, 0] = weights - 1
     orders = shuffles(np.arange(size), 39, rng())
     return Regression(predictors, resampling, orders).fit(Distances(y)), orders
 
