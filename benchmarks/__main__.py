@@ -3,12 +3,13 @@
 import argparse
 import platform
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
+from pathlib import Path
 
 import numpy as np
 from tabulate import tabulate
 
-from benchmarks import language, mining, sample, topology, vectors
+from benchmarks import language, mining, runs, sample, topology, vectors
 from benchmarks.timing import Row
 from replication._compute import Array
 from replication._compute.threads import thread_count
@@ -48,11 +49,15 @@ def _cells(row: Row) -> Iterator[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=STAGES, default=list(STAGES))
-    chosen, rows = parser.parse_args().only, []
+    parser.add_argument("--only", nargs="+", choices=[*STAGES, "runs"], default=list(STAGES))
+    parser.add_argument("--baseline", default=runs.BASELINE, help="the commit that runs are beside")
+    parser.add_argument("--corpus", type=Path, help="also time the topology study on this folder")
+    options, rows = parser.parse_args(), []
+    stages = STAGES | {"runs": partial(runs.rows, options.baseline, options.corpus)}
+    chosen = dict.fromkeys(options.only + ["runs"] * bool(options.corpus))
     for name in chosen:
         say(f"measuring: {name}")
-        rows += STAGES[name]()
+        rows += stages[name]()
     print(f"{platform.machine()}, {thread_count()} cores, Python {platform.python_version()}\n")
     headers = "Stage", "Per", "Ours", "Beside", "Theirs", "Speed-up"
     print(tabulate(map(_cells, rows), headers, "github"))

@@ -2,23 +2,27 @@
 
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import Any
 
 import gudhi
 import gudhi.hera
 import gudhi.wasserstein
 import numpy as np
 from numpy.typing import NDArray
+from ripser import ripser
 from scipy.spatial.distance import squareform
 
 from benchmarks.timing import Row, best_of, threads
+from replication._storage.paths import REFERENCE
+from replication.topology import persistence
 from replication.topology.crosscheck import (
     diagram_disagreement,
     reference_diagrams,
     reference_distance,
 )
-from replication.topology.diagrams import Diagrams
+from replication.topology.diagrams import Diagrams, Floats
 from replication.topology.distances import Metric, pairwise
 from replication.topology.graphs import attention_diagrams, attention_graph
 from replication.topology.threads import map_heads
@@ -49,6 +53,8 @@ PEERS: dict[Metric, dict[str, Peer]] = {
 # `gudhi.bottleneck_distance` is sometimes wrong, so it is timed but not trusted.
 TRUSTED = {Metric.WASSERSTEIN: "gudhi", Metric.BOTTLENECK: "Hera"}
 
+_ripser = partial(ripser, maxdim=1, distance_matrix=True)
+
 
 def rows(attention: list[Attention]) -> list[Row]:
     """`attention` has a (heads, T, T) array for each line. Raises if a peer's answer differs."""
@@ -63,7 +69,8 @@ def rows(attention: list[Attention]) -> list[Row]:
         ours, theirs = sum(row.ours for row in distances), sum(row.theirs for row in distances)
         summed = Row("four distances, summed", "the fastest for each", ours, theirs, "pair")
         diagrams = _diagram_row(_evenly(attention, TIMED_LINES))
-        return [diagrams, *distances, summed, *_scaling_rows(attention)]
+        public = _public_rows(_evenly(attention, TIMED_LINES))
+        return [diagrams, *public, *distances, summed, *_scaling_rows(attention)]
 
 
 def head_average(attention: list[Attention]) -> Points:
@@ -106,6 +113,35 @@ def _diagram_row(attention: list[Attention]) -> Row:
     ours = _time(partial(attention_diagrams, line, threads=1) for line in attention)
     theirs = _time(partial(reference_diagrams, graph) for graph in graphs)
     return Row("H0 + H1", "ripser", ours / sum(map(len, attention)), theirs / len(graphs), "graph")
+
+
+def _public_rows(attention: list[Attention]) -> list[Row]:
+    """Both sides get the same graphs, ready made: a stack of a twelfth of each line's heads."""
+    stacks = [
+        np.stack([attention_graph(head) for head in line[at % 12 :: 12]])
+        for at, line in enumerate(attention)
+    ]
+    graphs = [graph for stack in stacks for graph in stack]
+    # Lengths that float32 cannot hold take a longer way.
+    exact = [graph.astype(np.float64) / 3 for graph in graphs]
+    figure = [np.load(REFERENCE / "evidence" / "figure1.graph.npy")] * 200
+    return [
+        _public_row("one matrix a call", graphs),
+        _public_row("one matrix a call, float64", exact),
+        _public_row("a list of matrices", graphs, stacked=True),
+        _public_row("a list of matrices, float64", exact, stacked=True),
+        _public_row(f"the paper's {len(figure[0])}-token graph", figure),
+    ]
+
+
+def _public_row(how: str, graphs: Sequence[Floats], stacked: bool = False) -> Row:
+    def run() -> Any:
+        return persistence(graphs) if stacked else [persistence(graph) for graph in graphs]
+
+    for graph, diagrams in zip(graphs, run(), strict=True):
+        _agree("a diagram", diagram_disagreement(graph, *diagrams))
+    ours, theirs = best_of(run, 9), _time(partial(_ripser, graph) for graph in graphs)
+    return Row(f"persistence, {how}", "ripser", ours / len(graphs), theirs / len(graphs), "graph")
 
 
 def _distance_row(stage: str, heads: list[Diagrams], metric: Metric) -> Row:
