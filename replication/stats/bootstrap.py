@@ -49,7 +49,8 @@ class Resampling:
     def weights(self) -> Array:
         """(weighting, line): the sample's, the resamples', then their mirror images'."""
         noise = self.noise.T
-        return 1 + np.concatenate([np.zeros_like(noise[:1]), noise, -noise])
+        weights: Array = 1 + np.concatenate([np.zeros_like(noise[:1]), noise, -noise])
+        return weights
 
     def mean(self, values: Array, chosen: Array) -> Array:
         weights = self.weights[:, chosen].astype(np.float64)

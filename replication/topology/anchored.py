@@ -8,10 +8,15 @@ bring the block to one size: they go to the diagonal for nothing, and change no 
 
 from typing import NamedTuple
 
+import numpy as np
+
 from replication._compute.compiling import bare, kernel, step
 from replication._compute.simd import LANES, Lanes, buffer, lane, load, spread, store
 from replication.topology.batch import Batch, Diagram, Reals, ranked, record
 from replication.topology.costs import CHEBYSHEV, EUCLIDEAN, as_distance, diagonal_cost
+
+# A bar over this share of another's length costs less paired with it than if both are dropped.
+_SHORT = 0.46
 
 
 class Block(NamedTuple):
@@ -39,7 +44,7 @@ def _compare_blocks(arrays: Batch, ground: int, start: int, stop: int, scratch: 
             if ground == CHEBYSHEV:
                 distances = _bottleneck(a, block)
             else:
-                distances = as_distance(_align(a, block, depth, ground), ground)
+                distances = as_distance(_align(a, block, min(depth, a.size), ground), ground)
             for q in range(first, min(last, p)):
                 record(batch, p, q, lane(distances, q - first))
 
@@ -71,18 +76,41 @@ def _bottleneck(a: Diagram, block: Block) -> Lanes:
 
 
 @step
+def _fewest_pairs(a: Diagram, block: Block, depth: int) -> int:
+    """A number of pairs that the best matching of `a` with any lane has at least.
+
+    With just k pairs, each side leaves out one of its k + 1 longest bars. If none of those is short
+    beside the other side's longest, the two that are left out would cost less as a pair.
+    """
+    ours, theirs = a.deaths[0] * _SHORT, load(block.deaths, 0) * _SHORT
+    for k in range(depth):
+        long = (ours < load(block.deaths, k * LANES)) & (theirs < a.deaths[k])
+        if long != (1 << LANES) - 1:
+            return k
+    return depth
+
+
+@step
 def _align(a: Diagram, block: Block, depth: int, ground: int) -> Lanes:
-    """The least total cost, as an edit distance in which the diagonal deletes and inserts."""
+    """The least total cost, as an edit distance in which the diagonal deletes and inserts.
+
+    Each deletion or insertion is a step away from the table's own diagonal. There can be only so
+    many of them, so only a band of the table is filled.
+    """
+    pairs = _fewest_pairs(a, block, depth)
+    deletions, insertions = a.size - pairs, depth - pairs
     cost = spread(0.0)
     for j in range(0, depth * LANES, LANES):
         cost = cost + load(block.diagonal, j)
-        store(block.costs, j, cost)
+        store(block.costs, j, cost if j < insertions * LANES else spread(np.inf))
     margin = 0.0
     for i in range(a.size):
         death, diagonal, corner = a.deaths[i], a.diagonal[i], spread(margin)
         margin += diagonal
-        cost = spread(margin)
-        for j in range(0, depth * LANES, LANES):
+        cost, first = spread(margin), max(i - deletions, 0)
+        if first:
+            cost, corner = spread(np.inf), load(block.costs, (first - 1) * LANES)
+        for j in range(first * LANES, min(i + 1 + insertions, depth) * LANES, LANES):
             apart, above = load(block.deaths, j) - death, load(block.costs, j)
             matched = corner + (abs(apart) if ground == EUCLIDEAN else apart * apart)
             cost = min(min(matched, above + diagonal), cost + load(block.diagonal, j))

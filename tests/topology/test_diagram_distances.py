@@ -214,3 +214,18 @@ def test_packed_diagrams_can_be_taken_and_joined():
 def test_offsets_that_leave_the_points_are_refused(offsets):
     with pytest.raises(InputError, match="offsets"):
         Diagrams(np.zeros((2, 2)), np.array(offsets))
+
+
+@pytest.mark.parametrize("metric", [W, W1])
+@pytest.mark.parametrize("shortest", [0.9, 0.5, 0.4, 0.1])
+def test_full_blocks_of_long_bars_from_zero_equal_the_pairs_alone(metric, shortest):
+    """Only a full block has no empty lane, so only there is the table cut to a band."""
+    rng = np.random.default_rng(0)
+    sizes, longest = rng.integers(3, 10, 50), rng.uniform(max(shortest, 0.7), 1, 50)
+    deaths = [rng.uniform(shortest, *each) for each in zip(longest, sizes, strict=True)]
+    diagrams = [np.column_stack([0 * each, each]) for each in deaths]
+    matrix = distance_matrix(diagrams, metric)
+    for i, j in list(combinations(range(50), 2))[::5]:
+        a, b = diagrams[i], diagrams[j]
+        assert matrix[i, j] == distance(a, b, metric)
+        assert matrix[i, j] == pytest.approx(reference_distance(a, b, metric), abs=1e-6)

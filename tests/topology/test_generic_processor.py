@@ -14,7 +14,7 @@ def results():
     """Each kind of vector code once, since compiling is nearly all of the time."""
     upper = np.triu(np.random.default_rng(0).random((20, 40, 40), np.float32), 1)
     diagrams = [each for pair in persistence(upper + upper.swapaxes(1, 2)) for each in pair]
-    return [*diagrams, distance_matrix(diagrams, "wasserstein")]
+    return [*diagrams, *(distance_matrix(diagrams, each) for each in ("wasserstein", "bottleneck"))]
 
 
 def test_a_generic_processor_gives_the_same_bits():
