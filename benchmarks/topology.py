@@ -140,7 +140,9 @@ def _public_row(how: str, graphs: Sequence[Floats], stacked: bool = False) -> Ro
 
     for graph, diagrams in zip(graphs, run(), strict=True):
         _agree("a diagram", diagram_disagreement(graph, *diagrams))
-    ours, theirs = best_of(run, 9), _time(partial(_ripser, graph) for graph in graphs)
+    # They take turns, so that other programs disturb both alike.
+    turns = [(best_of(run), best_of(lambda: list(map(_ripser, graphs)), 1)) for _ in range(7)]
+    ours, theirs = map(min, zip(*turns, strict=True))
     return Row(f"persistence, {how}", "ripser", ours / len(graphs), theirs / len(graphs), "graph")
 
 

@@ -16,6 +16,7 @@ from replication.topology.diagrams import Integers
 Levels = NDArray[np.int32]
 
 _DIGITS = 256
+_FEW_EDGES = 1024
 
 
 class Filtration(NamedTuple):
@@ -23,14 +24,14 @@ class Filtration(NamedTuple):
 
     edges: Integers
     spare: Integers
-    tallies: NDArray[np.int32]  # of the values of each of a level's four bytes
+    tallies: NDArray[np.int32]  # of the values of two bytes of a level
 
 
 def empty_filtration(nodes: int) -> Filtration:
     """Buffers for a graph of that size."""
     pairs = nodes * (nodes - 1) // 2
     return Filtration(
-        buffer(pairs, np.int64), buffer(pairs, np.int64), buffer(4 * _DIGITS, np.int32)
+        buffer(pairs, np.int64), buffer(pairs, np.int64), buffer(2 * _DIGITS, np.int32)
     )
 
 
@@ -52,22 +53,23 @@ def enclosing_radius(graph: Levels, nodes: int) -> int:
 
 @step
 def sort_edges(graph: Levels, nodes: int, radius: int, filtration: Filtration) -> int:
-    """List the edges below `radius` by level, with a radix sort. How many there are."""
-    edges, spare, tallies = filtration
-    count = 0
+    """List the edges below `radius` by level, with a radix sort. How many there are.
+
+    A few edges are sorted by their leading 16 bits alone, which leaves little for insertion to do.
+    """
+    edges, count, least = filtration.edges, 0, radius
     for u in range(nodes):
         for v in range(u):
             level: Any = np.int64(graph[u * nodes + v])
             edges[count] = level << 32 | u << 16 | v
             count += level < radius
-    fill(tallies, 4 * _DIGITS, 0)
-    for at in range(count):
-        for place in range(4):
-            tallies[place * _DIGITS + _digit(edges[at], place)] += 1
-    _accumulate(tallies)
-    for place in range(4):
-        _distribute(edges, count, place, tail(tallies, place * _DIGITS), spare)
-        edges, spare = spare, edges
+            least = min(least, level)
+    few, shift = count <= _FEW_EDGES, 0
+    while few and (radius >> shift) - (least >> shift) >= _DIGITS**2:
+        shift += 1
+    for half in range(1 if few else 2):
+        _sort_by_16_bits(filtration, count, least >> shift if few else 0, 32 + shift + 16 * half)
+    _insertion_sort(edges, count)
     return count
 
 
@@ -79,23 +81,35 @@ def edge_at(filtration: Filtration, at: int) -> tuple[int, int, int]:
 
 
 @step
-def _digit(edge: int, place: int) -> int:
-    return edge >> (32 + 8 * place) & (_DIGITS - 1)
-
-
-@step
-def _accumulate(tallies: NDArray[np.int32]) -> None:
-    for place in range(4):
-        before = 0
-        for at in range(place * _DIGITS, (place + 1) * _DIGITS):
-            tallies[at], before = before, before + tallies[at]
-
-
-@step
-def _distribute(
-    source: Integers, count: int, place: int, starts: NDArray[np.int32], target: Integers
-) -> None:
+def _sort_by_16_bits(filtration: Filtration, count: int, least: int, shift: int) -> None:
+    """A stable sort by the last 16 bits of `(edge >> shift) - least`, a byte at a time."""
+    edges, spare, tallies = filtration
+    low, high = tallies, tail(tallies, _DIGITS)
+    fill(tallies, 2 * _DIGITS, 0)
     for at in range(count):
-        edge = source[at]
-        start = starts[_digit(edge, place)]
-        target[start], starts[_digit(edge, place)] = edge, start + 1
+        key = (edges[at] >> shift) - least
+        low[key & 255] += 1
+        high[key >> 8 & 255] += 1
+    before_low = before_high = 0
+    for digit in range(_DIGITS):
+        low[digit], before_low = before_low, before_low + low[digit]
+        high[digit], before_high = before_high, before_high + high[digit]
+    for at in range(count):
+        _deal(edges[at], (edges[at] >> shift) - least & 255, low, spare)
+    for at in range(count):
+        _deal(spare[at], (spare[at] >> shift) - least >> 8 & 255, high, edges)
+
+
+@step
+def _deal(edge: int, digit: int, starts: NDArray[np.int32], target: Integers) -> None:
+    start = starts[digit]
+    target[start], starts[digit] = edge, start + 1
+
+
+@step
+def _insertion_sort(edges: Integers, count: int) -> None:
+    for start in range(1, count):
+        at, edge = start, edges[start]
+        while at > 0 and edge < edges[at - 1]:
+            edges[at], edges[at - 1] = edges[at - 1], edge
+            at -= 1

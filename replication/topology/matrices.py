@@ -16,7 +16,7 @@ from replication.topology.batch import Reals
 from replication.topology.checks import ASYMMETRY, checked_distances, square
 from replication.topology.diagrams import Floats, Integers, real_array
 from replication.topology.filtration import Levels
-from replication.topology.rips import BATCH_ENTRIES, Sweep, find_bars, sweep_of
+from replication.topology.rips import BATCH_ENTRIES, Sweep, find_bars, resized, sweep_of
 
 Pair = tuple[Reals, Reals]
 
@@ -62,14 +62,22 @@ def _depth(value: Any) -> int:
 
 def _of_one(matrix: Floats) -> Pair:
     nodes = len(matrix)
-    sweep = _idle.pop(nodes, None) or sweep_of(np.empty((1, nodes, nodes), np.int32))
+    sweep = _borrow(nodes)
     entries = matrix.astype(np.float64, order="C").ravel()
     if (found := _read(entries, sweep.graphs)) & _DOUBTFUL:
         checked_distances(matrix, "d")
     sweep, pair = _rows(sweep, entries, found)
-    if nodes <= _MOST_KEPT_NODES:
-        _idle[nodes] = sweep
+    _give_back(sweep)
     return pair
+
+
+def _borrow(nodes: int) -> Sweep:
+    return _idle.pop(nodes, None) or sweep_of(np.empty((1, nodes, nodes), np.int32))
+
+
+def _give_back(sweep: Sweep) -> None:
+    if sweep.basis.nodes <= _MOST_KEPT_NODES:
+        _idle[sweep.basis.nodes] = sweep
 
 
 def _of_list(matrices: list[Floats]) -> list[Pair]:
@@ -84,18 +92,20 @@ def _of_list(matrices: list[Floats]) -> list[Pair]:
 def _of_one_size(
     matrices: Floats | list[Floats], places: range | list[int], nodes: int
 ) -> list[Pair]:
-    size, sweep = max(1, BATCH_ENTRIES // 4 // nodes**2), None
+    size = max(1, BATCH_ENTRIES // 4 // nodes**2)
+    sweep = borrowed = _borrow(nodes)
     pairs: list[Pair] = []
     for start in range(0, len(places), size):
         batch = places[start : start + size]
         entries = np.array([matrices[at] for at in batch], np.float64, order="C").ravel()
-        if sweep is None or len(batch) < size:
-            sweep = sweep_of(np.empty((len(batch), nodes, nodes), np.int32))
+        if len(batch) != len(sweep.graphs):
+            sweep = resized(sweep, len(batch))
         if (found := _read(entries, sweep.graphs)) & _DOUBTFUL:
             for at in batch:
                 checked_distances(matrices[at], f"d[{at}]")
         sweep, (h0, h1) = _rows(sweep, entries, found)
         pairs += zip(_split(h0, sweep.h0.offsets), _split(h1, sweep.h1.offsets), strict=True)
+    _give_back(borrowed._replace(basis=sweep.basis))
     return pairs
 
 
@@ -106,8 +116,8 @@ def _rows(sweep: Sweep, entries: Reals, found: int) -> tuple[Sweep, Pair]:
         count, nodes, _ = sweep.graphs.shape
         listed = np.empty((count, 1 + nodes * (nodes - 1) // 2))
         _list_lengths(entries, nodes, listed)
-        lengths = np.sort(listed)
-        _rank(listed, lengths, np.empty(listed.shape[1], np.int64), sweep.graphs)
+        lengths = np.empty_like(listed)
+        _rank(listed, listed.argsort(), lengths, sweep.graphs)
     sweep = find_bars(sweep)
     h0, h1 = sweep.h0, sweep.h1
     rows = np.empty((h0.offsets.item(-1), 2)), np.empty((h1.offsets.item(-1), 2))
@@ -170,19 +180,17 @@ def _list_lengths(entries: Reals, nodes: int, lengths: Reals) -> None:
 
 
 @kernel
-def _rank(listed: Reals, lengths: Reals, scratch: Integers, graphs: Levels) -> None:
-    """A length's level is its first place in the sorted `lengths`. All are bisected in step."""
-    (count, nodes, _), ranks = graphs.shape, bare(scratch)
+def _rank(listed: Reals, orders: Integers, lengths: Reals, graphs: Levels) -> None:
+    """A length's level is its place among the distinct `lengths`. It replaces it in `listed`."""
+    count, nodes, _ = graphs.shape
     for g in range(count):
-        sought, ordered, graph = bare(listed[g]), bare(lengths[g]), bare(graphs[g])
-        left = size = len(scratch)
-        for k in range(size):
-            ranks[k] = 0
-        while left > 1:
-            half = left >> 1
-            for k in range(size):
-                ranks[k] += half if ordered[ranks[k] + half - 1] < sought[k] else 0
-            left -= half
+        ranks, order, distinct = bare(listed[g]), bare(orders[g]), bare(lengths[g])
+        graph, rank, last = bare(graphs[g]), 0, 0.0
+        for k in range(listed.shape[1]):
+            length = ranks[order[k]]
+            rank += length != last
+            distinct[rank] = last = length
+            ranks[order[k]] = rank
         k = 1
         for u in range(nodes):
             for v in range(u + 1, nodes):

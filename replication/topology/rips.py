@@ -70,11 +70,17 @@ def sweep_of(graphs: Levels) -> Sweep:
     graphs = np.require(graphs, np.int32, ["C", "W", "A"])
     count, nodes, _ = graphs.shape
     words = (nodes + 63) // 64
-    # Every bar is born or dies at an edge of its own, which bounds their number.
-    h0, h1 = _room_for(count, nodes), _room_for(count, nodes * (nodes - 1) // 2)
+    h0, h1 = _room_for(count, nodes)
     skeleton = Skeleton(*(np.empty(size, np.int64) for size in (nodes, nodes * words, words)))
     basis = no_cocycles(nodes, words, _FIRST_CAPACITY)
     return Sweep(graphs, empty_filtration(nodes), skeleton, basis, h0, h1, np.zeros(4, np.int64))
+
+
+def resized(sweep: Sweep, count: int) -> Sweep:
+    """A sweep with room for `count` graphs of the same size. It shares the other buffers."""
+    nodes = sweep.basis.nodes
+    h0, h1 = _room_for(count, nodes)
+    return sweep._replace(graphs=np.empty((count, nodes, nodes), np.int32), h0=h0, h1=h1)
 
 
 def find_bars(sweep: Sweep) -> Sweep:
@@ -102,8 +108,12 @@ def _with_more_slots(basis: Cocycles) -> Cocycles:
     return no_cocycles(basis.nodes, basis.words, 2 * basis.capacity)
 
 
-def _room_for(graphs: int, bars: int) -> Bars:
-    return Bars(np.empty((graphs * bars + 1, 2), np.int32), np.zeros(graphs + 1, np.int64))
+def _room_for(graphs: int, nodes: int) -> list[Bars]:
+    """Every bar is born or dies at an edge of its own, which bounds their number in H0 and H1."""
+    return [
+        Bars(np.empty((graphs * bars + 1, 2), np.int32), np.zeros(graphs + 1, np.int64))
+        for bars in (nodes, nodes * (nodes - 1) // 2)
+    ]
 
 
 def _trimmed(bars: Bars) -> Bars:

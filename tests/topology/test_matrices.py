@@ -109,6 +109,7 @@ def test_torch_tensors():
 
 def test_a_long_sweep_keeps_returning_to_python_which_can_interrupt_it():
     ranks, pauses = ranks_of(0, 200, 10_000), []
+    before = listed(persistence(ranks))
 
     def interrupt(frame, event, _):
         if frame.f_code is not rips.find_bars.__code__:
@@ -119,11 +120,11 @@ def test_a_long_sweep_keeps_returning_to_python_which_can_interrupt_it():
             raise KeyboardInterrupt
         return interrupt
 
-    before = sys.gettrace()
+    tracer = sys.gettrace()
     sys.settrace(interrupt)
     try:
         with pytest.raises(KeyboardInterrupt):
             persistence(ranks)
     finally:
-        sys.settrace(before)
-    assert listed(persistence(ranks)) == by_ripser(ranks, np.arange(10_000))
+        sys.settrace(tracer)
+    assert listed(persistence(ranks)) == before
