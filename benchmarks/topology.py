@@ -4,6 +4,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import gudhi
@@ -33,6 +34,7 @@ Pair = tuple[Points, Points]
 Peer = Callable[[Points, Points], float]
 
 TIMED_LINES = 48  # for diagrams
+PUBLIC_LINES = 12  # for `persistence`
 MATRIX_LINES = 200  # for distances
 PAIRS_PER_HEAD = 2  # for the peers
 TOLERANCE = 1e-6
@@ -69,7 +71,7 @@ def rows(attention: list[Attention]) -> list[Row]:
         ours, theirs = sum(row.ours for row in distances), sum(row.theirs for row in distances)
         summed = Row("four distances, summed", "the fastest for each", ours, theirs, "pair")
         diagrams = _diagram_row(_evenly(attention, TIMED_LINES))
-        public = _public_rows(_evenly(attention, TIMED_LINES))
+        public = _public_rows(_evenly(attention, PUBLIC_LINES))
         return [diagrams, *public, *distances, summed, *_scaling_rows(attention)]
 
 
@@ -116,11 +118,8 @@ def _diagram_row(attention: list[Attention]) -> Row:
 
 
 def _public_rows(attention: list[Attention]) -> list[Row]:
-    """Both sides get the same graphs, ready made: a stack of a twelfth of each line's heads."""
-    stacks = [
-        np.stack([attention_graph(head) for head in line[at % 12 :: 12]])
-        for at, line in enumerate(attention)
-    ]
+    """Both sides get the same graphs, ready made: all the heads of a few lines."""
+    stacks = [np.stack([attention_graph(head) for head in line]) for line in attention]
     graphs = [graph for stack in stacks for graph in stack]
     # Lengths that float32 cannot hold take a longer way.
     exact = [graph.astype(np.float64) / 3 for graph in graphs]
@@ -128,20 +127,22 @@ def _public_rows(attention: list[Attention]) -> list[Row]:
     return [
         _public_row("one matrix a call", graphs),
         _public_row("one matrix a call, float64", exact),
-        _public_row("a list of matrices", graphs, stacked=True),
-        _public_row("a list of matrices, float64", exact, stacked=True),
+        _public_row("a stack for each line", graphs, lambda: chain(*map(persistence, stacks))),
+        _public_row("a list of mixed sizes", graphs, partial(persistence, graphs)),
         _public_row(f"the paper's {len(figure[0])}-token graph", figure),
     ]
 
 
-def _public_row(how: str, graphs: Sequence[Floats], stacked: bool = False) -> Row:
+def _public_row(
+    how: str, graphs: Sequence[Floats], stacked: Callable[[], Any] | None = None
+) -> Row:
     def run() -> Any:
-        return persistence(graphs) if stacked else [persistence(graph) for graph in graphs]
+        return stacked() if stacked else [persistence(graph) for graph in graphs]
 
     for graph, diagrams in zip(graphs, run(), strict=True):
         _agree("a diagram", diagram_disagreement(graph, *diagrams))
     # They take turns, so that other programs disturb both alike.
-    turns = [(best_of(run), best_of(lambda: list(map(_ripser, graphs)), 1)) for _ in range(7)]
+    turns = [(best_of(run), best_of(lambda: list(map(_ripser, graphs)), 1)) for _ in range(5)]
     ours, theirs = map(min, zip(*turns, strict=True))
     return Row(f"persistence, {how}", "ripser", ours / len(graphs), theirs / len(graphs), "graph")
 

@@ -97,7 +97,9 @@ def _of_one_size(
     pairs: list[Pair] = []
     for start in range(0, len(places), size):
         batch = places[start : start + size]
-        entries = np.array([matrices[at] for at in batch], np.float64, order="C").ravel()
+        whole = isinstance(matrices, np.ndarray)
+        chosen = matrices[start : start + size] if whole else [matrices[at] for at in batch]
+        entries = np.array(chosen, np.float64, order="C").ravel()
         if len(batch) != len(sweep.graphs):
             sweep = resized(sweep, len(batch))
         if (found := _read(entries, sweep.graphs)) & _DOUBTFUL:
