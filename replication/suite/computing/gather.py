@@ -169,8 +169,8 @@ class Gathering:
 def _files(text: Text) -> list[FileRead]:
     run = text.run
     if text.setting == "parallel_corpus":
-        _, files = run.corpora.parallel(run.corpus(text.setting), run.settings.languages)
-        return files.get(text.language, [])
+        _, read = run.corpora.parallel(run.corpus(text.setting), run.settings.languages)
+        return read.get(text.language, [])
     lines = run.mine([text.language], text.domain, text.setting, record=False)
     files, corpus = lines.files[text.language], run.corpus(text.setting)
     main = (text.setting, text.domain) == ("corpus", run.settings.domain)
