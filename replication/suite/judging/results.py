@@ -75,7 +75,8 @@ def _result(
     departed: Mapping[str, list[str]],
 ) -> Result:
     provenance, answers = evidence.provenance, _ANSWERS if entry.probe else {}
-    same_cells = f" (same cells: {finding.same_cells})" if finding.same_cells else ""
+    same = finding.same_cells
+    same_cells = f" (in the part that this run repeats: {same})" if same else ""
     published = entry.published + same_cells
     return Result(
         id=entry.id,
