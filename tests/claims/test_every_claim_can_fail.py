@@ -3,6 +3,7 @@
 from functools import cache
 
 import pytest
+from support import geometry_probes
 from support import synthetic as make
 from support.judged import result
 
@@ -77,6 +78,7 @@ CASES = {
     "topology.blue-triples": (color, lambda: color(concept=0.05)),
     "probe.color-specific": (lambda: control(0), lambda: control(1.3)),
     "probe.beyond-spelling": (usual_grid, lambda: grid(spelling=True, language=2, encoder=0.5)),
+    **geometry_probes.CASES,
     "probe.word-order": (
         lambda: color() | {"shuffled": make.shuffled(0)},
         lambda: color() | {"shuffled": make.shuffled(0.02)},

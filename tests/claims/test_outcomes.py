@@ -22,7 +22,9 @@ def test_all_are_judged_with_the_headline_claims_first():
     assert not {"ERROR", "NOT RUN"} & {claim.verdict for claim in report.claims}
     assert all(report.exhibits.values())
     assert [probe.id for probe in report.probes if probe.verdict == "NOT RUN"] == [
-        "probe.language-not-genre"
+        *("probe.needs-training", "probe.needs-context", "probe.needs-encoder"),
+        *("probe.across-genres", "probe.other-encoders", "probe.own-rdm"),
+        "probe.language-not-genre",
     ]
 
 
@@ -57,16 +59,17 @@ def test_a_constant_rdm_passes_nothing():
 def test_a_smaller_grid_is_set_against_the_same_published_cells():
     three = make.geometry(encoders=("mbert", "xlmr-base", "xlmr-large"))
     found = result(HEADLINE, make.settings(geometry={"encoders": three.encoders}), geometry=three)
-    assert found.published == "ρ .495 vs .231 (same cells: .590 vs .212)"
+    assert found.published.startswith("ρ .495 for the same language, .231 for the same encoder")
+    assert "repeats: ρ .590 for the same language, .212 for the same encoder" in found.published
     assert any("The paper has mbert" in text for text in found.departures)
-    assert "17/18" in result("geometry.language-prototype", geometry=three).published
+    assert "17 of 18" in result("geometry.language-prototype", geometry=three).published
 
 
 def test_shared_sampling_noise_earns_a_caveat():
-    assert not result(HEADLINE, geometry=make.geometry()).caveats
+    assert "different lines" not in " ".join(result(HEADLINE, geometry=make.geometry()).caveats)
     found = result(HEADLINE, geometry=make.geometry(language=0, noise=30, same_lines=0.9))
     assert found.verdict == "PASS"
-    assert "read different lines" in found.caveats[0]
+    assert "read different lines" in " ".join(found.caveats)
 
 
 @pytest.mark.parametrize(("h0", "caveats"), [(0, 0), (0.015, 1)])

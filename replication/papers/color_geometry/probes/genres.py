@@ -113,7 +113,7 @@ def _with_enough(run: Run[GeometrySettings], rows: Rows, left_out: list[str]) ->
 
 def _reads(run: Run[GeometrySettings]) -> list[Input]:
     found = [code for code in run.settings.languages if run.has_text(code, SECOND)]
-    return [Input(SECOND, languages=found or None, per_word=probe_lines(run))]
+    return [Input(SECOND, languages=found, per_word=probe_lines(run))]
 
 
 PART = Part("genres", Genres, _genres, _reads)
