@@ -15,6 +15,7 @@ from replication.errors import InputError
 
 MAX_BYTES = 1_000_000
 FEWEST_CONCEPTS = 4
+_EMPTY = ("", "na", "nan")  # as R and numpy write a triangle's other half
 
 
 def read_rdm(path: Path, known: Sequence[str]) -> tuple[list[str], Array]:
@@ -24,9 +25,9 @@ def read_rdm(path: Path, known: Sequence[str]) -> tuple[list[str], Array]:
     """
     try:
         header, *rows = _rows(path)
-        # R writes no field above the row names.
-        columns = _concepts(header[len(header) > len(rows) or not header[0] :], known, "first row")
         names = _concepts([row[0] for row in rows], known, "first column")
+        has_corner = _key(header[0]) not in map(_key, known)  # R writes none above the row names
+        columns = _concepts(header[has_corner:], known, "first row")
         if odd := set(names) ^ set(columns):
             raise InputError(f"{min(odd)!r} has a row or a column but not both. Add the other.")
         if len(names) < FEWEST_CONCEPTS:
@@ -48,7 +49,7 @@ def _rows(path: Path) -> list[list[str]]:
             raise InputError(f"larger than {MAX_BYTES:,} bytes. Name a table of distances.")
         text = path.read_text(encoding="utf-8-sig")
         separator = max("\t;,", key=text.strip().partition("\n")[0].count)
-        read = csv.reader(text.splitlines(), delimiter=separator, skipinitialspace=True)
+        read = csv.reader(text.splitlines(True), delimiter=separator, skipinitialspace=True)
         rows = [row for each in read if any(row := [field.strip() for field in each])]
     except OSError as error:
         raise InputError(f"{error.strerror}. Check the path.") from error
@@ -67,6 +68,8 @@ def _concepts(labels: Sequence[str], known: Sequence[str], where: str) -> list[s
     by_key = {_key(name): name for name in known}
     found: list[str] = []
     for label in labels:
+        if not label:
+            raise InputError(f"the {where} has a gap. Name a concept in each of its places.")
         if (name := label if label in known else by_key.get(_key(label))) is None:
             close = get_close_matches(_key(label), known, n=1)
             remedy = f"Did you mean {close[0]!r}?" if close else f"Use {', '.join(known)}."
@@ -88,7 +91,8 @@ def _numbers(row: list[str], columns: list[str]) -> dict[str, float]:
             f"the row of {name!r} has {len(fields)} values for {len(columns)} concepts. "
             "Remove the others, and write decimals with a point."
         )
-    return {b: _number(x, name, b) for b, x in zip(columns, fields, strict=False) if x}
+    given = zip(columns, fields, strict=False)
+    return {b: _number(x, name, b) for b, x in given if x.lower() not in _EMPTY}
 
 
 def _number(field: str, a: str, b: str) -> float:

@@ -116,5 +116,10 @@ def test_the_sentences_carry_the_runs_numbers():
 @pytest.mark.parametrize("name", [HEADLINE, PROTOTYPE])
 def test_nothing_is_said_to_survive_a_fail(name):
     said = shown(name, geometry=grid(0, 2), geometry_genres=probes.two_genres(True))
-    assert said[0].startswith("This run contradicts the claim: ")
+    assert said[0].startswith("The claim fails in this run: ")
     assert "genre" not in " ".join(said) and "needs training" in said[2]
+
+
+def test_an_inconclusive_result_is_not_told_as_a_fail():
+    undefined = grid().model_copy(update={"rdms": np.ones_like(grid().rdms)})
+    assert shown(geometry=undefined)[0].startswith("This run neither confirms the claim nor")

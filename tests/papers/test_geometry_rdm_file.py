@@ -25,6 +25,7 @@ SAME = {
     "a named corner": "concept" + CLEAN,
     "no corner, as R writes": CLEAN[1:],
     "one triangle": ",black,blue,gray,red\nblack\nblue,1\ngray,2,4\nred,3,5,6.5\n",
+    "NA on the diagonal": CLEAN.replace(",0", ",NA"),
     "another order": ",red,gray,blue,black\nblue,5,4,,1\nblack,3,2,1,\nred,,6.5\ngray\n",
 }
 
@@ -39,6 +40,7 @@ def test_each_form_gives_the_same_distances(tmp_path, form):
     [
         ("", "does not start with a row of concepts"),
         ("My model\n" + CLEAN, "Remove any title"),
+        ("concept" + CLEAN + "Total,6,10,12.5,14.5\n", "'Total' in the first column"),
         (CLEAN.replace("gray", "grey"), "Did you mean 'gray'"),
         (CLEAN.replace("\nblue", "\nred"), "'red' is twice in the first column"),
         (CLEAN.replace("\nblue", "\ngreen"), "a row or a column but not both"),

@@ -97,8 +97,8 @@ def test_every_variant_changes_only_what_its_label_names(main):
     for words, settings in {
         "first subword": {"pooling": "first"},
         "not centred": {"centring": "none"},
-        "first blue": {"blue": "first"},
-        "second blue": {"blue": "second"},
+        "blue keeps only the first": {"blue": "first"},
+        "blue keeps only the second": {"blue": "second"},
         "count as one": {"by_family": True},
         "capitalised": {"capitalised": False},
         "Russian is left out": {"languages": ("en",)},

@@ -88,10 +88,12 @@ def _only_the_rule(claim: Result) -> str:
 
 
 def _without_a_pass(claim: Result, tally: _Tally) -> list[str]:
-    outcome = "contradicts" if claim.verdict == "FAIL" else "neither confirms nor rules out"
     part = next(each for each in claim.parts if each.verdict == claim.verdict)
+    measured = f"{part.name} is {span([part])}"
     return [
-        f"This run {outcome} the claim: {part.name} is {span([part])}.",
+        f"The claim fails in this run: {measured}, wholly below our floor of {number(part.floor)}."
+        if claim.verdict == "FAIL"
+        else f"This run neither confirms the claim nor rules it out: {measured}.",
         "The probes ask where the effect comes from, so none of them can count as support for it.",
         *_open(_Tally(not_run=tally.not_run)),
     ]

@@ -97,7 +97,7 @@ def _second_lines(run: Run[GeometrySettings], main: MainSample) -> Lines:
 
 def _with_enough(run: Run[GeometrySettings], rows: Rows, left_out: list[str]) -> Rows:
     """The languages that have enough lines of every word. The others are added to `left_out`."""
-    kept = {}
+    kept: dict[WordLabel, Array] = {}
     for code in dict.fromkeys(word.language for word in rows):
         own = {word: each for word, each in rows.items() if word.language == code}
         try:
