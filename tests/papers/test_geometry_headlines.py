@@ -108,7 +108,7 @@ def test_the_sentences_carry_the_runs_numbers():
     part = probes.rival(1.3)
     share = part.rival.shared.advantage[0] / part.own.shared.advantage[0]
     assert (
-        f"random weights give {share:.0%} of it"
+        f"random weights give {share:.0%} of the effect"
         in shown(geometry=grid(), geometry_untrained=part)[1]
     )
 

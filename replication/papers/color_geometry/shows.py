@@ -22,25 +22,31 @@ class Reading(NamedTuple):
 
 _READINGS = {
     "probe.needs-training": Reading(
-        "needs training", "random weights give {}", "random weights give {} of it"
+        "needs training", "random weights give {}", "random weights give {} of the effect"
     ),
     "probe.needs-context": Reading(
-        "needs context", "words read alone give {}", "words read without context give {} of it"
+        "needs context",
+        "words read alone give {}",
+        "words read without context give {} of the effect",
     ),
     "probe.needs-encoder": Reading(
-        "needs a network", "word counts give {}", "plain word counts give {} of it"
+        "needs a network", "word counts give {}", "plain word counts give {} of the effect"
     ),
     "probe.beyond-spelling": Reading(
-        "goes beyond spelling", "{} remains", "{} of it remains once spelling is taken out"
+        "goes beyond spelling", "{} remains", "{} of the effect remains once spelling is taken out"
     ),
     "probe.across-genres": Reading(
-        "carries over to another genre", "{} remains", "{} of it carries over to another genre"
+        "carries over to another genre",
+        "{} remains",
+        "{} of the effect carries over to another genre",
     ),
     "probe.other-encoders": Reading(
-        "appears in other encoders", "{} of its size", "other encoders show {} of it"
+        "appears in other encoders", "{} of its size", "other encoders show {} of the effect"
     ),
     "probe.color-specific": Reading(
-        "is stronger than for other adjectives", "they give {}", "other adjectives give {} of it"
+        "is stronger than for other adjectives",
+        "they give {}",
+        "other adjectives give {} of the effect",
     ),
     "probe.human-colour": Reading(
         "comes with a likeness to human colour space",

@@ -50,7 +50,7 @@ class OtherEncoders(RivalComparison):
 
 def beside(others: OtherEncoders, finding: Finding) -> None:
     own, theirs = others.data.own.encoders, others.data.rival.encoders
-    sentence = "In the other encoders, the effect has {} of its size in this run's own"
+    sentence = "The other encoders give {} of the effect that this run's own give"
     others.tell(finding, sentence, "Other encoders")
     others.tell_more(finding, others.disjoint.other())
     finding.notes.append(f"The other encoders are {listed(theirs)}.")
