@@ -6,12 +6,19 @@ from math import inf
 from replication.papers.attention_loops import beside, beside_blues, published
 from replication.papers.attention_loops.blues import BluesAnalysis
 from replication.papers.attention_loops.effects import DOMAINS, TopologyAnalysis
-from replication.papers.attention_loops.probes.rivals import Rivals
-from replication.papers.attention_loops.published import CELLS, H0, H1, TEXT, TRIPLES, Cell
+from replication.papers.attention_loops.probes import (
+    genre,
+    loops,
+    other_encoder,
+    same_content,
+    training,
+    word_order,
+)
+from replication.papers.attention_loops.probes.rivals import Rival
+from replication.papers.attention_loops.published import CELLS, H0, H1, TEXT, TRIPLES
 from replication.stats.effect import Effect
 from replication.suite.judging.claim import claim
 from replication.suite.judging.finding import Finding, half, half_of, with_holm
-from replication.suite.wording import span
 
 
 @claim("topology.figure1-barcode", beside.figure1)
@@ -106,31 +113,49 @@ def test_translations_are_no_closer_than_chance(blues: BluesAnalysis, finding: F
 # The probes: our questions, not the paper's claims. They never fail a run.
 
 
-def h1_leads(
-    topology: TopologyAnalysis, finding: Finding, cell: Cell, rivals: list[tuple[Effect, Effect]]
-) -> None:
-    own = finding.show(topology.separation_within_length("color", cell))
-    for lead, rival in rivals:
-        finding.present(lead, floor=half(own))
-        finding.show(rival)
-    finding.ours = f"lead in S {span(finding.parts)}"
+def loops_lead(rival: Rival, finding: Finding) -> None:
+    """The rival gives less than half of the languages' separation."""
+    finding.against_floor(rival.lead, half(rival.own))
 
 
-@claim("probe.word-order")
-def test_is_it_word_order(rivals: Rivals, topology: TopologyAnalysis, finding: Finding) -> None:
+def it_recurs(rival: Rival, finding: Finding) -> None:
+    """More than half of the languages' separation is found again."""
+    finding.against_floor(rival.s, half(rival.own))
+
+
+@claim("probe.word-order", word_order.describe)
+def test_is_it_word_order(order: word_order.WordOrder, finding: Finding) -> None:
     for cell in H1:
-        h1_leads(topology, finding, cell, [rivals.shuffled(cell)])
+        loops_lead(order.shuffled(cell), finding)
 
 
-@claim("probe.loops")
-def test_is_it_loops(rivals: Rivals, topology: TopologyAnalysis, finding: Finding) -> None:
+@claim("probe.loops", loops.describe)
+def test_is_it_loops(summaries: loops.Summaries, finding: Finding) -> None:
     for cell in H1:
-        h1_leads(topology, finding, cell, [rivals.components(cell), rivals.entropy(cell)])
+        loops_lead(summaries.components(cell), finding)
+        loops_lead(summaries.entropy(cell), finding)
 
 
-@claim("probe.language-not-genre")
-def test_is_it_language_or_genre(
-    rivals: Rivals, topology: TopologyAnalysis, finding: Finding
-) -> None:
+@claim("probe.language-not-genre", genre.describe)
+def test_is_it_language_or_genre(genres: genre.Genres, finding: Finding) -> None:
     for cell in H1:
-        h1_leads(topology, finding, cell, rivals.genre(cell))
+        for rival in genres.between_corpora(cell):
+            loops_lead(rival, finding)
+
+
+@claim("probe.loops-need-training", training.describe)
+def test_does_it_take_training(network: training.Training, finding: Finding) -> None:
+    for cell in H1:
+        loops_lead(network.untrained(cell), finding)
+
+
+@claim("probe.loops-other-encoder", other_encoder.describe)
+def test_is_it_in_another_encoder(other: other_encoder.OtherEncoder, finding: Finding) -> None:
+    for cell in H1:
+        it_recurs(other.loops(cell), finding)
+
+
+@claim("probe.same-content", same_content.describe)
+def test_is_it_in_translations(same: same_content.SameContent, finding: Finding) -> None:
+    for cell in H1:
+        it_recurs(same.translations(cell), finding)

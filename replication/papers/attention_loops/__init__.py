@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from replication._storage.paths import CLAIMS
+from replication.errors import InputError
 from replication.papers.attention_loops.settings import TopologySettings
 from replication.papers.attention_loops.terms import TERMS
 from replication.suite.paper import Paper, Part
@@ -53,6 +54,11 @@ class AttentionLoops(Paper):
 
         if set(parts) != {"figure1"}:
             run.shared(TopologyStudy).check_size()
+        if "other_encoder" in parts and run.settings.other_encoder not in run.profile.encoders:
+            raise InputError(
+                f"topology.other_encoder: unknown encoder {run.settings.other_encoder!r}. Choose "
+                f"from {', '.join(run.profile.encoders)}, or add it to a profile under [encoders]."
+            )
 
     def departures(self, case: "Case[TopologySettings]") -> list[str]:
         return [

@@ -1,13 +1,15 @@
 """The topology study's language effects."""
 
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, cached_property
 
 import numpy as np
+from scipy.spatial.distance import pdist
 from scipy.stats import false_discovery_control
 
 from replication._compute import Array
 from replication.errors import UnavailableError
-from replication.papers.attention_loops import published
+from replication.papers.attention_loops import names, published
 from replication.papers.attention_loops.published import Cell
 from replication.papers.attention_loops.records import Figure1, Heads
 from replication.papers.attention_loops.sample import Languages, RegressionModel, draws_of
@@ -43,10 +45,42 @@ class TopologyAnalysis:
     def __init__(self, case: Case[TopologySettings]) -> None:
         self.case, self.draws = case, draws_of(case)
         self.sample = cache(self._sample)
+        self._among = cache(self._some_languages)
+
+    def among(self, languages: Sequence[str], subset: str) -> Languages:
+        """The main sample's lines in some of its languages, or in all if none is named."""
+        whole = self.sample("color", subset)
+        if absent := [code for code in languages if code not in whole.codes]:
+            raise UnavailableError(f"it needs lines in {names.languages(absent)}")
+        fewer = 0 < len(languages) < len(whole.codes)
+        return self._among(tuple(languages), subset) if fewer else whole
+
+    def _some_languages(self, languages: tuple[str, ...], subset: str) -> Languages:
+        name, contexts = f"color {' '.join(languages)}", self.case.need("color")
+        return Languages(name, contexts, subset == "matched", self.draws, among=languages)
+
+    @cached_property
+    def entropy(self) -> Array:
+        """Condensed distances. Like the topological ones, a mean over heads of one in each."""
+        by_head = self.case.need("entropy").by_head.astype(np.float64)
+        if len(by_head) != len(self.sample("color", "matched").language):
+            raise ValueError("the entropies are not those of the matched colour lines")
+        distances: Array = pdist(by_head, "cityblock") / by_head.shape[1]
+        return distances
+
+    def separation_among(self, languages: Sequence[str], cell: Cell) -> Effect:
+        """On their matched lines, centred on shuffles within token count."""
+        sample = self.among(languages, "matched")
+        found = sample.design.effect(
+            f"S between {', '.join(languages)}, {cell}", sample.centred(cell)
+        )
+        return found.called(
+            f"Separation (S) of {names.languages(languages)} at equal length: {names.measure(cell)}"
+        )
 
     def _sample(self, domain: str, subset: str) -> Languages:
-        # Shuffled lines are the matched colour lines: the same resamples keep them paired.
-        name = "color" if domain == "shuffled" else domain
+        # These are the matched colour lines, read again: the same resamples keep them paired.
+        name = "color" if domain in ("shuffled", "untrained") else domain
         return Languages(
             name,
             self.case.need(domain),

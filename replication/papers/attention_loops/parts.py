@@ -6,7 +6,14 @@ The part "color" holds the study's main domain, whichever that is.
 from replication.papers.attention_loops.blues import LANGUAGE
 from replication.papers.attention_loops.figure1 import figure1
 from replication.papers.attention_loops.heads import head_tests
-from replication.papers.attention_loops.probes import rivals
+from replication.papers.attention_loops.probes import (
+    genre,
+    loops,
+    other_encoder,
+    same_content,
+    training,
+    word_order,
+)
 from replication.papers.attention_loops.records import Contexts, Figure1, Heads
 from replication.papers.attention_loops.settings import CONTROL, TopologySettings
 from replication.papers.attention_loops.study import TopologyStudy
@@ -42,5 +49,10 @@ PARTS = [
     Part("heads", Heads, head_tests),
     Part("blues", Contexts, lambda run: run.shared(TopologyStudy).blues(), _blues_read),
     Part(VARIANTS, list[Variant], variants, _variants_read),
-    *rivals.PARTS,
+    word_order.PART,
+    loops.PART,
+    genre.PART,
+    *training.PARTS,
+    other_encoder.PART,
+    same_content.PART,
 ]

@@ -1,17 +1,21 @@
 """The topology study's evidence."""
 
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
+from replication._compute import Array
 from replication.interface.labels import WordLabel
+from replication.papers.attention_loops.published import CELLS, METRICS, Cell
 from replication.suite.evidence.records import Record, expect, pairs_of
 from replication.suite.settings import MAX_MATRIX_LINES
 
 
 class Contexts(Record):
     """Lines of the topology study: their labels, tokenization, and head-averaged distances."""
+
+    _fewest_dimensions: ClassVar[int] = 2
 
     words: list[WordLabel] = Field(max_length=1000)
     word: np.ndarray  # (line,), an index into `words`
@@ -30,7 +34,43 @@ class Contexts(Record):
         if self.ids is not None:
             expect("ids", self.ids, "u", size)
         expect("matched", self.matched, "b", size)
-        expect("distances", self.distances, "f", 2, 2, pairs_of(size))
+        expect("distances", self.distances, "f", 2, None, pairs_of(size))
+        if not self._fewest_dimensions <= self.distances.shape[1] <= 2:
+            raise ValueError(f"distances has {self.distances.shape[1]} homology dimensions")
+        return self
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [cell for cell in CELLS if cell.dim >= 2 - self.distances.shape[1]]
+
+    def condensed(self, cell: Cell) -> Array:
+        # The dimensions are counted from the last, which is always H1.
+        distances: Array = self.distances[METRICS.index(cell.metric), cell.dim - 2]
+        return distances
+
+
+class Loops(Contexts):
+    """A probe's lines. Only their H1 distances are kept, though older runs kept H0 as well."""
+
+    _fewest_dimensions = 1
+
+
+class Translations(Record):
+    """Sentences in every language. Their lines are in order of language, then of sentence."""
+
+    languages: list[str] = Field(min_length=2, max_length=100)
+    offered: int  # how many different sentences the parallel corpus has
+    tokens: np.ndarray  # (language, sentence)
+    ids: np.ndarray  # (language, sentence): each line's id, as a number
+    distances: np.ndarray  # (metric, pair), in H1
+
+    @model_validator(mode="after")
+    def _shapes(self) -> Self:
+        expect("tokens", self.tokens, "i", len(self.languages), None)
+        expect("ids", self.ids, "u", *self.tokens.shape)
+        if self.tokens.size > MAX_MATRIX_LINES:
+            raise ValueError("tokens is too long")
+        expect("distances", self.distances, "f", 2, pairs_of(self.tokens.size))
         return self
 
 

@@ -1,6 +1,6 @@
 """A set of lines with their distances, and the language effect in it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from typing import Literal
 
@@ -9,17 +9,24 @@ from scipy.spatial.distance import pdist, squareform
 
 from replication._compute import Array
 from replication.errors import UnavailableError
-from replication.papers.attention_loops.published import METRICS, Cell
+from replication.papers.attention_loops.published import Cell
 from replication.papers.attention_loops.records import Contexts
-from replication.papers.attention_loops.settings import TopologySettings
-from replication.stats.design import Design, Draws, numbered
-from replication.stats.distances import Distances, gap_test
+from replication.papers.attention_loops.settings import MIN_MATCHED_LINES, TopologySettings
+from replication.stats.design import Design, Draws, Within, numbered
+from replication.stats.distances import Distances
 from replication.stats.permutation import Permuted
 from replication.stats.regression import Fit, Regression
 from replication.suite.judging.case import Case
 
 RegressionModel = Literal["base", "full"]
-MIN_MATCHED_LINES = 10  # a language
+PREDICTORS = (
+    "language",
+    "concept",
+    "token count",
+    "pieces a word",
+    "the share of pieces that continue a word",
+    "the target word's pieces",
+)
 
 
 def draws_of(case: Case[TopologySettings]) -> Draws:
@@ -49,10 +56,11 @@ class Sample:
         self.lemmas = np.array([word.lemma for word in words])
         self.language, self.word = numbered(self.languages), numbered(contexts.word[chosen])
         self.counts = contexts.counts[chosen]
+        self.tokens, self.target_pieces = self.counts[:, 0], self.counts[:, 3]
         self.distances: Callable[[Cell], Distances] = cache(self._distances)
 
     def condensed(self, cell: Cell) -> Array:
-        whole: Array = self._contexts.distances[METRICS.index(cell.metric), cell.dim]
+        whole = self._contexts.condensed(cell)
         if self._chosen.all():
             return whole
         square = squareform(whole, checks=False)[np.ix_(self._chosen, self._chosen)]
@@ -73,15 +81,18 @@ class Languages(Sample):
         matched: bool,
         draws: Draws,
         regression_permutations: int = 0,
+        among: Sequence[str] = (),
     ) -> None:
+        """With `among`, only those languages' lines are taken."""
+        languages = np.array([word.language for word in contexts.words])[contexts.word]
         if matched:
-            languages = np.array([contexts.words[at].language for at in contexts.word])
             check_matched(languages, contexts.matched)
-        super().__init__(contexts, contexts.matched | (not matched))
-        if len(set(self.languages)) < 2:
-            raise UnavailableError(f"it needs two languages, and has only {self.languages[0]}")
+        wanted = np.isin(languages, among) | (not among)
+        super().__init__(contexts, wanted & (contexts.matched | (not matched)))
+        self.codes: list[str] = list(dict.fromkeys(self.languages.tolist()))
+        if len(self.codes) < 2:
+            raise UnavailableError(f"it needs two languages, and has only {self.codes[0]}")
         self._regression_permutations = regression_permutations
-        self.tokens = self.counts[:, 0]
         self.design = (
             matched_design(name, self.language, self.tokens, draws)
             if matched
@@ -89,29 +100,46 @@ class Languages(Sample):
         )
         self.separation = cache(lambda cell: self.design.separation(self.distances(cell)))
         self.test = cache(lambda cell: self.design.test(self.distances(cell)))
-        self.within_length = cache(lambda cell: self.against_length(self.distances(cell)))
+        self.centred = cache(lambda cell: self.by_length.separation(self.distances(cell)))
+        self.within_length: Callable[[Cell], tuple[Array, Permuted]] = cache(self._within_length)
         self.fit: Callable[[Cell, RegressionModel], Fit] = cache(self._fit)
-        self._regression = cache(self._build_regression)
-
-    def against_length(self, distances: Distances) -> tuple[Array, Permuted]:
-        """S less its mean under shuffles within token count, and the test on those shuffles."""
-        centred = self.design.centred_separation(distances, self.tokens)
-        return centred, gap_test(distances, self._by_length)
+        self.regression: Callable[[RegressionModel], Regression] = cache(self._regression)
 
     @cached_property
-    def _by_length(self) -> Array:
-        return self.design.shuffles(self.language, self.tokens)
+    def by_length(self) -> Within:
+        return Within(self.design, self.tokens)
+
+    def beta(self, cell: Cell) -> Array:
+        return self.fit(cell, "full").beta
+
+    def fit_with(self, cell: Cell, controls: Sequence[Array]) -> Fit:
+        """The full regression, with some condensed distances as further controls."""
+        regression = Regression(
+            [*self._predictors, *controls], self.design.resampling, self._orders
+        )
+        return regression.fit(self.distances(cell))
+
+    def _within_length(self, cell: Cell) -> tuple[Array, Permuted]:
+        """S less its mean under shuffles within token count, and the test on those shuffles."""
+        return self.centred(cell), self.by_length.test(self.distances(cell))
 
     def _fit(self, cell: Cell, model: RegressionModel) -> Fit:
-        return self._regression(model).fit(self.distances(cell))
+        return self.regression(model).fit(self.distances(cell))
 
-    def _build_regression(self, model: RegressionModel) -> Regression:
-        predictors = [
+    def _regression(self, model: RegressionModel) -> Regression:
+        predictors = self._predictors if model == "full" else self._predictors[:2]
+        return Regression(predictors, self.design.resampling, self._orders)
+
+    @cached_property
+    def _predictors(self) -> list[Array]:
+        """In the order of `PREDICTORS`."""
+        return [
             pdist(self.language[:, None], "hamming"),
             1 - pdist(numbered(self.concepts)[:, None], "hamming"),
+            *(pdist(count[:, None], "cityblock") for count in self.counts.T),
         ]
-        if model == "full":
-            predictors += [pdist(count[:, None], "cityblock") for count in self.counts.T]
+
+    @cached_property
+    def _orders(self) -> Array:
         count = self._regression_permutations
-        orders = self.design.shuffles(np.arange(len(self.language)), count=count)
-        return Regression(predictors, self.design.resampling, orders)
+        return self.design.shuffles(np.arange(len(self.language)), count=count)

@@ -8,10 +8,12 @@ from replication.suite.settings import Languages, Permutations, Resamples, Study
 
 CONTROL = "adjective"  # the domain that the main one is set against
 MAX_TOPOLOGY_LINES = 250
+MIN_MATCHED_LINES = 10  # a language
 
 
 class TopologySettings(Study):
     older = {"compounds": "none"}
+    for_probes = ("other_encoder", "parallel_sentences")
 
     corpus: str = "leipzig"
     languages: Languages = ("en", "es", "ru")
@@ -28,6 +30,8 @@ class TopologySettings(Study):
     wasserstein_order: Literal[1, 2] = 2
     regression_permutations: Permutations = 999
     resamples: Resamples = 1000
+    other_encoder: str = "xlmr-base"
+    parallel_sentences: int = Field(100, ge=MIN_MATCHED_LINES, le=1000)  # at most so many are read
 
     @property
     def mined_domains(self) -> tuple[str, ...]:

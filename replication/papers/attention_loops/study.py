@@ -1,5 +1,6 @@
 """The topology study: lines, then diagrams, then head-averaged distances."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ from replication.errors import InputError, UnavailableError
 from replication.interface.diagrams import Diagrams
 from replication.interface.lines import Lines
 from replication.papers.attention_loops.blues import LANGUAGE, blues_among
-from replication.papers.attention_loops.records import Contexts
+from replication.papers.attention_loops.records import Contexts, Loops
 from replication.papers.attention_loops.sample import check_matched
 from replication.papers.attention_loops.settings import TopologySettings
 from replication.stats.design import numbered
@@ -23,6 +24,10 @@ from replication.suite.settings import MAX_MATRIX_LINES
 
 if TYPE_CHECKING:
     from replication.interface.encoder import Encoder
+
+
+def line_ids(lines: Lines) -> Array:
+    return np.array([int(line.id, 16) for line in lines], np.uint64)
 
 
 class Selection:
@@ -41,13 +46,13 @@ class Selection:
 
     def contexts(self, rows: Array, distances: Array) -> Contexts:
         """The record of the lines in `rows`, given the distances between them."""
-        return Contexts(
+        return (Contexts if distances.shape[1] == 2 else Loops)(
             words=list(self.lines.by_word),
             word=self.word[rows].astype(np.int16),
             counts=self.counts[rows],
             matched=self.matched[rows],
             distances=distances,
-            ids=np.array([int(line.id, 16) for line in self.lines], np.uint64)[rows],
+            ids=line_ids(self.lines)[rows],
         )
 
 
@@ -114,21 +119,32 @@ class TopologyStudy:
         graph = self.settings.model_dump(include={*GraphSettings.model_fields})
         return self.encoder.diagrams(lines, **graph)
 
-    @property
-    def measures(self) -> list[tuple[str, int]]:
+    def measures(self, dims: Sequence[int] = (0, 1)) -> list[tuple[str, int]]:
         metrics = self.settings.wasserstein, "bottleneck"
-        return [(metric, dim) for metric in metrics for dim in (0, 1)]
+        return [(metric, dim) for metric in metrics for dim in dims]
 
-    def distances(self, lines: Lines, label: str, rows: Array | None = None) -> Array:
+    def distances(
+        self, lines: Lines, label: str, rows: Array | None = None, dims: Sequence[int] = (0, 1)
+    ) -> Array:
         """(metric, dimension, pair), among `rows` of the lines or all of them."""
         diagrams = self.diagrams(lines)
         if len(diagrams.table) < len(lines):
             raise UnavailableError("the tokenizer cannot read one of the lines")
-        return diagrams.condensed(self.measures, rows, label=label).reshape(2, 2, -1)
+        return diagrams.condensed(self.measures(dims), rows, label=label).reshape(2, len(dims), -1)
 
     def measured(self, selection: Selection, label: str, rows: Array | None = None) -> Contexts:
         rows = np.arange(len(selection.word)) if rows is None else rows
         return selection.contexts(rows, self.distances(selection.lines, label, rows))
+
+    def loops(self, selection: Selection, label: str, cached: Array | bool = False) -> Contexts:
+        """The H1 distances of the matched lines. No other line is encoded.
+
+        The cache holds a word's lines together, so those that `cached` marks are asked for whole.
+        """
+        rows, read = selection.matched_rows(), selection.matched | cached
+        among_read = np.flatnonzero(selection.matched[read])
+        distances = self.distances(selection.lines.where(read), label, among_read, dims=[1])
+        return selection.contexts(rows, distances)
 
     def contexts(self, domain: str | None = None) -> Contexts:
         return self.measured(self.selection(domain), domain or self.settings.domain)
@@ -139,6 +155,13 @@ class TopologyStudy:
         russian = (selection.languages == LANGUAGE) & (domain is None)
         rows = np.union1d(selection.matched_rows(), np.flatnonzero(russian))
         return self.measured(selection, domain or self.settings.domain, rows)
+
+    def russian(self) -> Contexts:
+        """The Russian lines of the main sample, without encoding any other."""
+        lines = Lines(
+            {w: x for w, x in self.selection().lines.by_word.items() if w.language == LANGUAGE}
+        )
+        return self.measured(self.select(lines), "Russian")
 
     def blues(self) -> Contexts:
         """All the mined lines of Russian's two words for blue."""
@@ -151,5 +174,5 @@ class TopologyStudy:
 
     def remaining(self, domain: str | None = None) -> tuple[bool, str]:
         lines = self.selection(domain).lines
-        to_encode, heads = self.diagrams(lines).remaining(self.measures)
+        to_encode, heads = self.diagrams(lines).remaining(self.measures())
         return not heads, f"{to_encode:,} of {len(lines):,} lines to encode; {heads} heads to go"

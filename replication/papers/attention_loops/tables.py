@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from scipy.spatial.distance import squareform
 
-from replication.papers.attention_loops.published import CELLS, METRICS, Cell
+from replication.papers.attention_loops.published import Cell
 from replication.papers.attention_loops.records import Contexts
 from replication.papers.attention_loops.settings import TopologySettings
 from replication.suite.judging.case import Case
@@ -20,7 +20,7 @@ def labelled_distances(
         (name, *cell): partial(_matrix, part, cell)
         for name, part in case.evidence.parts.items()
         if isinstance(part, Contexts)
-        for cell in CELLS
+        for cell in part.cells
     }
 
 
@@ -30,5 +30,4 @@ def _matrix(contexts: Contexts, cell: Cell) -> pd.DataFrame:
     ids = range(len(words)) if contexts.ids is None else [f"{x:016x}" for x in contexts.ids]
     labels = [(w.language, w.concept, w.lemma, line) for w, line in zip(words, ids, strict=True)]
     index = pd.MultiIndex.from_tuples(labels, names=["language", "concept", "word", "id"])
-    condensed = contexts.distances[METRICS.index(cell.metric), cell.dim]
-    return pd.DataFrame(squareform(condensed, checks=False), index, index)
+    return pd.DataFrame(squareform(contexts.condensed(cell), checks=False), index, index)

@@ -57,15 +57,19 @@ def _vary(run: Run[TopologySettings], choice: Choice) -> dict[str, Any]:
         except UnavailableError as error:
             evidence.unavailable[name] = str(error)
     case: Case[TopologySettings] = Case(run.paper, evidence, run.profile)
-    topology, blues = TopologyAnalysis(case), BluesAnalysis(case)
-    effects = {
+    topology = TopologyAnalysis(case)
+    effects: dict[str, Callable[[], Effect]] = {
         _beta_key(domain, cell, "matched"): partial(topology.beta, domain, cell, "matched")
         for domain, cell in product(DOMAINS, H1)
     }
-    for cell in CELLS if with_blues else ():
-        effects[f"split({cell})"] = partial(blues.split, cell)
-        effects[f"direct({cell})"] = partial(blues.direct, cell)
-    return {"effects": recorded(run, evidence.model_dump(), effects)}
+    others = blues_effects(BluesAnalysis(case)) if with_blues else {}
+    return {"effects": recorded(run, evidence.model_dump(), effects | others)}
+
+
+def blues_effects(blues: BluesAnalysis) -> dict[str, Callable[[], Effect]]:
+    """What the blues' rule reads, by the keys under which it is recorded."""
+    tests = {"split": blues.split, "direct": blues.direct}
+    return {f"{name}({cell})": partial(tests[name], cell) for cell in CELLS for name in tests}
 
 
 def _beta_key(domain: str, cell: Cell, subset: str) -> str:

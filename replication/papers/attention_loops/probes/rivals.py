@@ -1,115 +1,131 @@
-"""Effects for the questions that the papers leave open.
+"""Setting the difference in loops between languages beside a rival's or a stand-in's.
 
-Every S here is on length-matched lines and centred on shuffles within token count, so that
-length cannot stand in for what is being asked about.
+Every S here is centred on shuffles that keep length fixed, so that length cannot stand in for
+what is being asked about.
 """
 
-from functools import cached_property
-
-import numpy as np
-from scipy.spatial.distance import pdist
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from replication._compute import Array
-from replication.corpus.kwic import Line
-from replication.errors import UnavailableError
-from replication.interface.labels import WordLabel
-from replication.interface.lines import Lines
+from replication.papers.attention_loops import names
 from replication.papers.attention_loops.effects import TopologyAnalysis
 from replication.papers.attention_loops.published import Cell
-from replication.papers.attention_loops.records import Contexts, Entropy
 from replication.papers.attention_loops.sample import Languages
 from replication.papers.attention_loops.settings import TopologySettings
-from replication.papers.attention_loops.study import TopologyStudy
-from replication.stats.distances import Distances
-from replication.stats.effect import Effect
+from replication.stats.bootstrap import estimate_and_se, ratio
+from replication.stats.effect import Effect, effect
 from replication.stats.permutation import Permuted
-from replication.stats.seeds import generator
-from replication.suite.computing.run import Run
 from replication.suite.judging.case import Case
-from replication.suite.paper import Input, Part
+from replication.suite.judging.finding import Finding
+from replication.suite.wording import span
+
+SHARE = "share"  # the start of every share's key
 
 
-def _shuffled(run: Run[TopologySettings]) -> Contexts:
-    """The matched lines with their words in random order."""
-    study, rng = run.shared(TopologyStudy), generator(run.seed, "word order")
-    selection = study.selection()
-    rows, texts = selection.matched_rows(), [line.text for line in selection.lines]
-    shuffled = [Line(" ".join(rng.permutation(texts[at].split())), 0, 0) for at in rows]
-    lines = Lines({WordLabel(language="", concept="", lemma=""): shuffled})
-    return selection.contexts(rows, study.distances(lines, "shuffled words"))
+class Label(NamedTuple):
+    key: str  # completes "S …" in the keys of its effects, and so must not change
+    name: str  # completes "Separation (S) …"
+    short: str  # in the figure
 
 
-def _entropy(run: Run[TopologySettings]) -> Entropy:
-    study = run.shared(TopologyStudy)
-    selection = study.selection()
-    by_head = study.diagrams(selection.lines).stored.entropy()
-    return Entropy(by_head=by_head[selection.matched_rows()])
+class Rival(NamedTuple):
+    cell: Cell
+    label: Label
+    own: Effect  # the S between languages, which is to be explained
+    s: Effect
+    lead: Effect  # the first less the second
+    share: Effect  # the second over the first
 
 
-def _genre(run: Run[TopologySettings]) -> list[Contexts]:
-    """For each language of the second corpus, both corpora's lines, as if of two languages."""
-    study, found = run.shared(TopologyStudy), []
-    for language in study.languages:
-        if run.has_text(language, "second_corpus"):
-            second = run.mine([language], corpus="second_corpus", record=False)
-            renamed = {"language": f"{language} (second corpus)"}
-            others = {w.model_copy(update=renamed): x for w, x in second.by_word.items()}
-            selection = study.select(Lines(run.mine([language], record=False).by_word | others))
-            found.append(study.measured(selection, "two corpora", selection.matched_rows()))
-            run.record(study.select(second).lines, "second_corpus")
-    if not found:
-        raise UnavailableError("the two corpora have no language in common")
-    return found
+class Probe:
+    """The base of each probe's analysis."""
 
-
-PARTS = [
-    Part("shuffled", Contexts, _shuffled, lambda _: [Input(note="with their words shuffled")]),
-    Part("entropy", Entropy, _entropy),
-    Part("genre", list[Contexts], _genre, lambda _: [Input(), Input("second_corpus")]),
-]
-
-
-class Rivals:
     def __init__(self, case: Case[TopologySettings]) -> None:
-        self._topology, self._case = case.shared(TopologyAnalysis), case
-
-    def shuffled(self, cell: Cell) -> tuple[Effect, Effect]:
-        """What shuffling the words takes from S, and what it leaves."""
-        left, test = self._topology.sample("shuffled", "matched").within_length(cell)
-        return self._against(cell, "with the words shuffled", left, test)
-
-    def components(self, cell: Cell) -> tuple[Effect, Effect]:
-        return self._against(cell, "in H0", *self._color.within_length(Cell(cell.metric, 0)))
-
-    def entropy(self, cell: Cell) -> tuple[Effect, Effect]:
-        return self._against(cell, "in attention entropy", *self._entropy)
-
-    def genre(self, cell: Cell) -> list[tuple[Effect, Effect]]:
-        effects = []
-        for contexts in self._case.need("genre"):
-            language = contexts.words[0].language
-            sample = Languages(f"genre {language}", contexts, True, self._topology.draws)
-            where = f"between two corpora of {language}"
-            effects.append(self._against(cell, where, *sample.within_length(cell), sample))
-        return effects
+        self.case, self.topology = case, case.shared(TopologyAnalysis)
 
     @property
-    def _color(self) -> Languages:
-        return self._topology.sample("color", "matched")
+    def main(self) -> Languages:
+        return self.topology.sample("color", "matched")
 
-    @cached_property
-    def _entropy(self) -> tuple[Array, Permuted]:
-        """Like the topological distances, a mean over heads of a distance within each."""
-        by_head = self._case.need("entropy").by_head.astype(np.float64)
-        if len(by_head) != len(self._color.language):
-            raise ValueError("the entropies are not those of the matched colour lines")
-        return self._color.against_length(Distances(pdist(by_head, "cityblock") / by_head.shape[1]))
-
-    def _against(
-        self, cell: Cell, other: str, s: Array, test: Permuted, sample: Languages | None = None
-    ) -> tuple[Effect, Effect]:
-        lead = self._color.within_length(cell)[0] - s
-        return (
-            self._color.design.effect(f"S({cell}) − S {other}", lead),
-            (sample or self._color).design.effect(f"S {other}, beside {cell}", s, test),
+    def rival(
+        self,
+        cell: Cell,
+        label: Label,
+        found: tuple[Array, Permuted],
+        lines: int | None = None,
+        languages: Sequence[str] = (),
+    ) -> Rival:
+        """`found` is the rival's S and its test. `languages` narrows the S that it is set beside."""
+        (s, test), main = found, self.topology.among(languages, "matched")
+        own, by = main.centred(cell), names.METRICS[cell.metric]
+        lines = lines or len(main.language)
+        return Rival(
+            cell,
+            label,
+            self.topology.separation_within_length("color", cell)
+            if main is self.main
+            else self.topology.separation_among(languages, cell),
+            effect(f"S {label.key}, beside {cell}", *estimate_and_se(s), lines, test).called(
+                f"Separation (S) {label.name}, {by}"
+            ),
+            main.design.effect(f"S({cell}) − S {label.key}", own - s).called(
+                f"Separation of languages by loops, minus that {label.name}, {by}"
+            ),
+            share(f"{label.key}, {cell}", s, own, lines).called(
+                f"Separation {label.name}, as a share of that of languages by loops, {by}"
+            ),
         )
+
+
+def share(key: str, part: Array, whole: Array, lines: int) -> Effect:
+    """Undefined unless the whole is clearly above 0: a ratio to noise has no honest interval."""
+    key = f"{SHARE} {key}"
+    if (effect(key, *estimate_and_se(whole)).low or 0) <= 0:
+        return Effect(name=key, n=lines)
+    return effect(key, *estimate_and_se(ratio(part, whole)), lines)
+
+
+def tell(finding: Finding, *told: tuple[str, Sequence[Rival]]) -> None:
+    """Show each rival, given for both metrics, and fill its share into the {} of its sentence."""
+    for _, rivals in told:
+        for each in rivals:
+            _show(finding, each)
+    finding.share = " ".join(dict.fromkeys(_sentence(*each) for each in told))
+    finding.ours = "; ".join(
+        f"{rivals[0].label.short}: S {span([each.s for each in rivals])}" for _, rivals in told
+    )
+    finding.ours += f"; the languages' loops: S {span([each.own for each in told[0][1]])}"
+
+
+def _show(finding: Finding, rival: Rival) -> None:
+    keys = [each.key for each in finding.effects]
+    if rival.own.key not in keys:
+        finding.show(rival.own)
+    drawn = rival.label.short if rival.cell.metric == "wasserstein" else None
+    if rival.s.key in keys:  # it is the rule's own part
+        at = keys.index(rival.s.key)
+        finding.effects[at] = finding.effects[at].model_copy(update={"rival": drawn})
+    else:
+        finding.show(rival.s, rival=drawn)
+    finding.show(rival.share)
+
+
+def _sentence(template: str, rivals: Sequence[Rival]) -> str:
+    known = [each for each in rivals if each.share.estimate is not None]
+    if not known:
+        return (
+            "No share can be given: the languages do not clearly differ in loops to begin with "
+            f"(S {span([each.own for each in rivals])})."
+            if any((each.own.low or 0) <= 0 for each in rivals)
+            else f"No share can be given: the separation {rivals[0].label.name} is undefined."
+        )
+    first, *others = known
+    metrics = [
+        names.METRICS[first.cell.metric],
+        *(
+            f"{names.percent_with_interval(x.share)} by {names.METRICS[x.cell.metric]}"
+            for x in others
+        ),
+    ]
+    return f"{template.replace('{}', names.percent_with_interval(first.share))} ({'; '.join(metrics)})."
