@@ -107,8 +107,12 @@ def estimate_and_se(statistic: Array) -> tuple[float, float]:
 def errors(statistic: Array) -> Array:
     """Each resample's error, scaled to the statistic's se."""
     resampled, mirrored = np.split(statistic[1:], 2)
-    odd = resampled - mirrored
-    scaled: Array = odd * estimate_and_se(statistic)[1] / (np.sqrt(np.mean(odd**2)) or 1)
+    error, se = resampled - mirrored, estimate_and_se(statistic)[1]
+    # When the lines' part is 0, as in a head with a loop in one line only, that difference is
+    # nothing but rounding, and the pairs' part has to give the errors their shape.
+    if np.sqrt(np.mean(error**2)) < 0.01 * se:
+        error = resampled + mirrored - np.mean(resampled + mirrored)
+    scaled: Array = error * se / (np.sqrt(np.mean(error**2)) or 1)
     return scaled
 
 

@@ -32,5 +32,5 @@ def figure1(run: Run[TopologySettings]) -> Figure1:
         bars = [(dim, *bar) for dim, each in enumerate(persistence(graph)) for bar in each]
         return {"graph": graph, "bars": np.reshape(bars, (-1, 3)), "pieces": word.pieces}
 
-    entry = run.cache.entry("figure1", model.identity, figure)
+    entry = run.entry("figure1", model.identity, figure)
     return Figure1(**run.cache.once(entry, compute))

@@ -30,7 +30,7 @@ def head_tests(run: Run[TopologySettings]) -> Heads:
             state["z"][:, dim, head], state["p"][dim, head] = z_and_p(distances, design)
 
     inputs = diagrams.identity, rows.tolist(), language.tolist(), metric, draws
-    heads, entry = diagrams.heads, run.cache.entry("heads", *inputs)
+    heads, entry = diagrams.heads, run.entry("heads", *inputs)
     start = {"z": np.zeros((1 + draws.resamples, 2, heads)), "p": np.zeros((2, heads))}
     state = run.cache.fold(entry, "a test in each head", heads, start, test)
     shape = 2, study.encoder.layers, study.encoder.heads
@@ -45,5 +45,7 @@ def z_and_p(distances: Distances, design: Design) -> tuple[Array, float]:
     """z for the sample and for each resample of it, all against the sample's null; and p."""
     test = design.test(distances)
     within, between = design.within_and_between(distances)
-    resampled = test.z + np.nan_to_num(ratio(errors(between - within), test.null.std()))
+    # If every shuffle gives the same value, their spread is rounding and cannot scale anything.
+    spread = test.null.std() * (test.null.std() > distances.tolerance)
+    resampled = test.z + np.nan_to_num(ratio(errors(between - within), spread))
     return np.concatenate([[test.z], resampled]), test.p

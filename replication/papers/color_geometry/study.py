@@ -108,7 +108,7 @@ class GeometryStudy:
         unread = {*CORPUS_KEYS, *self.settings.for_probes, "model_written", "words"}
         settings = self.settings.model_dump(exclude=unread)
         models = [(x.name, x.model.identity, self._family(x)) for x in encoders]
-        return self.run.cache.entry("grid", lines, models, settings, self.run.seed, headline_only)
+        return self.run.entry("grid", lines, models, settings, self.run.seed, headline_only)
 
     def mine(self, language: str) -> Lines:
         mined = self.run.mine([language], record=False)

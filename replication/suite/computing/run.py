@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
+from importlib.metadata import version
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
 
+from replication import __version__
 from replication._storage.cache import Cache, digest
 from replication.corpus.records import FileRead
 from replication.errors import UnavailableError
@@ -70,6 +73,11 @@ class Run(Generic[Settings]):
         if kind not in self._shared:
             self._shared[kind] = kind(self)
         return cast(Shared, self._shared[kind])
+
+    def entry(self, stage: str, *inputs: object) -> Path:
+        """A place in the cache for a stage that a paper computes with the numeric libraries."""
+        libraries = [version(name) for name in ("numba", "numpy", "scipy")]
+        return self.cache.entry(stage, __version__, libraries, *inputs)
 
     def encoder(self, name: str) -> "Encoder":
         """Raises UnavailableError, which makes the claims NOT RUN, if it cannot be had."""

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from replication import __version__
 from replication._storage.cache import fingerprint
 from replication._terminal.progress import say
 from replication.errors import UnavailableError, ends_the_run
@@ -57,5 +56,5 @@ def recorded(run: Run[Any], inputs: object, effects: Effects) -> Any:
             return str(error)
 
     draws = run.seed, run.profile.permutations, run.settings.model_dump(mode="json")
-    entry = run.cache.entry("effects", __version__, fingerprint(inputs), draws, list(effects))
+    entry = run.entry("effects", fingerprint(inputs), draws, list(effects))
     return run.cache.once(entry, lambda: {key: one(effect) for key, effect in effects.items()})
