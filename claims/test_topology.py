@@ -7,6 +7,7 @@ from replication.papers.attention_loops import beside, beside_blues, published
 from replication.papers.attention_loops.blues import BluesAnalysis
 from replication.papers.attention_loops.effects import DOMAINS, TopologyAnalysis
 from replication.papers.attention_loops.probes import (
+    blues_differ,
     genre,
     loops,
     other_encoder,
@@ -16,6 +17,8 @@ from replication.papers.attention_loops.probes import (
 )
 from replication.papers.attention_loops.probes.rivals import Rival
 from replication.papers.attention_loops.published import CELLS, H0, H1, TEXT, TRIPLES
+from replication.papers.attention_loops.sensitivity import Sensitivity
+from replication.papers.attention_loops.variants import RecordedContexts
 from replication.stats.effect import Effect
 from replication.suite.judging.claim import claim
 from replication.suite.judging.finding import Finding, half, half_of, with_holm
@@ -72,17 +75,23 @@ def test_the_same_heads_carry_it(topology: TopologyAnalysis, finding: Finding) -
 @claim("topology.fertility", beside.fertility)
 def test_russian_is_cut_finer(topology: TopologyAnalysis, finding: Finding) -> None:
     for other in ("en", "es"):
-        finding.present(topology.fertility("ru", less=other), published.fertility_gap(other))
+        floor = half_of(published.fertility_gap(other))
+        finding.present(topology.fertility("ru", less=other), floor=floor)
 
 
-@claim("topology.h0-removed", beside.h0_removed)
+@claim("topology.h0-removed", beside.h0_removed, beside.under_both_rules)
 def test_tokenization_explains_h0(topology: TopologyAnalysis, finding: Finding) -> None:
     for domain, cell in product(DOMAINS, H0):
         beta = topology.beta(domain, cell, "all")
         finding.within(beta, -0.05, 0.05, published.beta(domain, cell, "all"))
 
 
-@claim("topology.h1-survives-controls", beside.h1_survives_controls)
+@claim(
+    "topology.h1-survives-controls",
+    beside.h1_survives_controls,
+    beside.under_both_rules,
+    beside.further_controls,
+)
 def test_h1_survives_the_controls(topology: TopologyAnalysis, finding: Finding) -> None:
     for domain, cell in product(DOMAINS, H1):
         beta = topology.beta(domain, cell, "matched")
@@ -95,11 +104,20 @@ def test_the_h1_effect_is_small(topology: TopologyAnalysis, finding: Finding) ->
         finding.within(topology.excess(cell), 0, 0.10, published.excess())
 
 
-@claim("topology.blues-dont-split", beside_blues.split)
-def test_the_blues_do_not_split(blues: BluesAnalysis, finding: Finding) -> None:
+def blues_are_alike(blues: BluesAnalysis | RecordedContexts, finding: Finding) -> None:
     finding.none_significant([(blues.split(c), published.table1("blues", c)) for c in CELLS])
     for cell in CELLS:
         finding.within(blues.direct(cell), -inf, 0.02)
+
+
+@claim(
+    "topology.blues-dont-split",
+    beside_blues.split,
+    beside_blues.sensitive_test,
+    beside_blues.yardstick,
+)
+def test_the_blues_do_not_split(blues: BluesAnalysis, finding: Finding) -> None:
+    blues_are_alike(blues, finding)
 
 
 @claim("topology.blue-triples", beside_blues.triples)
@@ -143,7 +161,15 @@ def test_is_it_language_or_genre(genres: genre.Genres, finding: Finding) -> None
             loops_lead(rival, finding)
 
 
-@claim("probe.loops-need-training", training.describe)
+def blues_without_training(network: training.Training, finding: Finding) -> None:
+    untrained = Finding()
+    blues_are_alike(RecordedContexts(network.case.need("untrained_blues")), untrained)
+    finding.notes.append(
+        f"With random weights, the rule that the two blues do not separate gives {untrained.verdict}."
+    )
+
+
+@claim("probe.loops-need-training", training.describe, blues_without_training)
 def test_does_it_take_training(network: training.Training, finding: Finding) -> None:
     for cell in H1:
         loops_lead(network.untrained(cell), finding)
@@ -159,3 +185,9 @@ def test_is_it_in_another_encoder(other: other_encoder.OtherEncoder, finding: Fi
 def test_is_it_in_translations(same: same_content.SameContent, finding: Finding) -> None:
     for cell in H1:
         it_recurs(same.translations(cell), finding)
+
+
+@claim("probe.blues-differ", blues_differ.describe, blues_differ.size)
+def test_do_the_blues_differ(sensitivity: Sensitivity, finding: Finding) -> None:
+    measures = blues_differ.measures_that_differ(sensitivity)
+    finding.exact(measures, bool(measures.estimate), "at least one, after Holm's correction")

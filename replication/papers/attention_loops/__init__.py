@@ -3,7 +3,7 @@
 The methods import their code when they are called, so that listing the claims loads none of it.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from replication.suite.computing.run import Run
     from replication.suite.evidence.records import Variant
     from replication.suite.judging.case import Case
-    from replication.suite.schema import Report
+    from replication.suite.schema import Report, Result
 
 
 class AttentionLoops(Paper):
@@ -38,6 +38,12 @@ class AttentionLoops(Paper):
         from replication.papers.attention_loops.parts import PARTS
 
         return PARTS
+
+    def shows(self, claim: str, results: "Mapping[str, Result]") -> list[str]:
+        from replication.papers.attention_loops import shows
+        from replication.papers.attention_loops.variants import BLUES
+
+        return (shows.blues if claim == BLUES else shows.loops)(results[claim], results)
 
     def exhibits(self, case: "Case[TopologySettings]") -> dict[str, Any]:
         from replication.papers.attention_loops.exhibits import exhibits

@@ -2,12 +2,17 @@
 
 from itertools import product
 
-from replication.papers.attention_loops import published
+from replication.papers.attention_loops import names, published
 from replication.papers.attention_loops.effects import DOMAINS, TopologyAnalysis
-from replication.papers.attention_loops.published import CELLS, H0, H1
+from replication.papers.attention_loops.probes.rivals import share
+from replication.papers.attention_loops.published import CELLS, H0, H1, Cell
+from replication.papers.attention_loops.sample import PREDICTORS
 from replication.suite.judging import rules
 from replication.suite.judging.finding import Finding, half_of
 from replication.suite.wording import estimates, number, ps, span, zs
+
+FURTHER, KEPT = "β(language) with H0 and entropy", "share of β with H0 and entropy"
+_COUNTED = {2: "Two", 3: "Three", 4: "Four", 5: "Five", 6: "Six"}
 
 
 def figure1(topology: TopologyAnalysis, finding: Finding) -> None:
@@ -17,23 +22,23 @@ def figure1(topology: TopologyAnalysis, finding: Finding) -> None:
 
 
 def language_effect(topology: TopologyAnalysis, finding: Finding) -> None:
-    finding.ours = f"z {zs(finding.parts)}; S {span(finding.parts)}"
+    finding.ours = f"z {zs(finding.parts)}; separation S {span(finding.parts)}"
 
 
 def length_control(topology: TopologyAnalysis, finding: Finding) -> None:
     h0, h1 = _matched_h0(topology, finding, "color"), finding.parts[:2]
-    finding.ours = f"z: H0 {h0}, H1 {zs(h1)}; S(H1) {span(h1)}"
+    finding.ours = f"z {h0} for components (H0) and {zs(h1)} for loops (H1), whose S is {span(h1)}"
     _within_length(topology, finding, "color")
 
 
 def not_color_specific(topology: TopologyAnalysis, finding: Finding) -> None:
-    finding.ours = f"S(colour) − S(adjectives) {span(finding.parts[-2:])}"
+    finding.ours = f"in loops (H1), S for colours minus S for adjectives {span(finding.parts[-2:])}"
     _matched_h0(topology, finding, "adjective")
     _within_length(topology, finding, "adjective")
     gaps = [finding.show(topology.domain_gap(cell, "all")) for cell in H1]
     z = [zs(topology.separation(domain, cell, "all") for cell in CELLS) for domain in DOMAINS]
     finding.notes.append(
-        f"The same size is claimed after matching. On all contexts z is {z[1]} for adjectives "
+        f"The same size is claimed after matching. On all lines z is {z[1]} for adjectives "
         f"against {z[0]} for colour; the author's own are 72 to 112 against 55 to 80."
     )
     margins = [half_of(published.separation("color", cell, "matched")) for cell in H1]
@@ -54,15 +59,22 @@ def _matched_h0(topology: TopologyAnalysis, finding: Finding, domain: str) -> st
     )
 
 
-def _within_length(topology: TopologyAnalysis, finding: Finding, domain: str) -> None:
+def _within_length(
+    topology: TopologyAnalysis, finding: Finding, domain: str, drawn: bool = False
+) -> None:
     """The paper shuffles labels freely, although matching ties them to token count."""
+    count = len(topology.sample(domain, "matched").codes)
+    labels = {H1[0]: f"{_COUNTED.get(count, count)} languages"} if drawn else {}
     h0, h1 = (
-        [finding.show(topology.separation_within_length(domain, cell)) for cell in cells]
+        [
+            finding.show(topology.separation_within_length(domain, cell), rival=labels.get(cell))
+            for cell in cells
+        ]
         for cells in (H0, H1)
     )
     finding.notes.append(
         "Matching ties the labels to length, so the paper's free shuffles give too wide a null. "
-        f"With shuffles within token count, z is {zs(h0)} in H0 and {zs(h1)} in H1."
+        f"With shuffles within token count, z is {zs(h0)} for components (H0) and {zs(h1)} for loops (H1)."
     )
     # Half, as in the rule: H0 has not "fallen" if it keeps that much of H1's strength.
     if any(
@@ -71,18 +83,18 @@ def _within_length(topology: TopologyAnalysis, finding: Finding, domain: str) ->
     ):
         finding.caveats.append(
             f"The difference is not special to loops: with labels shuffled within token count, "
-            f"components separate the languages too (z {zs(h0)} in H0, {zs(h1)} in H1)."
+            f"components separate the languages too (z {zs(h0)}, and {zs(h1)} for loops)."
         )
     free = [topology.separation(domain, cell, "matched") for cell in H1]
     if [x.significantly_positive for x in free] != [x.significantly_positive for x in h1]:
         finding.caveats.append(
-            f"With labels shuffled within token count, the H1 test turns (p {ps(h1)})."
+            f"With labels shuffled within token count, the test of loops (H1) changes its answer (p {ps(h1)})."
         )
 
 
 def head_map(topology: TopologyAnalysis, finding: Finding) -> None:
     h0, h1 = topology.significant_heads().sum((1, 2))
-    finding.ours = f"{h0} (H0), {h1} (H1) heads; ρ {span(finding.parts)}"
+    finding.ours = f"{h0} heads for components (H0), {h1} for loops (H1); rank correlation {span(finding.parts)}"
 
 
 def fertility(topology: TopologyAnalysis, finding: Finding) -> None:
@@ -90,35 +102,103 @@ def fertility(topology: TopologyAnalysis, finding: Finding) -> None:
         code: finding.show(topology.fertility(code), published.fertility(code))
         for code in ("ru", "en", "es")
     }
-    finding.ours = "; ".join(f"{code} {span([effect])}" for code, effect in each.items())
+    finding.ours = "; ".join(
+        f"{names.language(code)} {span([effect])}" for code, effect in each.items()
+    )
+    finding.notes.append(
+        "The paper gives each language's pieces a word to one decimal, so a size may be rated "
+        "smaller or larger through its rounding alone. It gives no gaps: the rule's floors are ours."
+    )
 
 
 def h0_removed(topology: TopologyAnalysis, finding: Finding) -> None:
-    finding.ours = f"β {span(finding.parts)}"
+    finding.ours = f"language coefficient β {span(finding.parts)}"
     for domain, cell in product(DOMAINS, H0):
         before = topology.beta(domain, cell, "all", "base")
         finding.show(before, published.beta(domain, cell, "all", "base"))
     _freedman_lane(topology, finding, H0, "all")
+    _constant_controls(topology, finding, "all")
 
 
 def h1_survives_controls(topology: TopologyAnalysis, finding: Finding) -> None:
-    finding.ours = f"β {span(finding.parts)}, p {ps(finding.parts)}"
+    finding.ours = f"language coefficient β {span(finding.parts)}, p {ps(finding.parts)}"
     _freedman_lane(topology, finding, H1, "matched")
-    _within_length(topology, finding, "color")
+    _constant_controls(topology, finding, "matched")
+    _within_length(topology, finding, "color", drawn=True)
     unmatched = [
         finding.show(topology.beta(domain, cell, "all"), published.beta(domain, cell, "all"))
         for domain, cell in product(DOMAINS, H1)
     ]
     finding.notes.append(
-        "The claim rests on the length-matched regression. On all contexts the author's own "
+        "The claim rests on the length-matched regression. On all lines the author's own "
         "colour coefficients are −.025 (Wasserstein, p .034) and not significant (bottleneck)."
     )
     if finding.verdict == "PASS" and (
         lost := [x for x in unmatched if not x.significantly_positive]
     ):
         finding.caveats.append(
-            f"It needs the matched lines: on all contexts {len(lost)} of the {len(unmatched)} "
-            f"coefficients are negative or not significant (β {estimates(lost)})."
+            f"It needs the lines matched for length: on all lines {len(lost)} of the {len(unmatched)} "
+            f"coefficients are not significantly above 0 (β {estimates(lost)}, p {ps(lost)})."
+        )
+
+
+def further_controls(topology: TopologyAnalysis, finding: Finding) -> None:
+    """Do loops add anything to the distances in components and in attention entropy?"""
+    sample, betas, kept = topology.sample("color", "matched"), [], []
+    for cell in H1:
+        fit = sample.fit_with(cell, [topology.entropy, sample.condensed(Cell(cell.metric, 0))])
+        what = f"with components and entropy as further controls: {names.measure(cell)}"
+        beta = sample.design.effect(f"{FURTHER}, {cell}", fit.beta, fit.freedman_lane)
+        betas.append(
+            finding.show(
+                beta.model_copy(update={"z": None}).called(f"Language coefficient (β) {what}")
+            )
+        )
+        left = share("", fit.beta, sample.beta(cell), len(sample.language))
+        kept.append(
+            finding.show(
+                left.model_copy(update={"key": f"{KEPT}, {cell}"}).called(f"Share of β left {what}")
+            )
+        )
+    (finding.notes if all(x.significantly_positive for x in betas) else finding.caveats).append(
+        f"With the distances in components (H0) and in attention entropy as further controls, β is "
+        f"{span(betas)} (Freedman–Lane p {ps(betas)}), which is {names.percents(kept)} of what it was."
+    )
+
+
+def under_both_rules(topology: TopologyAnalysis, finding: Finding) -> None:
+    """The paper judges components and loops on different lines, by different kinds of rule."""
+    shown, told = {each.key for each in finding.effects}, []
+    for shape, cells in zip(names.SHAPES, (H0, H1), strict=True):
+        whole, matched = (
+            [topology.beta(*at, subset) for at in product(DOMAINS, cells)]
+            for subset in names.SUBSETS
+        )
+        for each in whole + matched:
+            if each.key not in shown:
+                finding.show(each)
+        removed = sum(rules.within(each, -0.05, 0.05) == "PASS" for each in whole)
+        survive = sum(each.significantly_positive for each in matched)
+        told.append(
+            f"for {shape}, {removed} of {len(whole)} coefficients are removed and {survive} survive"
+        )
+        if cells == H0 and survive:
+            finding.caveats.append(
+                f"Judged as loops are, on lines matched for length, components survive the controls "
+                f"in {survive} of {len(matched)} tests (β {estimates(matched)})."
+            )
+    finding.notes.append(
+        "“Removed” is β within ± .05 on all lines, and “survives” is β significantly above 0 on "
+        f"lines matched for length. Under both rules: {'; '.join(told)}."
+    )
+
+
+def _constant_controls(topology: TopologyAnalysis, finding: Finding, subset: str) -> None:
+    dropped = {at for x in DOMAINS for at in topology.sample(x, subset).regression("full").constant}
+    if dropped:
+        controls = names.listed([PREDICTORS[at] for at in sorted(dropped)])
+        finding.notes.append(
+            f"Left out of a regression, being the same in all its lines: {controls}."
         )
 
 
@@ -136,8 +216,10 @@ def _freedman_lane(
 
 
 def small_effect(topology: TopologyAnalysis, finding: Finding) -> None:
-    finding.ours = f"excess {span(finding.parts)}"
+    finding.ours = f"excess distance {span(finding.parts)}"
     h0 = [finding.show(topology.excess(cell)) for cell in H0]
     finding.notes.append("2% to 4% is for H1 alone. Over both dimensions the author has 2% to 17%.")
     if (most := max(each.estimate or 0 for each in h0)) >= 0.10:
-        finding.caveats.append(f"Only the H1 effect is small: in H0 the excess reaches {most:.0%}.")
+        finding.caveats.append(
+            f"Only the effect in loops (H1) is small: in components (H0) the excess reaches {most:.0%}."
+        )

@@ -5,8 +5,10 @@ from itertools import product
 import numpy as np
 from scipy.stats import false_discovery_control
 
+from replication.papers.attention_loops import names
 from replication.papers.attention_loops.blues import BluesAnalysis
-from replication.papers.attention_loops.published import CELLS, Cell
+from replication.papers.attention_loops.published import CELLS, H1, Cell
+from replication.papers.attention_loops.sensitivity import Sensitivity, differing
 from replication.stats.effect import ALPHA
 from replication.stats.permutation import Permuted
 from replication.suite.judging import rules
@@ -17,28 +19,56 @@ from replication.suite.wording import estimates, ps, span, zs
 
 def split(blues: BluesAnalysis, finding: Finding) -> None:
     papers, direct = finding.parts[: len(CELLS)], finding.parts[len(CELLS) :]
-    finding.ours = f"p {ps(papers)}; direct S {span(direct)}"
+    finding.ours = f"the paper's test: p {ps(papers)}; our separation S {span(direct)}"
     blind = sum(not _positive_control(blues, finding, cell) for cell in CELLS)
     if blind:
         finding.caveats.append(
-            f"The paper's test says little: in {blind} of its {len(CELLS)} cells it separates no "
+            f"The paper's test says little: in {blind} of its {len(CELLS)} measures it separates no "
             "pair of Russian colours, once corrected for trying them all."
         )
     tested = with_holm([blues.direct(cell) for cell in CELLS])
-    differing = [each for each in tested if each.significantly_positive and _survives(each)]
-    if differing and finding.verdict != "FAIL":
+    apart = [each for each in tested if each.significantly_positive and _survives(each)]
+    if apart and finding.verdict != "FAIL":
         finding.caveats.append(
-            f"On all {direct[0].n} of their lines the blues do differ in {len(differing)} of "
-            f"{len(CELLS)} cells (S {estimates(differing)}, p {ps(differing)}); the rule counts "
+            f"On all {direct[0].n} of their lines the blues do differ in {len(apart)} of "
+            f"{len(CELLS)} measures (S {estimates(apart)}, p {ps(apart)}); the rule counts "
             "only an S above .02."
         )
+
+
+def sensitive_test(sensitivity: Sensitivity, finding: Finding) -> None:
+    tests = sensitivity.at_equal_length
+    for cell, each in zip(CELLS, tests, strict=True):
+        finding.show(each, rival="The two blues" if cell == H1[0] else None)
+    least = [finding.show(sensitivity.findable(cell)) for cell in CELLS]
+    finding.notes.append(
+        f"The smallest gap that the paper's test finds four times in five is {names.percents(least, 1)} "
+        "of the mean distance between lines."
+    )
+    if apart := differing(tests):
+        finding.caveats.append(
+            f"Among lines of equal length the blues differ in {len(apart)} of {len(tests)} measures "
+            f"after Holm's correction (z {zs(apart)})."
+        )
+
+
+def yardstick(sensitivity: Sensitivity, finding: Finding) -> None:
+    """Would two whole languages pass the bound that the blues are held to?"""
+    gaps = {cell: finding.show(sensitivity.yardstick_as_the_blues(cell)) for cell in CELLS}
+    if passing := [x for x, s in gaps.items() if rules.within(s, -np.inf, 0.02) == "PASS"]:
+        finding.caveats.append(
+            f"The bound of .02 is wide: English against Spanish would pass it in {len(passing)} of "
+            f"{len(gaps)} measures (S {estimates(gaps[cell] for cell in passing)})."
+        )
+    for cell in H1:
+        finding.show(sensitivity.share_of_yardstick(cell))
 
 
 def _positive_control(blues: BluesAnalysis, finding: Finding, cell: Cell) -> int:
     """Put both tests to every pair of Russian words. Gives how many the paper's test separates."""
     papers, direct = blues.every_split(cell), blues.every_direct(cell)
     finding.notes.append(
-        f"{cell}, of {len(papers)} Russian pairs. The paper's test: {_count(papers, blues.pair)}. "
+        f"In {names.measure(cell)}, of {len(papers)} Russian pairs. The paper's test: {_count(papers, blues.pair)}. "
         f"The direct test on the same lines: {_count(direct, blues.pair)}."
     )
     return _separated(papers)[1]
@@ -58,7 +88,13 @@ def _separated(tests: list[Permuted]) -> tuple[int, int]:
 
 def triples(blues: BluesAnalysis, finding: Finding) -> None:
     parts = finding.parts
-    finding.ours = f"{sum(x.significant for x in parts)} of 8 p below .05; {span(parts)}"
+    finding.ours = f"{sum(x.significant for x in parts)} of 8 uncorrected p below .05; distance beyond chance {span(parts)}"
+    closer = sum(x.high is not None and x.high < 0 for x in parts)
+    at_most = sum(x.low is not None and x.low > -0.01 for x in parts)
+    finding.notes.append(
+        f"Read one-sidedly, as “no closer than chance”: {at_most} of {len(parts)} intervals rule "
+        f"out that translations lie 1% closer, and {closer} lie wholly on the closer side."
+    )
     alone = with_holm([blues.triples(*at, blue_only=True) for at in product((0, 1), CELLS)])
     for effect in alone:
         finding.show(effect)
@@ -70,7 +106,7 @@ def triples(blues: BluesAnalysis, finding: Finding) -> None:
     if found := [x for x in alone if _survives(x) or rules.within(x, -0.01, 0.01) == "FAIL"]:
         finding.caveats.append(
             f"The pooled test hides the blues: for blue alone, {len(found)} of 8 tests depart "
-            f"from chance (by {estimates(found)}; negative is closer)."
+            f"from chance after Holm's correction, or by over 1% (by {estimates(found)}; negative is closer)."
         )
 
 

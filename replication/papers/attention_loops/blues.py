@@ -9,13 +9,20 @@ from scipy.spatial.distance import squareform
 from replication._compute import Array
 from replication.errors import UnavailableError
 from replication.interface.labels import WordLabel
+from replication.papers.attention_loops import names
 from replication.papers.attention_loops.published import Cell
 from replication.papers.attention_loops.records import Contexts
 from replication.papers.attention_loops.sample import Sample, draws_of
 from replication.papers.attention_loops.settings import TopologySettings
 from replication.stats.bootstrap import ratio
 from replication.stats.design import Design, numbered
-from replication.stats.distances import Distances, gap_test, label_pair_means, same_label_sums
+from replication.stats.distances import (
+    Distances,
+    above_median_of_others,
+    gap_test,
+    label_pair_means,
+    same_label_sums,
+)
 from replication.stats.effect import Effect
 from replication.stats.permutation import Permuted, two_sided
 from replication.suite.judging.case import Case
@@ -30,15 +37,15 @@ def blues_among(words: list[WordLabel]) -> list[str]:
     return found
 
 
-def above_median_of_others(means: Array, pair: int) -> Array:
-    gaps: Array = means[:, pair] - np.median(np.delete(means, pair, 1), 1)
-    return gaps
-
-
 class BluesAnalysis:
     def __init__(self, case: Case[TopologySettings]) -> None:
         self._case, self._draws = case, draws_of(case)
-        self._pair_means = cache(self._permuted_pair_means)
+        self._gaps, self.split, self.direct = (
+            cache(self._permuted_gaps),
+            cache(self._split),
+            cache(self._direct),
+        )
+        self._all_triples = cache(self._triples_effect)
         self._triples = cache(self._permuted_triples)
 
     @cached_property
@@ -46,7 +53,7 @@ class BluesAnalysis:
         return blues_among(self._case.need("color").words)
 
     @cached_property
-    def _russian(self) -> tuple[Sample, Design]:
+    def russian(self) -> tuple[Sample, Design]:
         contexts: Contexts = self._case.need("color")
         russian = np.array([word.language == LANGUAGE for word in contexts.words])
         sample = Sample(contexts, russian[contexts.word])
@@ -56,30 +63,34 @@ class BluesAnalysis:
     def pair(self) -> int:
         """The blues' place among the pairs of Russian words."""
         first, second = self.lemmas
-        return list(combinations(dict.fromkeys(self._russian[0].lemmas), 2)).index((first, second))
+        return list(combinations(dict.fromkeys(self.russian[0].lemmas), 2)).index((first, second))
 
-    def split(self, cell: Cell) -> Effect:
+    def _split(self, cell: Cell) -> Effect:
         """The paper's test."""
-        pair, (sample, design) = self.pair, self._russian
+        pair, (sample, design) = self.pair, self.russian
         words = sample.word.max() + 1
         blocks = design.resampling.blocks(sample.distances(cell), sample.word)
         means = blocks.each(np.triu(np.ones((words, words), bool), 1))
         name = f"the blues' distance − the other pairs' median, {cell}"
-        return design.effect(name, above_median_of_others(means, pair), self._test(cell, pair))
+        return design.effect(
+            name, above_median_of_others(means)[:, pair], self.split_test(cell, pair)
+        ).called(names.split(cell))
 
     def every_split(self, cell: Cell) -> list[Permuted]:
         """The paper's test, put to each pair of Russian words in turn."""
-        return [self._test(cell, pair) for pair in range(self._pair_means(cell).shape[1])]
+        return [self.split_test(cell, pair) for pair in range(self._gaps(cell).shape[1])]
 
-    def direct(self, cell: Cell) -> Effect:
-        sample, design = self._both
+    def _direct(self, cell: Cell) -> Effect:
+        sample, design = self.both
         distances = sample.distances(cell)
         name = f"S between the two blues, {cell}"
-        return design.effect(name, design.separation(distances), design.test(distances))
+        return design.effect(name, design.separation(distances), design.test(distances)).called(
+            names.direct(cell)
+        )
 
     def every_direct(self, cell: Cell) -> list[Permuted]:
         """The direct test of each pair of Russian words, on the lines of the main sample."""
-        sample, design = self._russian
+        sample, design = self.russian
         square = squareform(sample.condensed(cell), checks=False)
         labellings = cache(lambda a, b: design.shuffles(np.repeat([0, 1], [a, b])))
         rows = [np.flatnonzero(sample.word == word) for word in range(sample.word.max() + 1)]
@@ -92,6 +103,9 @@ class BluesAnalysis:
 
     def triples(self, blue: int, cell: Cell, blue_only: bool = False) -> Effect:
         """How much farther apart translations are than chance, with one of the Russian blues."""
+        return self._all_triples(blue, cell, blue_only)
+
+    def _triples_effect(self, blue: int, cell: Cell, blue_only: bool) -> Effect:
         sample, design = self._all
         if sample.language.max() == 0:
             raise UnavailableError("it needs translations, and has only one language")
@@ -110,10 +124,13 @@ class BluesAnalysis:
         observed = design.resampling.pair_mean(distances, pairs.astype(np.float32))
         name = f"{'blue alone' if blue_only else 'all triples'} with {self.lemmas[blue]}, {cell}"
         test = two_sided(means, distances.tolerance)
-        return design.effect(name, ratio(observed - chance, chance), test)
+        return design.effect(name, ratio(observed - chance, chance), test).called(
+            f"Translations' distance beyond chance, {'blue alone' if blue_only else 'all concepts'}"
+            f", with {self.lemmas[blue]}: {names.measure(cell)}"
+        )
 
     @cached_property
-    def _both(self) -> tuple[Sample, Design]:
+    def both(self) -> tuple[Sample, Design]:
         contexts: Contexts = self._case.need("blues")
         sample = Sample(contexts, np.ones(len(contexts.word), bool))
         return sample, Design("blues", sample.word, sample.word, self._draws)
@@ -136,10 +153,10 @@ class BluesAnalysis:
         foreign = sample.distances(cell).centred * (sample.language[:, None] != sample.language)
         return same_label_sums(foreign, design.shuffles(self._concept(blue), sample.language))
 
-    def _permuted_pair_means(self, cell: Cell) -> Array:
-        sample, design = self._russian
-        return label_pair_means(sample.distances(cell), design.labellings)
+    def _permuted_gaps(self, cell: Cell) -> Array:
+        sample, design = self.russian
+        return above_median_of_others(label_pair_means(sample.distances(cell), design.labellings))
 
-    def _test(self, cell: Cell, pair: int) -> Permuted:
-        tolerance = self._russian[0].distances(cell).tolerance
-        return two_sided(above_median_of_others(self._pair_means(cell), pair), tolerance)
+    def split_test(self, cell: Cell, pair: int) -> Permuted:
+        tolerance = self.russian[0].distances(cell).tolerance
+        return two_sided(self._gaps(cell)[:, pair], tolerance)

@@ -21,6 +21,7 @@ from replication.stats.effect import ALPHA, Effect, effect, finite
 from replication.suite.judging.case import Case
 
 DOMAINS = ("color", "adjective")
+WITHIN_LENGTH = "S against shuffles within token count"
 _SPELLING = {"color": "colour", "adjective": "adjectives"}
 
 
@@ -89,39 +90,56 @@ class TopologyAnalysis:
             self.case.settings.regression_permutations,
         )
 
+    def _named(self, found: Effect, what: str, domain: str, cell: Cell, subset: str) -> Effect:
+        words = names.words(self.case.settings.domain if domain == "color" else domain)
+        return found.called(f"{what}: {names.measure(cell)}, {words}, {names.SUBSETS[subset]}")
+
     def separation(self, domain: str, cell: Cell, subset: str) -> Effect:
         sample = self.sample(domain, subset)
         name = describe("S", domain, cell, subset)
-        return sample.design.effect(name, sample.separation(cell), sample.test(cell))
+        found = sample.design.effect(name, sample.separation(cell), sample.test(cell))
+        return self._named(found, "Separation (S) of languages", domain, cell, subset)
 
     def separation_within_length(self, domain: str, cell: Cell) -> Effect:
         sample = self.sample(domain, "matched")
-        name = describe("S against shuffles within token count", domain, cell, "matched")
-        return sample.design.effect(name, *sample.within_length(cell))
+        name = describe(WITHIN_LENGTH, domain, cell, "matched")
+        found = sample.design.effect(name, *sample.within_length(cell))
+        return self._named(
+            found, "Separation (S) beyond shuffles at equal length", domain, cell, "matched"
+        )
 
     def fall(self, domain: str, cell: Cell) -> Effect:
         """Negative when matching for length removes over half of the separation."""
         matched, whole = self.sample(domain, "matched"), self.sample(domain, "all")
         name = describe("matched S − half of unmatched S", domain, cell, "").removesuffix(", ")
-        return matched.design.effect(name, matched.separation(cell) - whole.separation(cell) / 2)
+        found = matched.design.effect(name, matched.separation(cell) - whole.separation(cell) / 2)
+        return self._named(
+            found, "Separation minus half of that on all lines", domain, cell, "matched"
+        )
 
     def domain_gap(self, cell: Cell, subset: str) -> Effect:
         color, adjective = (self.sample(domain, subset) for domain in DOMAINS)
         name = f"S(colour) − S(adjectives), {cell}, {subset}"
-        return color.design.effect(name, color.separation(cell) - adjective.separation(cell))
+        found = color.design.effect(name, color.separation(cell) - adjective.separation(cell))
+        return self._named(
+            found, "Separation minus that for other adjectives", "color", cell, subset
+        )
 
     def beta(self, domain: str, cell: Cell, subset: str, model: RegressionModel = "full") -> Effect:
         sample = self.sample(domain, subset)
         fit = sample.fit(cell, model)
         name = describe(f"β(language), {model}", domain, cell, subset)
         # The test is on |β|, so its z would say nothing of the sign.
-        return sample.design.effect(name, fit.beta, fit.raw).model_copy(update={"z": None})
+        found = sample.design.effect(name, fit.beta, fit.raw).model_copy(update={"z": None})
+        when = "after" if model == "full" else "before"
+        return self._named(found, f"Language coefficient (β) {when} controls", domain, cell, subset)
 
     def freedman_lane(self, domain: str, cell: Cell, subset: str) -> Effect:
         p = finite(self.sample(domain, subset).fit(cell, "full").freedman_lane.p)
         name = describe("β(language) by Freedman–Lane", domain, cell, subset)
-        return self.beta(domain, cell, subset).model_copy(
-            update={"name": name, "key": name, "p": p}
+        found = self.beta(domain, cell, subset).model_copy(update={"key": name, "p": p})
+        return self._named(
+            found, "Language coefficient (β), Freedman–Lane test", domain, cell, subset
         )
 
     def fertility(self, language: str, less: str | None = None) -> Effect:
@@ -133,8 +151,12 @@ class TopologyAnalysis:
             return sample.design.resampling.mean(sample.counts[:, 1], sample.languages == of)
 
         if less is None:
-            return sample.design.effect(f"fertility, {language}", mean(language))
-        return sample.design.effect(f"fertility, {language} − {less}", mean(language) - mean(less))
+            return sample.design.effect(f"fertility, {language}", mean(language)).called(
+                f"Pieces a word in {names.language(language)}"
+            )
+        return sample.design.effect(
+            f"fertility, {language} − {less}", mean(language) - mean(less)
+        ).called(f"Pieces a word, {names.language(language)} minus {names.language(less)}")
 
     def excess(self, cell: Cell) -> Effect:
         """The mean between two random halves of a word's lines is the mean over all its pairs."""
@@ -148,7 +170,9 @@ class TopologyAnalysis:
         translations = same_concept & ~same_language & stands[:, None] & stands
         blocks = design.resampling.blocks(sample.distances(cell), sample.word)
         across, within = blocks.each(translations), blocks.each(np.eye(len(first), dtype=bool))
-        return design.effect(f"excess, {cell}", ratio(across.mean(1), within.mean(1)) - 1)
+        return design.effect(f"excess, {cell}", ratio(across.mean(1), within.mean(1)) - 1).called(
+            f"Excess distance between languages over that within a word: {names.measure(cell)}"
+        )
 
     def head_agreement(self, dim: int) -> Effect:
         heads: Heads = self.case.need("heads")
@@ -160,7 +184,9 @@ class TopologyAnalysis:
         again = without_doubled_noise(ours, heads.resampled_z[:, dim].reshape(-1, len(ours)))
         rho, resampled = float(spearman(ours, theirs)), spearman(again, theirs)
         name = f"ρ with the published head map, H{dim}"
-        return effect(name, rho, resampled.std(ddof=1), heads.lines, bounds=(-1, 1))
+        return effect(name, rho, resampled.std(ddof=1), heads.lines, bounds=(-1, 1)).called(
+            f"Rank correlation (ρ) with the published map of heads: {names.SHAPES[dim]}"
+        )
 
     def significant_heads(self) -> Array:
         """(dimension, layer, head), by Benjamini–Hochberg within each dimension."""

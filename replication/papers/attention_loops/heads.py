@@ -1,5 +1,7 @@
 """The language test in each attention head."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from replication._compute import Array
@@ -12,10 +14,13 @@ from replication.stats.design import Design, Draws, numbered
 from replication.stats.distances import Distances
 from replication.suite.computing.run import Run
 
+_Tested = tuple[int, list[tuple[Array, float]]]  # a head, and its z and p in each dimension
+
 
 def head_tests(run: Run[TopologySettings]) -> Heads:
     """On the Wasserstein distances of the length-matched lines."""
     from replication.topology.distances import Metric, pairwise
+    from replication.topology.threads import map_heads
 
     study, metric = run.shared(TopologyStudy), Metric(run.settings.wasserstein)
     selection = study.selection()
@@ -24,15 +29,24 @@ def head_tests(run: Run[TopologySettings]) -> Heads:
     language, tokens = numbered(selection.languages[rows]), selection.counts[rows, 0]
     design = matched_design("color", language, tokens, draws)
 
-    def test(state: dict[str, Array], head: int) -> None:
-        for dim in (0, 1):
-            distances = Distances(pairwise(diagrams.of(head, dim, rows), metric))
-            state["z"][:, dim, head], state["p"][dim, head] = z_and_p(distances, design)
+    def test(head: int, threads: int) -> _Tested:
+        matrices = (pairwise(diagrams.of(head, dim, rows), metric, threads) for dim in (0, 1))
+        return head, [z_and_p(Distances(matrix), design) for matrix in matrices]
+
+    def test_all(heads: range) -> Iterable[_Tested]:
+        if heads:  # here, so that the threads do not all start on these
+            _ = diagrams.load(), design.labellings, design.resampling
+        return map_heads(test, heads, 32 * len(rows) ** 2)
+
+    def add(state: dict[str, Array], tested: _Tested) -> None:
+        head, by_dim = tested
+        for dim, (z, p) in enumerate(by_dim):
+            state["z"][:, dim, head], state["p"][dim, head] = z, p
 
     inputs = diagrams.identity, rows.tolist(), language.tolist(), metric, draws
     heads, entry = diagrams.heads, run.cache.entry("heads", *inputs)
     start = {"z": np.zeros((1 + draws.resamples, 2, heads)), "p": np.zeros((2, heads))}
-    state = run.cache.fold(entry, "a test in each head", heads, start, test)
+    state = run.cache.fold(entry, "a test in each head", heads, start, add, test_all)
     shape = 2, study.encoder.layers, study.encoder.heads
     z, p = state["z"].reshape(-1, *shape), state["p"].reshape(shape)
     concepts = list(dict.fromkeys(word.concept for word in selection.lines.by_word))

@@ -20,6 +20,14 @@ def measure(cell: Cell) -> str:
     return f"{SHAPES[cell.dim]}, {METRICS[cell.metric]}"
 
 
+def split(cell: Cell) -> str:
+    return f"The blues' distance minus the median of other Russian pairs: {measure(cell)}"
+
+
+def direct(cell: Cell) -> str:
+    return f"Separation (S) of the two blues: {measure(cell)}"
+
+
 def words(domain: str) -> str:
     return _WORDS.get(domain, f"{domain} words")
 

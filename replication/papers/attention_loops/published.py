@@ -13,7 +13,6 @@ from replication.suite.judging.rules import Value
 
 DATA = Path(__file__).parent / "data"
 TEXT = read_toml(DATA / "text.toml")
-FERTILITY_SLACK = 0.1
 
 
 class Cell(NamedTuple):
@@ -37,6 +36,7 @@ def table(name: str) -> pd.DataFrame:
     return pd.read_csv(DATA / f"{name}.csv")
 
 
+@cache
 def _row(name: str, **keys: object) -> Any:
     rows = table(name)
     return rows[(rows[list(keys)] == pd.Series(keys)).all(axis=1)].iloc[0]
@@ -75,11 +75,11 @@ def excess() -> Value:
 
 def fertility(language: str) -> Value:
     low, high = TEXT["fertility"][language]
-    return Value(range=(low - FERTILITY_SLACK, high + FERTILITY_SLACK))
+    return Value(range=(low, high))
 
 
 def fertility_gap(language: str) -> Value:
-    """Russian less the middle of the range given for `language`."""
+    """Derived by us, not published: Russian less the middle of the range for `language`."""
     ranges = TEXT["fertility"]
     gap = float(np.mean(ranges["ru"]) - np.mean(ranges[language]))
     return Value(value=gap, n=_colour_lines())

@@ -6,6 +6,7 @@ from itertools import combinations, product
 from typing import Any
 
 from replication.errors import UnavailableError
+from replication.papers.attention_loops import names
 from replication.papers.attention_loops.blues import BluesAnalysis
 from replication.papers.attention_loops.effects import DOMAINS, TopologyAnalysis
 from replication.papers.attention_loops.published import CELLS, H1, Cell
@@ -27,8 +28,8 @@ def choices(run: Run[TopologySettings]) -> Iterator[Choice]:
     yield Choice("method", "Wasserstein is of order 1, as in persim", {"wasserstein_order": 1})
     yield Choice("method", "no part of an English compound matches", {"compounds": "none"})
     for pair in combinations(run.settings.languages, 2):
-        names = " and ".join(run.corpora.words(code).name for code in pair)
-        yield Choice("languages", f"only {names} are compared", {"languages": pair})
+        both = " and ".join(run.corpora.words(code).name for code in pair)
+        yield Choice("languages", f"only {both} are compared", {"languages": pair})
     for seed in range(1, OTHER_SAMPLES + 1):
         yield Choice("sample", f"other sample and matching {seed} are used", seed=seed)
 
@@ -86,7 +87,7 @@ class RecordedContexts:
         return self._variant.effect(_beta_key(domain, cell, subset))
 
     def split(self, cell: Cell) -> Effect:
-        return self._variant.effect(f"split({cell})")
+        return self._variant.effect(f"split({cell})").called(names.split(cell))
 
     def direct(self, cell: Cell) -> Effect:
-        return self._variant.effect(f"direct({cell})")
+        return self._variant.effect(f"direct({cell})").called(names.direct(cell))

@@ -1,0 +1,128 @@
+"""How much the tests of the blues can see, and what a more sensitive one finds."""
+
+from functools import cache, cached_property
+from itertools import combinations
+
+import numpy as np
+from scipy.spatial.distance import squareform
+from scipy.stats import norm
+
+from replication._compute import Array
+from replication.papers.attention_loops import names
+from replication.papers.attention_loops.blues import BluesAnalysis
+from replication.papers.attention_loops.effects import TopologyAnalysis
+from replication.papers.attention_loops.probes.rivals import share
+from replication.papers.attention_loops.published import CELLS, Cell
+from replication.papers.attention_loops.settings import TopologySettings
+from replication.stats.bootstrap import ratio
+from replication.stats.design import Within, numbered
+from replication.stats.effect import ALPHA, Z95, Effect, effect
+from replication.stats.permutation import chance_of_same_label
+from replication.suite.judging.case import Case
+from replication.suite.judging.finding import with_holm
+from replication.suite.schema import Measured
+
+YARDSTICK = ("en", "es")
+AT_EQUAL_LENGTH, AT_EQUAL_PIECES = (
+    "S of the blues within token count",
+    "S of the blues within pieces",
+)
+FINDABLE, AS_THE_BLUES = "smallest gap that the paper's test finds", "S between en, es, all lines"
+_POWER = 0.8
+
+
+def differing(tests: list[Measured]) -> list[Measured]:
+    return [x for x in tests if x.significantly_positive and (x.p_holm or 1) <= ALPHA]
+
+
+class Sensitivity:
+    def __init__(self, case: Case[TopologySettings]) -> None:
+        self._blues, self._topology = case.shared(BluesAnalysis), case.shared(TopologyAnalysis)
+        self._centred = cache(
+            lambda within, cell: within.separation(self._blues.both[0].distances(cell))
+        )
+
+    @cached_property
+    def at_equal_length(self) -> list[Measured]:
+        """All the blues' lines, shuffled within token count: a test for each of `CELLS`."""
+        return self._tests(self._by_length, AT_EQUAL_LENGTH, "at equal length")
+
+    @cached_property
+    def at_equal_pieces(self) -> list[Measured]:
+        sample, design = self._blues.both
+        strata = numbered(sample.tokens * (sample.target_pieces.max() + 1) + sample.target_pieces)
+        name = "at equal length and equal pieces of the word"
+        return self._tests(Within(design, strata), AT_EQUAL_PIECES, name)
+
+    def share_of_yardstick(self, cell: Cell) -> Effect:
+        ours = self._centred(self._by_length, cell)
+        gap = self._topology.among(YARDSTICK, "matched").centred(cell)
+        found = share(f"of the en, es gap, {cell}", ours, gap, len(self._blues.both[0].word))
+        return found.called(
+            f"The blues' separation as a share of English against Spanish: {names.measure(cell)}"
+        )
+
+    def yardstick_as_the_blues(self, cell: Cell) -> Effect:
+        """English against Spanish, measured as the rule measures the blues: on all lines."""
+        sample = self._topology.among(YARDSTICK, "all")
+        return sample.design.effect(f"{AS_THE_BLUES}, {cell}", sample.separation(cell)).called(
+            f"Separation (S) of English and Spanish on all lines: {names.measure(cell)}"
+        )
+
+    def findable(self, cell: Cell) -> Effect:
+        """The gap that one test at .05 finds four times in five, over the mean distance."""
+        spread = self._blues.split_test(cell, self._blues.pair).null.std()
+        mean = self._blues.russian[0].distances(cell).mean
+        found = effect(f"{FINDABLE}, {cell}", (Z95 + norm.ppf(_POWER)) * spread / (mean or np.nan))
+        return found.called(
+            f"Smallest gap that the paper's test can find, over the mean distance: {names.measure(cell)}"
+        )
+
+    def rank(self, cell: Cell) -> Effect:
+        """Among all pairs of Russian words, on the main sample. 1 is the most separated."""
+        square = squareform(self._blues.russian[0].condensed(cell), checks=False)
+        each = np.array([_centred(square[at], same, chance) for at, same, chance in self._pairs])
+        ours = each[self._blues.pair]
+        found = effect(
+            f"rank of the blues, {cell}", 1 + (each > ours).sum() if np.isfinite(ours) else np.nan
+        )
+        return found.called(
+            f"The blues' rank among {len(each)} Russian pairs: {names.measure(cell)}"
+        )
+
+    @cached_property
+    def _pairs(self) -> list[tuple[tuple[Array, ...], Array, Array]]:
+        sample, found = self._blues.russian[0], []
+        for pair in combinations(range(sample.word.max() + 1), 2):
+            rows = np.flatnonzero(np.isin(sample.word, pair))
+            word = numbered(sample.word[rows])
+            chance = chance_of_same_label(word, sample.tokens[rows])
+            found.append((np.ix_(rows, rows), word[:, None] == word, chance))
+        return found
+
+    @cached_property
+    def _by_length(self) -> Within:
+        sample, design = self._blues.both
+        return Within(design, sample.tokens)
+
+    def _tests(self, within: Within, key: str, name: str) -> list[Measured]:
+        sample, design = self._blues.both
+        return with_holm(
+            [
+                design.effect(
+                    f"{key}, {cell}",
+                    self._centred(within, cell),
+                    within.test(sample.distances(cell)),
+                ).called(f"Separation (S) of the two blues {name}: {names.measure(cell)}")
+                for cell in CELLS
+            ]
+        )
+
+
+def _centred(square: Array, same: Array, chance: Array) -> Array:
+    """The estimate of `Within.separation`, without its resamples."""
+    pairs = np.triu_indices(len(square), 1)
+    distances, same, chance = square[pairs].astype(np.float64), same[pairs], chance[pairs]
+    expected = np.average(distances, weights=1 - chance) - np.average(distances, weights=chance)
+    within = distances[same].mean()
+    return ratio(distances[~same].mean() - within - expected, within)
