@@ -165,7 +165,8 @@ def blues_without_training(network: training.Training, finding: Finding) -> None
     untrained = Finding()
     blues_are_alike(RecordedContexts(network.case.need("untrained_blues")), untrained)
     finding.notes.append(
-        f"With random weights, the rule that the two blues do not separate gives {untrained.verdict}."
+        "With random weights, the rule that the two blues do not separate gives "
+        f"{untrained.verdict}."
     )
 
 

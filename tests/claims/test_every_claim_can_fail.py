@@ -4,6 +4,7 @@ from functools import cache
 
 import pytest
 from support import synthetic as make
+from support import topology_probes
 from support.judged import result
 
 from replication.papers.color_geometry.probes.adjectives import Control
@@ -85,6 +86,22 @@ CASES = {
     "probe.language-not-genre": (
         lambda: color() | {"genre": make.genre(0)},
         lambda: color() | {"genre": make.genre(0.03)},
+    ),
+    "probe.loops-need-training": (
+        lambda: color() | {"untrained": topology_probes.untrained(0)},
+        lambda: color() | {"untrained": topology_probes.untrained(0.02)},
+    ),
+    "probe.loops-other-encoder": (
+        lambda: color() | {"other_encoder": topology_probes.other_encoder(0.02)},
+        lambda: color() | {"other_encoder": topology_probes.other_encoder(0)},
+    ),
+    "probe.same-content": (
+        lambda: color() | {"translations": topology_probes.translations(0.02)},
+        lambda: color() | {"translations": topology_probes.translations(0)},
+    ),
+    "probe.blues-differ": (
+        lambda: color() | {"blues": make.blues(0.01)},
+        lambda: color() | {"blues": make.blues(0)},
     ),
 }
 

@@ -22,7 +22,10 @@ def test_all_are_judged_with_the_headline_claims_first():
     assert not {"ERROR", "NOT RUN"} & {claim.verdict for claim in report.claims}
     assert all(report.exhibits.values())
     assert [probe.id for probe in report.probes if probe.verdict == "NOT RUN"] == [
-        "probe.language-not-genre"
+        "probe.language-not-genre",
+        "probe.loops-need-training",
+        "probe.loops-other-encoder",
+        "probe.same-content",
     ]
 
 
@@ -88,7 +91,7 @@ def test_the_blues_are_told_with_their_positive_control():
     assert "separates no pair" in found.caveats[0]
     assert "the blues do differ" in found.caveats[1]
     split = result("topology.blues-dont-split", color=make.contexts(blues=0.2), blues=make.blues())
-    assert all("of 66 Russian pairs" in note and "blues rank 1." in note for note in split.notes)
+    assert sum("of 66 Russian pairs" in x and "blues rank 1." in x for x in split.notes) == 4
 
 
 def test_departures_name_the_corpus_and_every_changed_setting():

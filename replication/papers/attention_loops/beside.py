@@ -74,7 +74,8 @@ def _within_length(
     )
     finding.notes.append(
         "Matching ties the labels to length, so the paper's free shuffles give too wide a null. "
-        f"With shuffles within token count, z is {zs(h0)} for components (H0) and {zs(h1)} for loops (H1)."
+        f"With shuffles within token count, z is {zs(h0)} for components (H0) and {zs(h1)} "
+        "for loops (H1)."
     )
     # Half, as in the rule: H0 has not "fallen" if it keeps that much of H1's strength.
     if any(
@@ -88,13 +89,17 @@ def _within_length(
     free = [topology.separation(domain, cell, "matched") for cell in H1]
     if [x.significantly_positive for x in free] != [x.significantly_positive for x in h1]:
         finding.caveats.append(
-            f"With labels shuffled within token count, the test of loops (H1) changes its answer (p {ps(h1)})."
+            "With labels shuffled within token count, the test of loops (H1) changes its "
+            f"answer (p {ps(h1)})."
         )
 
 
 def head_map(topology: TopologyAnalysis, finding: Finding) -> None:
     h0, h1 = topology.significant_heads().sum((1, 2))
-    finding.ours = f"{h0} heads for components (H0), {h1} for loops (H1); rank correlation {span(finding.parts)}"
+    finding.ours = (
+        f"{h0} heads for components (H0), {h1} for loops (H1); rank correlation "
+        f"{span(finding.parts)}"
+    )
 
 
 def fertility(topology: TopologyAnalysis, finding: Finding) -> None:
@@ -107,7 +112,8 @@ def fertility(topology: TopologyAnalysis, finding: Finding) -> None:
     )
     finding.notes.append(
         "The paper gives each language's pieces a word to one decimal, so a size may be rated "
-        "smaller or larger through its rounding alone. It gives no gaps: the rule's floors are ours."
+        "smaller or larger through its rounding alone. It gives no gaps: the rule's floors "
+        "are ours."
     )
 
 
@@ -137,7 +143,8 @@ def h1_survives_controls(topology: TopologyAnalysis, finding: Finding) -> None:
         lost := [x for x in unmatched if not x.significantly_positive]
     ):
         finding.caveats.append(
-            f"It needs the lines matched for length: on all lines {len(lost)} of the {len(unmatched)} "
+            f"It needs the lines matched for length: on all lines {len(lost)} of the "
+            f"{len(unmatched)} "
             f"coefficients are not significantly above 0 (β {estimates(lost)}, p {ps(lost)})."
         )
 
@@ -162,7 +169,8 @@ def further_controls(topology: TopologyAnalysis, finding: Finding) -> None:
         )
     (finding.notes if all(x.significantly_positive for x in betas) else finding.caveats).append(
         f"With the distances in components (H0) and in attention entropy as further controls, β is "
-        f"{span(betas)} (Freedman–Lane p {ps(betas)}), which is {names.percents(kept)} of what it was."
+        f"{span(betas)} (Freedman–Lane p {ps(betas)}), which is {names.percents(kept)} of "
+        "what it was."
     )
 
 
@@ -184,7 +192,8 @@ def under_both_rules(topology: TopologyAnalysis, finding: Finding) -> None:
         )
         if cells == H0 and survive:
             finding.caveats.append(
-                f"Judged as loops are, on lines matched for length, components survive the controls "
+                "Judged as loops are, on lines matched for length, components survive the "
+                "controls "
                 f"in {survive} of {len(matched)} tests (β {estimates(matched)})."
             )
     finding.notes.append(
@@ -221,5 +230,6 @@ def small_effect(topology: TopologyAnalysis, finding: Finding) -> None:
     finding.notes.append("2% to 4% is for H1 alone. Over both dimensions the author has 2% to 17%.")
     if (most := max(each.estimate or 0 for each in h0)) >= 0.10:
         finding.caveats.append(
-            f"Only the effect in loops (H1) is small: in components (H0) the excess reaches {most:.0%}."
+            "Only the effect in loops (H1) is small: in components (H0) the excess reaches "
+            f"{most:.0%}."
         )

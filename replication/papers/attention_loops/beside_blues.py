@@ -23,7 +23,8 @@ def split(blues: BluesAnalysis, finding: Finding) -> None:
     blind = sum(not _positive_control(blues, finding, cell) for cell in CELLS)
     if blind:
         finding.caveats.append(
-            f"The paper's test says little: in {blind} of its {len(CELLS)} measures it separates no "
+            f"The paper's test says little: in {blind} of its {len(CELLS)} measures it "
+            "separates no "
             "pair of Russian colours, once corrected for trying them all."
         )
     tested = with_holm([blues.direct(cell) for cell in CELLS])
@@ -42,12 +43,14 @@ def sensitive_test(sensitivity: Sensitivity, finding: Finding) -> None:
         finding.show(each, rival="The two blues" if cell == H1[0] else None)
     least = [finding.show(sensitivity.findable(cell)) for cell in CELLS]
     finding.notes.append(
-        f"The smallest gap that the paper's test finds four times in five is {names.percents(least, 1)} "
+        "The smallest gap that the paper's test finds four times in five is "
+        f"{names.percents(least, 1)} "
         "of the mean distance between lines."
     )
     if apart := differing(tests):
         finding.caveats.append(
-            f"Among lines of equal length the blues differ in {len(apart)} of {len(tests)} measures "
+            f"Among lines of equal length the blues differ in {len(apart)} of {len(tests)} "
+            "measures "
             f"after Holm's correction (z {zs(apart)})."
         )
 
@@ -68,7 +71,8 @@ def _positive_control(blues: BluesAnalysis, finding: Finding, cell: Cell) -> int
     """Put both tests to every pair of Russian words. Gives how many the paper's test separates."""
     papers, direct = blues.every_split(cell), blues.every_direct(cell)
     finding.notes.append(
-        f"In {names.measure(cell)}, of {len(papers)} Russian pairs. The paper's test: {_count(papers, blues.pair)}. "
+        f"In {names.measure(cell)}, of {len(papers)} Russian pairs. The paper's test: "
+        f"{_count(papers, blues.pair)}. "
         f"The direct test on the same lines: {_count(direct, blues.pair)}."
     )
     return _separated(papers)[1]
@@ -88,7 +92,10 @@ def _separated(tests: list[Permuted]) -> tuple[int, int]:
 
 def triples(blues: BluesAnalysis, finding: Finding) -> None:
     parts = finding.parts
-    finding.ours = f"{sum(x.significant for x in parts)} of 8 uncorrected p below .05; distance beyond chance {span(parts)}"
+    finding.ours = (
+        f"{sum(x.significant for x in parts)} of 8 uncorrected p below .05; distance beyond "
+        f"chance {span(parts)}"
+    )
     closer = sum(x.high is not None and x.high < 0 for x in parts)
     at_most = sum(x.low is not None and x.low > -0.01 for x in parts)
     finding.notes.append(
@@ -106,7 +113,8 @@ def triples(blues: BluesAnalysis, finding: Finding) -> None:
     if found := [x for x in alone if _survives(x) or rules.within(x, -0.01, 0.01) == "FAIL"]:
         finding.caveats.append(
             f"The pooled test hides the blues: for blue alone, {len(found)} of 8 tests depart "
-            f"from chance after Holm's correction, or by over 1% (by {estimates(found)}; negative is closer)."
+            f"from chance after Holm's correction, or by over 1% (by {estimates(found)}; "
+            "negative is closer)."
         )
 
 

@@ -75,7 +75,8 @@ class Sensitivity:
         mean = self._blues.russian[0].distances(cell).mean
         found = effect(f"{FINDABLE}, {cell}", (Z95 + norm.ppf(_POWER)) * spread / (mean or np.nan))
         return found.called(
-            f"Smallest gap that the paper's test can find, over the mean distance: {names.measure(cell)}"
+            "Smallest gap that the paper's test can find, over the mean distance: "
+            f"{names.measure(cell)}"
         )
 
     def rank(self, cell: Cell) -> Effect:

@@ -71,19 +71,27 @@ _PROBES = {
 def loops(claim: Result, results: Results) -> list[str]:
     found = {
         "PASS": "Loops differ between the languages after controls for length and tokenization",
-        "FAIL": "The paper's difference in loops is not found in full after controls for length and tokenization",
+        "FAIL": (
+            "The paper's difference in loops is not found in full after controls for length "
+            "and tokenization"
+        ),
     }.get(
         claim.verdict,
-        "It is unclear whether loops differ between the languages after controls for length and tokenization",
+        "It is unclear whether loops differ between the languages after controls for length "
+        "and tokenization",
     )
     found += f" (coefficient {estimates(claim.parts)})"
     own = [x for x in _keyed(claim, WITHIN_LENGTH) if " H1" in x.key]
     if not own or any((each.low or 0) <= 0 for each in own):
         return [
             f"{found}.",
-            "Lines of equal length show no clear difference in loops by both distances, so what causes one is open.",
+            "Lines of equal length show no clear difference in loops by both distances, so "
+            "what causes one is open.",
         ]
-    found += f"; at equal length, lines of different languages lie {names.percents(own, 1)} farther apart than lines of one"
+    found += (
+        f"; at equal length, lines of different languages lie {names.percents(own, 1)} "
+        "farther apart than lines of one"
+    )
     by_answer: dict[str, list[str]] = {
         "YES": _further_controls(claim, True),
         "NO": [],
@@ -95,16 +103,15 @@ def loops(claim: Result, results: Results) -> list[str]:
     yes, no, open_ = (names.listed(x) if x else "" for x in by_answer.values())
     sentences = [f"{found}, a difference that {yes}." if yes else f"{found}."]
     sentences += [f"The difference {no}."] * bool(no)
-    return sentences + [
-        f"It is open whether it {open_}." if open_ else "No probe leaves its question open."
-    ]
+    return [*sentences, f"It is open whether it {open_}." if open_ else "No probe leaves its question open."]
 
 
 def _clause(probe: Result | None, clauses: Clauses) -> tuple[str, str]:
     if probe is None or not probe.parts:
         return (
             "open",
-            f"{clauses.question} ({'the probe crashed' if probe and probe.verdict == 'ERROR' else 'not run'})",
+            f"{clauses.question} "
+            f"({'the probe crashed' if probe and probe.verdict == 'ERROR' else 'not run'})",
         )
     shares = [x for x in _keyed(probe, SHARE) if "β" not in x.key]
     figure = clauses.shares.format(names.percents(shares))
@@ -123,17 +130,24 @@ def _further_controls(claim: Result, survived: bool) -> list[str]:
 def blues(claim: Result, results: Results) -> list[str]:
     papers = [x for x in claim.parts if x.kind == "exact"]
     if split := sum(x.verdict == "FAIL" for x in papers):
-        first = f"The paper's own test sets the two blues apart from other pairs of words in {split} of {len(papers)} measures."
+        first = (
+            "The paper's own test sets the two blues apart from other pairs of words in "
+            f"{split} of {len(papers)} measures."
+        )
     elif all(x.verdict == "PASS" for x in papers):
         least = names.percents(_keyed(claim, FINDABLE), 1)
-        first = f"The paper's test does not separate the two blues, but it is unlikely to find a gap below {least} of the mean distance between lines."
+        first = (
+            "The paper's test does not separate the two blues, but it is unlikely to find a "
+            f"gap below {least} of the mean distance between lines."
+        )
     else:
         first = "The paper's test is undefined on these lines."
     tests = _keyed(claim, AT_EQUAL_LENGTH)
     if not (apart := differing(tests)):
         return [
             first,
-            "Our test among lines of equal length does not separate them, which leaves open a difference too small for these lines to show.",
+            "Our test among lines of equal length does not separate them, which leaves open "
+            "a difference too small for these lines to show.",
         ]
     shares = [x for x in _keyed(claim, SHARE) if x.estimate is not None]
     size = (
@@ -141,7 +155,10 @@ def blues(claim: Result, results: Results) -> list[str]:
         if shares
         else ""
     )
-    second = f"Our test among lines of equal length separates them in {len(apart)} of {len(tests)} measures{size}."
+    second = (
+        f"Our test among lines of equal length separates them in {len(apart)} of {len(tests)} "
+        f"measures{size}."
+    )
     probe = results.get("probe.blues-differ")
     if not (held := _keyed(probe, AT_EQUAL_PIECES) if probe else []):
         return [
@@ -154,7 +171,8 @@ def blues(claim: Result, results: Results) -> list[str]:
     return [
         first,
         second,
-        f"With the words' numbers of pieces held equal too, they differ in {left} of {len(held)}; it is open whether the cause is {cause}.",
+        f"With the words' numbers of pieces held equal too, they differ in {left} of "
+        f"{len(held)}; it is open whether the cause is {cause}.",
     ]
 
 

@@ -27,7 +27,10 @@ def describe(sensitivity: Sensitivity, blues: BluesAnalysis, finding: Finding) -
     for each in tests + held:
         finding.show(each)
     count = f"{len(differing(tests))} of {len(tests)} measures"
-    finding.ours = f"they differ in {count}; in loops (H1), S {span([x for x, cell in zip(tests, CELLS, strict=True) if cell in H1])}"
+    finding.ours = (
+        f"they differ in {count}; in loops (H1), S "
+        f"{span([x for x, cell in zip(tests, CELLS, strict=True) if cell in H1])}"
+    )
     sample = blues.both[0]
     pieces = [
         f"{sample.target_pieces[sample.lemmas == x].mean():.1f} for {x}" for x in blues.lemmas
@@ -52,5 +55,6 @@ def size(sensitivity: Sensitivity, finding: Finding) -> None:
     if first.estimate is not None:
         finding.share += (
             f" In loops their gap is {names.percent_with_interval(first)} of that between English "
-            f"and Spanish (Wasserstein distance; {names.percent_with_interval(second)} by bottleneck distance)."
+            f"and Spanish (Wasserstein distance; {names.percent_with_interval(second)} by "
+            "bottleneck distance)."
         )

@@ -103,5 +103,6 @@ def _pairs_of_languages(genres: Genres, finding: Finding, rivals: list[Rival]) -
     if widest.s.significantly_positive and (widest.s.high or 0) >= (pairs[closest].estimate or 0):
         finding.caveats.append(
             f"{widest.label.short} may differ as much as {closest} do, or more: by Wasserstein "
-            f"distance, S is {span([widest.s])} for the genres and {span([pairs[closest]])} for the languages."
+            f"distance, S is {span([widest.s])} for the genres and {span([pairs[closest]])} "
+            "for the languages."
         )

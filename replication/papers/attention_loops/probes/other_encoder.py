@@ -40,5 +40,8 @@ class OtherEncoder(Probe):
 
 def describe(other: OtherEncoder, finding: Finding) -> None:
     settings = other.case.settings
-    sentence = f"In {settings.other_encoder}, the difference in loops is {{}} of that in {settings.encoder}"
+    sentence = (
+        f"In {settings.other_encoder}, the difference in loops is {{}} of that in "
+        f"{settings.encoder}"
+    )
     tell(finding, (sentence, [other.loops(cell) for cell in H1]))

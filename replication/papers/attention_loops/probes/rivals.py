@@ -128,4 +128,7 @@ def _sentence(template: str, rivals: Sequence[Rival]) -> str:
             for x in others
         ),
     ]
-    return f"{template.replace('{}', names.percent_with_interval(first.share))} ({'; '.join(metrics)})."
+    return (
+        f"{template.replace('{}', names.percent_with_interval(first.share))} "
+        f"({'; '.join(metrics)})."
+    )

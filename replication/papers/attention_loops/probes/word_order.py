@@ -45,7 +45,8 @@ class WordOrder(Probe):
             f"of β with the words shuffled, {cell}", shuffled, real, len(self.main.language)
         )
         return kept.called(
-            f"Share of the language coefficient (β) left with the words shuffled, {names.METRICS[cell.metric]}"
+            "Share of the language coefficient (β) left with the words shuffled, "
+            f"{names.METRICS[cell.metric]}"
         )
 
 

@@ -1,0 +1,90 @@
+"""The topology study's settings, through the real command line on tiny encoders."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+from support.tiny_run import write_profile
+
+from replication._storage.cache import Cache
+from replication._storage.paths import SAMPLE
+from replication.papers.attention_loops.study import TopologyStudy
+from replication.papers.attention_loops.variants import choices
+from replication.suite.computing.run import Run
+from replication.suite.computing.workspace import Workspace
+from replication.suite.profiles import load_profile
+from replication.suite.run_folder import read_report
+
+
+@pytest.fixture
+def profile(tiny, tmp_path):
+    """Writes a profile whose encoders have one head a layer."""
+    models = {x: shutil.copytree(tiny[x], tmp_path / x) for x in ("mbert", "xlmr-base")}
+    for config in (folder / "config.json" for folder in models.values()):
+        config.write_text(json.dumps(json.loads(config.read_text()) | {"num_attention_heads": 1}))
+    return lambda **topology: write_profile(
+        tmp_path / "p.toml", models, "sample", topology=topology
+    )
+
+
+@pytest.fixture
+def judged(command, profile, tmp_path):
+    def run(keywords, *options, **topology):
+        command("run", "--profile", profile(**topology), "-k", keywords, "--out", "out", *options)
+        return {each.id: each for each in read_report(tmp_path / "out").results}
+
+    return run
+
+
+def folder_of(path, *languages):
+    path.mkdir()
+    for code in languages:
+        shutil.copy(SAMPLE / f"{code}.txt", path)
+    return path
+
+
+def test_the_encoder_is_a_setting(judged):
+    found = judged("fertility or figure1 or head-map", encoder="xlmr-base")
+    assert (
+        found["topology.figure1-barcode"].verdict == found["topology.head-map"].verdict == "NOT RUN"
+    )
+    each = found["topology.fertility"].beside
+    assert len(each) == 3 and all(x.estimate > 1 and x.published_range is None for x in each)
+
+
+def test_another_domain_gets_no_published_values(judged):
+    (found,) = judged("language-effect", domain="adjective").values()
+    assert found.parts and all(x.published is x.published_z is None for x in found.effects)
+
+
+def test_russian_alone_judges_the_blues(judged, tmp_path):
+    (found,) = judged("blues-dont", "--corpus", folder_of(tmp_path / "text", "ru")).values()
+    assert len(found.parts) == 8 and found.shows
+
+
+def test_a_language_short_of_lines_in_the_second_corpus_costs_no_other(judged, tmp_path):
+    second = folder_of(tmp_path / "second", "en")
+    (second / "es.txt").write_bytes(b"".join((SAMPLE / "es.txt").read_bytes().splitlines(True)[:3]))
+    (found,) = judged("language-not-genre", "--second-corpus", second).values()
+    assert len(found.parts) == 2 and "nothing of Spanish and Russian" in found.notes[0]
+
+
+def test_each_variant_and_method_setting_changes_the_evidence(profile, tmp_path):
+    settings = load_profile(str(profile(lines_per_word=2)))
+    run = Run(Workspace(settings, Cache()), settings, "topology")
+    usual = TopologyStudy(run).contexts()
+    varied = [
+        x for x in choices(run) if x.seed <= 1 and not {"compounds", "cutoff"} & {*x.settings}
+    ]
+    # The tiny encoder's attention is too even for the usual cut-off to touch it.
+    others = [{"float16_attention": True}, {"cutoff": 0.05}]
+    for seed, changes in [(x.seed, x.settings) for x in varied] + [(0, x) for x in others]:
+        found = TopologyStudy(run.varied(seed, **changes)).contexts()
+        assert {word.language for word in found.words} == {
+            *changes.get("languages", ("en", "es", "ru"))
+        }
+        assert np.array_equal(found.ids, usual.ids) == (not seed and "languages" not in changes)
+        assert not np.array_equal(found.distances, usual.distances)
+        if "wasserstein_order" in changes:
+            assert np.array_equal(found.distances[1], usual.distances[1])
