@@ -114,6 +114,7 @@ def blues_are_alike(blues: BluesAnalysis | RecordedContexts, finding: Finding) -
     "topology.blues-dont-split",
     beside_blues.split,
     beside_blues.sensitive_test,
+    beside_blues.whole_language_effect,
     beside_blues.yardstick,
 )
 def test_the_blues_do_not_split(blues: BluesAnalysis, finding: Finding) -> None:

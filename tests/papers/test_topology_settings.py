@@ -88,3 +88,14 @@ def test_each_variant_and_method_setting_changes_the_evidence(profile, tmp_path)
         assert not np.array_equal(found.distances, usual.distances)
         if "wasserstein_order" in changes:
             assert np.array_equal(found.distances[1], usual.distances[1])
+
+
+def test_the_compounds_variant_drops_the_first_part_of_a_compound(profile, tmp_path):
+    text = folder_of(tmp_path / "text")
+    (text / "en.txt").write_text(
+        "A blue-eyed boy sat on the wall by the sea.\nThe red door of the house was shut all day.\n"
+    )
+    settings = load_profile(str(profile(corpus=str(text))))
+    run = Run(Workspace(settings, Cache()), settings, "topology")
+    (choice,) = [x for x in choices(run) if "compounds" in x.settings]
+    assert [len(x.mine(["en"])) for x in (run, run.varied(**choice.settings))] == [2, 1]

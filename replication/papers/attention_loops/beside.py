@@ -182,9 +182,9 @@ def under_both_rules(topology: TopologyAnalysis, finding: Finding) -> None:
             [topology.beta(*at, subset) for at in product(DOMAINS, cells)]
             for subset in names.SUBSETS
         )
-        for each in whole + matched:
-            if each.key not in shown:
-                finding.show(each)
+        for subset, domain, cell in product(names.SUBSETS, DOMAINS, cells):
+            if (each := topology.beta(domain, cell, subset)).key not in shown:
+                finding.show(each, published.beta(domain, cell, subset))
         removed = sum(rules.within(each, -0.05, 0.05) == "PASS" for each in whole)
         survive = sum(each.significantly_positive for each in matched)
         told.append(

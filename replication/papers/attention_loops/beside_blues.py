@@ -7,7 +7,8 @@ from scipy.stats import false_discovery_control
 
 from replication.papers.attention_loops import names
 from replication.papers.attention_loops.blues import BluesAnalysis
-from replication.papers.attention_loops.published import CELLS, H1, Cell
+from replication.papers.attention_loops.effects import TopologyAnalysis
+from replication.papers.attention_loops.published import CELLS, H0, H1, Cell
 from replication.papers.attention_loops.sensitivity import Sensitivity, differing
 from replication.stats.effect import ALPHA
 from replication.stats.permutation import Permuted
@@ -41,11 +42,11 @@ def sensitive_test(sensitivity: Sensitivity, finding: Finding) -> None:
     tests = sensitivity.at_equal_length
     for cell, each in zip(CELLS, tests, strict=True):
         finding.show(each, rival="The two blues" if cell == H1[0] else None)
-    least = [finding.show(sensitivity.findable(cell)) for cell in CELLS]
+    h0, h1 = ([finding.show(sensitivity.findable(x)) for x in cells] for cells in (H0, H1))
     finding.notes.append(
-        "The smallest gap that the paper's test finds four times in five is "
-        f"{names.percents(least, 1)} "
-        "of the mean distance between lines."
+        "The smallest gap that the paper's test finds four times in five, as a share of the mean "
+        f"distance between lines, is {names.percents(h1, 1)} in loops (H1) and "
+        f"{names.percents(h0, 1)} in components (H0)."
     )
     if apart := differing(tests):
         finding.caveats.append(
@@ -65,6 +66,14 @@ def yardstick(sensitivity: Sensitivity, finding: Finding) -> None:
         )
     for cell in H1:
         finding.show(sensitivity.share_of_yardstick(cell))
+
+
+def whole_language_effect(topology: TopologyAnalysis, finding: Finding) -> None:
+    whole = [finding.show(topology.separation_within_length("color", cell)) for cell in H1]
+    finding.notes.append(
+        "For scale, the whole difference in loops (H1) between languages, at equal length, is "
+        f"{names.percents(whole, 1)} of the distance within one."
+    )
 
 
 def _positive_control(blues: BluesAnalysis, finding: Finding, cell: Cell) -> int:

@@ -103,7 +103,10 @@ def loops(claim: Result, results: Results) -> list[str]:
     yes, no, open_ = (names.listed(x) if x else "" for x in by_answer.values())
     sentences = [f"{found}, a difference that {yes}." if yes else f"{found}."]
     sentences += [f"The difference {no}."] * bool(no)
-    return [*sentences, f"It is open whether it {open_}." if open_ else "No probe leaves its question open."]
+    return [
+        *sentences,
+        f"It is open whether it {open_}." if open_ else "No probe leaves its question open.",
+    ]
 
 
 def _clause(probe: Result | None, clauses: Clauses) -> tuple[str, str]:
@@ -135,9 +138,9 @@ def blues(claim: Result, results: Results) -> list[str]:
             f"{split} of {len(papers)} measures."
         )
     elif all(x.verdict == "PASS" for x in papers):
-        least = names.percents(_keyed(claim, FINDABLE), 1)
+        least = names.percents([x for x in _keyed(claim, FINDABLE) if x.key.endswith("H1")], 1)
         first = (
-            "The paper's test does not separate the two blues, but it is unlikely to find a "
+            "The paper's test does not separate the two blues, but in loops it could miss a "
             f"gap below {least} of the mean distance between lines."
         )
     else:

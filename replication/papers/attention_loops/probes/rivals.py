@@ -56,7 +56,7 @@ class Probe:
         lines: int | None = None,
         languages: Sequence[str] = (),
     ) -> Rival:
-        """`found` is the rival's S and its test. `languages` narrows the S that it is set beside."""
+        """`found` is the rival's S and its test. `languages` narrows the S to explain."""
         (s, test), main = found, self.topology.among(languages, "matched")
         own, by = main.centred(cell), names.METRICS[cell.metric]
         lines = lines or len(main.language)
