@@ -111,11 +111,8 @@ def loops(claim: Result, results: Results) -> list[str]:
 
 def _clause(probe: Result | None, clauses: Clauses) -> tuple[str, str]:
     if probe is None or not probe.parts:
-        return (
-            "open",
-            f"{clauses.question} "
-            f"({'the probe crashed' if probe and probe.verdict == 'ERROR' else 'not run'})",
-        )
+        why = "the probe crashed" if probe and probe.verdict == "ERROR" else "not run"
+        return "open", f"{clauses.question} ({why})"
     shares = [x for x in _keyed(probe, SHARE) if "β" not in x.key]
     figure = clauses.shares.format(names.percents(shares))
     if probe.verdict == "UNCLEAR":
