@@ -12,7 +12,8 @@ PAPER = TopologySettings()
 
 
 def figure1(run: Run[TopologySettings]) -> Figure1:
-    from replication.topology.graphs import attention_graph, persistence
+    from replication.topology import persistence
+    from replication.topology.graphs import attention_graph
 
     if run.settings.encoder != PAPER.encoder:
         raise UnavailableError(f"the figure is of mBERT, and the run reads {run.settings.encoder}")

@@ -101,7 +101,8 @@ class SameContent(Probe):
 
     @cached_property
     def _found(self) -> dict[str, tuple[Array, Permuted]]:
-        design = Crossed("translations", *self.record.tokens.shape, self.topology.draws)
+        languages, sentences = self.record.tokens.shape
+        design = Crossed("translations", languages, sentences, self.topology.draws)
         return {
             metric: (design.separation(distances), design.test(distances))
             for metric, distances in zip(METRICS, self.record.distances, strict=True)
