@@ -12,7 +12,7 @@ from replication._terminal.progress import say
 from replication.errors import InputError
 from replication.suite.judging.plugin import Judge, Source
 from replication.suite.paper import Entry
-from replication.suite.registry import papers
+from replication.suite.registry import catalogue, papers
 from replication.suite.schema import Report
 
 # Nothing of the user's own pytest set-up may reach the claims, and pytest itself stays silent.
@@ -50,7 +50,7 @@ class _Crashes:
 
 def judge(source: Source, wanted: Callable[[Entry], bool], keywords: str = "") -> Report:
     """Judge the `wanted` claims that match pytest's -k expression `keywords`."""
-    report = _session(Judge(source, wanted), keywords).report
+    report = _session(Judge(source, _narrowed(wanted, keywords)), keywords).report
     assert report is not None
     return report
 
@@ -61,7 +61,13 @@ def select(wanted: Callable[[Entry], bool], keywords: str) -> list[Entry]:
     def unused(entries: list[Entry]) -> NoReturn:
         raise AssertionError("collecting needs no evidence")
 
-    return _session(Judge(unused, wanted), keywords, "--collect-only").entries
+    return _session(Judge(unused, _narrowed(wanted, keywords)), keywords, "--collect-only").entries
+
+
+def _narrowed(wanted: Callable[[Entry], bool], keywords: str) -> Callable[[Entry], bool]:
+    """A whole id selects that claim alone, though it may be the start of another's."""
+    whole = keywords in catalogue()
+    return lambda entry: wanted(entry) and (entry.id == keywords or not whole)
 
 
 def _session(plugin: Judge, keywords: str, *options: str) -> Judge:
