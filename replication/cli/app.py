@@ -117,6 +117,17 @@ def compare(
 
 
 @app.command()
+def export(
+    run_dir: Annotated[str, typer.Argument(help='A run\'s folder, or "reference".')],
+    out: Annotated[str, typer.Option(help="The folder to write to.", metavar="DIR")],
+) -> None:
+    """Write a run's effects as CSV, its tables as LaTeX, and its figures as SVG and PDF."""
+    from replication.cli.export import export
+
+    export(run_dir, out)
+
+
+@app.command()
 @_taking("device")
 def check(
     record: Annotated[

@@ -1,33 +1,38 @@
 """`replication list` and `replication explain`."""
 
 from replication._terminal.console import show_rows, stdout
+from replication.report.glossary import Glossary
 from replication.suite.registry import catalogue, find
-
-_KINDS = (
-    "A part is present when its test is significant in the published direction or, with no test "
-    "named, its 95% interval lies above 0; it fails when that is not so and the interval lies "
-    "below its floor, by default half the published effect. A part is within a range when its "
-    "whole interval is, and fails when none of it is. Anything else is inconclusive."
-)
 
 
 def list_claims() -> None:
     entries, console = catalogue().values(), stdout()
-    claims = [(x.id + " ★" * x.headline, x.statement, x.published) for x in entries if not x.probe]
+    claims = [
+        (entry.id + " ★" * entry.headline, entry.plain or entry.statement, entry.published)
+        for entry in entries
+        if not entry.probe
+    ]
     show_rows(console, ("Claim (★ headline)", "Statement", "Published"), claims)
-    probes = [(entry.id, entry.statement) for entry in entries if entry.probe]
-    show_rows(console, ("Probe (with --robustness)", "Question"), probes)
+    probes = [(entry.id, entry.plain or entry.statement) for entry in entries if entry.probe]
+    show_rows(console, ("Our probe (with --robustness)", "Question"), probes)
 
 
 def explain(name: str) -> None:
     entry = find(name)
     rows = {
+        "In short": entry.statement if entry.plain else "",
         "Published": entry.published,
         "Source": entry.source,
         "Rule": entry.rule,
+        "Our choices": entry.ours,
         "Method": entry.method,
         "Assumptions": entry.assumptions,
-        "Terms": _KINDS,
+        "Bears on": ", ".join(entry.bears_on),
+        "Probes": ", ".join(x.id for x in catalogue().values() if entry.id in x.bears_on),
         "Run it": f"replication run -k {entry.id}",
     }
-    show_rows(stdout(), (entry.id, entry.statement), [row for row in rows.items() if row[1]])
+    headers = entry.id, entry.plain or entry.statement
+    show_rows(stdout(), headers, [row for row in rows.items() if row[1]])
+    text = " ".join([headers[1], *rows.values()])
+    if terms := Glossary([entry.study]).used_in(text, entry.study):
+        show_rows(stdout(), ("Term", "Meaning"), [(term.name, term.meaning) for term in terms])

@@ -1,15 +1,35 @@
 """`report.html`: one page that needs no network and no JavaScript."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from functools import cache, partial
 
-from replication.report.figures import curves, forest
-from replication.report.figures.plate import Plate
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from markupsafe import Markup
+
+from replication.report import provenance, tables
+from replication.report.figures import forest
+from replication.report.glossary import Glossary
+from replication.report.links import Links
+from replication.report.plates import Plates
 from replication.suite import wording
-from replication.suite.registry import papers
 from replication.suite.schema import Report
+
+_TERM = Markup('<a class="term" href="#{}">{}</a>')
 
 
 def page(report: Report) -> str:
+    plates = Plates(report)
+    glossary = Glossary(dict.fromkeys([*report.papers, *(x.study for x in report.results)]))
+    return _template().render(
+        report=report,
+        plates=plates,
+        links=Links(report, plates),
+        glossary=glossary,
+        linked=partial(_linked, glossary),
+    )
+
+
+@cache
+def _template() -> Template:
     templates = Environment(
         loader=PackageLoader("replication.report"),
         autoescape=True,
@@ -18,23 +38,13 @@ def page(report: Report) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.globals.update(wording=wording, curves=curves)
-    return templates.get_template("page.html").render(
-        report=report,
-        plates=plates(report),
-        terms={k: v for x in report.papers if x in papers() for k, v in papers()[x].terms.items()},
-        varied=[(claim, curves.panels(claim)) for claim in report.claims if claim.robustness],
+    templates.globals.update(
+        wording=wording, tables=tables, provenance=provenance, picture=forest.card
     )
+    return templates.get_template("page.html")
 
 
-def plates(report: Report) -> list[Plate]:
-    """A figure with no evidence is left out."""
-    ours = Plate(
-        "forest",
-        "Effects against their published values",
-        "● is ours, with its 95% interval. ◇ is the published value, or the ends of the "
-        "published range. The upright line is 0, and each panel has its own scale.",
-        forest.panels(report.claims),
-    )
-    theirs = [papers()[name].figures(report) for name in report.papers if name in papers()]
-    return [ours] * bool(ours.panels) + [plate for each in theirs for plate in each]
+def _linked(glossary: Glossary, text: str, study: str = "") -> Markup:
+    """The text, escaped, with each term leading to its definition."""
+    pieces = glossary.split(text, study)
+    return Markup().join(_TERM.format(term.anchor, x) if term else x for x, term in pieces)

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tabulate import tabulate
 
+from replication.report import provenance, tables
+from replication.report.glossary import Glossary
 from replication.suite import wording
-from replication.suite.schema import Report, Result, Robustness
+from replication.suite.schema import PaperNote, Report, Result
 
 
 def escape(text: str) -> str:
@@ -23,84 +25,129 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def summary(results: Sequence[Result]) -> str:
-    """The README shows this table for the headline claims."""
-    rows = [
-        (each.statement, each.published, each.ours, _verdict(each), " ".join(each.caveats))
-        for each in results
-    ]
-    return table(("Claim", "Published", "Ours [95%]", "Verdict", "Caveat"), rows)
+    """Headline claims in words. The README quotes it."""
+    return "\n\n".join(map(_headline, results))
 
 
 def document(report: Report) -> str:
-    return "\n\n".join(_blocks(report)) + "\n"
+    sections = _opening, _overview, _details, _closing
+    return "\n\n".join(block for each in sections for block in each(report) if block) + "\n"
 
 
-def _blocks(report: Report) -> Iterator[str]:
-    yield "# Replication report"
+def _headline(claim: Result) -> str:
+    facts = [wording.why(claim)] * (claim.verdict != "PASS") + _values(claim)
+    if claim.shows:
+        facts.append(f"What it shows: {' '.join(claim.shows)}")
+    else:
+        facts += [f"Caveat: {caveat}" for caveat in claim.caveats]
+    return f"**{wording.outcome(claim)}: {escape(wording.statement(claim))}**\n\n{_bullets(facts)}"
+
+
+def _opening(report: Report) -> Iterator[str]:
+    yield "# Do the published claims replicate?"
+    yield from map(_paper, report.papers.values())
     if report.model_written:
         yield f"**{wording.MODEL_WRITTEN}**"
     if report.claims:
-        yield f"{wording.tally(report.claims)}. {wording.INTERVALS}"
-    others = [claim for claim in report.claims if not claim.headline]
-    for title, claims in (("Headline claims", report.headlines), ("Other claims", others)):
-        if claims:
-            yield from (f"## {title}", summary(claims))
-    if varied := [(x.statement, x.robustness) for x in report.claims if x.robustness]:
-        yield "## Robustness"
-        yield _bullets(f"{statement} {each.sentence}" for statement, each in varied)
+        yield f"**{wording.tally(report.claims)}.** {wording.VERDICTS}"
+    yield f"{wording.INTERVALS} The [glossary](#glossary) defines every symbol."
+
+
+def _paper(paper: PaperNote) -> str:
+    title = escape(paper.title)
+    if address := wording.web_address(paper.url):
+        title += f", <{address}>"
+    authors = f" ({escape(paper.authors)})" if paper.authors else ""
+    told = paper.summary, wording.main_text(paper), wording.other_texts(paper)
+    return f"{escape(' '.join(told))} The paper{authors}: {title}".lstrip()
+
+
+def _overview(report: Report) -> Iterator[str]:
+    if report.headlines:
+        yield from ("## Headline claims", summary(report.headlines))
+    if others := [claim for claim in report.claims if not claim.headline]:
+        yield from ("## Other claims", table(*tables.claims(others)))
     if report.probes:
-        yield from ("## Probes", "These are our questions, not the papers' claims.")
-        rows = [(each.statement, each.ours, _verdict(each)) for each in report.probes]
-        yield table(("Question", "Ours [95%]", "Answer"), rows)
-    yield "## Departures from the papers"
+        yield from ("## Probes", wording.PROBES, table(*tables.probes(report.probes)))
+    if report.departures:
+        yield "## Departures from the papers"
     for study, departures in report.departures.items():
-        yield from (f"In every {study} result:", _bullets(departures))
-    yield "## Each result"
-    for result in report.claims + report.probes:
-        yield from _result(result, report)
-    yield "## Provenance"
-    yield table(("What", "Value"), wording.provenance_rows(report.provenance, report.evidence))
+        yield from (escape(f"In every {study} result:"), _bullets(departures or ["None."]))
 
 
-def _result(result: Result, report: Report) -> Iterator[str]:
-    yield f"### {result.id}: {_verdict(result)}"
-    yield escape(f"{result.statement} ({result.source}.)")
-    facts = [f"Rule: {result.rule}", f"Why: {result.reason}.", f"Method: {result.method}"]
+def _details(report: Report) -> Iterator[str]:
+    yield from ("## Each result", wording.INTERVAL_AND_P)
+    for result in report.results:
+        yield f"### {escape(result.id)}"
+        yield f"**{wording.outcome(result)}.** {escape(wording.statement(result))}"
+        yield "\n".join([_bullets(_facts(result, report)), *_related(result, report)])
+        if result.parts:
+            yield table(*tables.effects(result.parts))
+        if result.beside:
+            yield "Our further checks, with no say in the verdict:"
+            yield table(*tables.effects(result.beside))
+        yield from _variants(result)
+        yield from ("To run it alone:", _code(result.command))
+
+
+def _values(result: Result) -> list[str]:
+    values = {"Ours": result.ours, "Published": result.published}
+    return [f"{name}: {text}" for name, text in values.items() if text not in ("", wording.NONE)]
+
+
+def _facts(result: Result, report: Report) -> list[str]:
+    named = {
+        "Found": result.share,
+        "Why": wording.why(result),
+        "Source": result.source,
+        "Rule": result.rule,
+        "Our choices": result.our_choices,
+        "Method": result.method,
+    }
+    facts = [f"{name}: {text}" for name, text in named.items() if text]
     facts += [f"Caveat: {caveat}" for caveat in result.caveats] + result.notes
-    if result.departures == report.departures.get(result.study):
-        facts.append(f"Departures: the {len(result.departures)} listed above for {result.study}.")
-    else:
+    if result.departures != report.departures.get(result.study):
         facts += [f"Departure: {departure}" for departure in result.departures]
-    yield _bullets(facts)
-    if result.parts:
-        rows = [
-            [*wording.effect_row(part), part.rule or "", wording.verdict(part.verdict)]
-            for part in result.parts
-        ]
-        yield table((*wording.EFFECT_COLUMNS, "Rule", "Part"), rows)
-    if result.beside:
-        yield "Beside the rule:"
-        yield table(wording.EFFECT_COLUMNS, map(wording.effect_row, result.beside))
-    if result.robustness:
-        yield from _variants(result.robustness)
-    yield from ("To run it alone:", "    " + " ".join(result.command.splitlines()))
+    return facts
 
 
-def _variants(robustness: Robustness) -> Iterator[str]:
-    yield escape(robustness.sentence)
-    rows = [
-        (
-            each.label,
-            "; ".join(wording.span([effect]) for effect in each.effects) or each.reason,
-            wording.verdict(each.verdict),
-        )
-        for each in robustness.variants
-    ]
-    yield table(("When", "The parts, in the order above", "Verdict"), rows)
+def _related(result: Result, report: Report) -> Iterator[str]:
+    related = {
+        "Probes": [probe.id for probe in report.probes if result.id in probe.bears_on],
+        "Bears on": [claim.id for claim in report.claims if claim.id in result.bears_on],
+    }
+    for name, ids in related.items():
+        if ids:
+            yield f"- {name}: {', '.join(map(_link, ids))}"
 
 
-def _verdict(result: Result) -> str:
-    return wording.verdict(result.verdict) + " (this sample only)" * result.model_written
+def _link(heading: str) -> str:
+    """To the anchor that GitHub gives a heading."""
+    anchor = re.sub(r"[^\w-]", "", heading.lower())
+    return f"[{escape(heading).replace('[', '(').replace(']', ')')}](#{anchor})"
+
+
+def _variants(claim: Result) -> Iterator[str]:
+    if claim.robustness:
+        yield escape(f"{claim.robustness.sentence} The parts are in the order of the rule's table.")
+        yield table(*tables.variants(claim, every_layer=False))
+        yield _bullets(f"When {x.label}: {wording.why(x)}" for x in tables.unsettled(claim))
+
+
+def _closing(report: Report) -> Iterator[str]:
+    glossary = Glossary(result.study for result in report.results)
+    terms = [term for own in (*glossary.by_study.values(), glossary.general) for term in own]
+    yield "## Glossary"
+    yield "\n".join(f"- **{escape(term.name)}**: {escape(term.meaning)}" for term in terms)
+    if report.rerun:
+        yield from ("## Run it again", "In the folder of this report:", _code(report.rerun.command))
+        yield escape(wording.rerun_needs(report.rerun))
+    yield "## Provenance"
+    yield table(("What", "Value"), provenance.rows(report.provenance, report.evidence))
+
+
+def _code(command: str) -> str:
+    return "    " + " ".join(command.splitlines())
 
 
 def _bullets(items: Iterable[str]) -> str:

@@ -1,8 +1,7 @@
-"""The summary on the terminal: headline claims first, caveats by number."""
+"""The summary on the terminal. It is short, unless the reader asks for every result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -12,59 +11,102 @@ from replication.suite import wording
 from replication.suite.schema import Report, Result
 
 _STYLES = {"PASS": "green", "FAIL": "bold red", "ERROR": "bold red", "INCONCLUSIVE": "yellow"}
+_WIDTH = 120  # longer lines of prose are hard to read
 
 
 def show(report: Report, console: Console, verbose: bool = False) -> None:
-    remarks: list[str] = []
-    if report.claims:
-        console.print(_table(report.claims, remarks, "Claim", "Published", "Verdict"))
-    if report.probes:
-        console.print(_table(report.probes, remarks, "Probe (ours)", "Question", "Answer"))
-    _list(console, "", [(f"[{at}]", text) for at, text in enumerate(remarks, 1)])
-    varied = [(x.id, x.robustness.sentence) for x in report.claims if x.robustness]
-    _list(console, "Robustness", varied)
-    departures = [(study, " ".join(each)) for study, each in report.departures.items()]
-    _list(console, "Departures from the papers", departures)
-    console.print()
-    if report.model_written:
-        console.print(wording.MODEL_WRITTEN, style="bold")
-    if report.claims:
-        console.print(wording.tally(report.claims), style="bold")
+    for title, results in _sections(report, verbose).items():
+        if results:
+            console.print(title, style="bold")
+            console.print(_list(results, verbose), width=min(console.width, _WIDTH))
+            console.print()
+    if verbose:
+        _departures(report, console)
+    for line, style in _closing(report, verbose):
+        console.print(Text(plain(line), style), width=min(console.width, _WIDTH))
 
 
-def _table(results: list[Result], remarks: list[str], *headers: str) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, padding=(0, 1, 0, 0))
-    table.add_column(headers[0], no_wrap=True)
-    table.add_column(headers[1])
-    table.add_column("Ours [95%]")
-    table.add_column(headers[2], no_wrap=True)
-    table.add_column("Caveat", min_width=6)
-    for result, following in zip(results, [*results[1:], None], strict=True):
-        table.add_row(
-            Text(f"{'★' if result.headline else ' '} {result.id}", "bold" * result.headline),
-            Text(result.published or result.statement),
-            Text(plain(result.ours)),
+def _sections(report: Report, verbose: bool) -> dict[str, list[Result]]:
+    """Without a headline claim, the reader chose the others by name, and so sees them all."""
+    others = [claim for claim in report.claims if not claim.headline]
+    if verbose or not report.headlines:
+        rest = {
+            "Other claims" if report.headlines else "Claims": others,
+            "Our probes": report.probes,
+        }
+    else:
+        rest = {
+            "Other claims that did not pass": [x for x in others if x.verdict != "PASS"],
+            "Probes that crashed": [probe for probe in report.probes if probe.verdict == "ERROR"],
+        }
+    return {"Headline claims": report.headlines} | rest
+
+
+def _list(results: list[Result], verbose: bool) -> Table:
+    grid = Table.grid(padding=(0, 1))
+    grid.add_column(no_wrap=True)
+    grid.add_column(overflow="fold")
+    for result in results:
+        # The id is what `-k` and `explain` take, for a reader who wants to look into a result.
+        named = verbose or not result.headline or result.verdict != "PASS"
+        title = Text(plain(wording.statement(result)), "bold" if result.headline else "")
+        grid.add_row(
             Text(wording.verdict(result.verdict), _STYLES.get(result.verdict, "")),
-            Text(_numbered(result, remarks)),
-            end_section=result.headline and following is not None and not following.headline,
+            title + Text(plain(f" ({result.id})") * named, "not bold dim"),
         )
-    return table
+        for line in _everything(result) if verbose else _gist(result):
+            grid.add_row("", Text(plain(line)))
+    return grid
 
 
-def _numbered(result: Result, remarks: list[str]) -> str:
-    """A remark that several results share is printed once."""
-    texts = list(result.caveats)
-    if result.verdict not in ("PASS", "YES"):
-        texts.insert(0, f"{result.verdict}: {result.reason}.")
-    remarks += [text for text in texts if text not in remarks]
-    return "".join(f"[{remarks.index(text) + 1}]" for text in texts)
+def _gist(result: Result) -> Iterator[str]:
+    if result.share:
+        yield result.share
+    elif result.verdict not in ("PASS", "YES"):
+        yield wording.why(result)
+    elif not result.shows:
+        yield _values(result)
+    if result.shows:
+        yield f"What it shows: {' '.join(result.shows)}"
+    else:
+        yield from (f"Caveat: {caveat}" for caveat in result.caveats)
 
 
-def _list(console: Console, title: str, rows: Sequence[tuple[str, str]]) -> None:
-    if rows:
-        console.print(f"\n{title}" if title else "", style="bold")
-        grid = Table.grid(padding=(0, 1))
-        grid.add_column(no_wrap=True)
-        for label, text in rows:
-            grid.add_row(Text(label), Text(plain(text)))
-        console.print(grid)
+def _everything(result: Result) -> Iterator[str]:
+    yield from filter(None, (result.share, _values(result)))
+    yield f"Why: {wording.why(result)}"
+    if result.shows:
+        yield f"What it shows: {' '.join(result.shows)}"
+    yield from (f"Caveat: {caveat}" for caveat in result.caveats)
+    if result.robustness:
+        yield f"Variants: {result.robustness.sentence}"
+
+
+def _values(result: Result) -> str:
+    ours = f"Ours: {result.ours}. " * (result.ours != wording.NONE)
+    return (ours + f"Published: {result.published}." * bool(result.published)).strip()
+
+
+def _departures(report: Report, console: Console) -> None:
+    for study, departures in report.departures.items():
+        if departures:
+            console.print(Text(plain(f"Departures from the {study} paper"), "bold"))
+            for departure in departures:
+                console.print(Text(plain(f"- {departure}")), width=min(console.width, _WIDTH))
+            console.print()
+
+
+def _closing(report: Report, verbose: bool) -> Iterator[tuple[str, str]]:
+    counts = {"claim": report.claims, "probe": report.probes}
+    tallies = [
+        f"{wording.counted(len(results), noun)}: {wording.tally(results)}."
+        for noun, results in counts.items()
+        if results
+    ]
+    yield " ".join(tallies), "bold"
+    if report.model_written:
+        yield wording.MODEL_WRITTEN, "bold"
+    if not verbose:
+        count = sum(map(len, report.departures.values()))
+        departs = f"This run departs from the papers in {wording.counted(count, 'way')}. "
+        yield f"{departs * bool(count)}The report and --verbose give every detail.", ""

@@ -72,6 +72,14 @@ class Part:
     remaining: "Callable[[Run[Any]], tuple[bool, str]] | None" = None
 
 
+@dataclass(frozen=True)
+class Card:
+    """The small picture on a headline claim's card."""
+
+    measure: str  # what its axis shows, in words
+    rows: Mapping[str, str]  # a short label for each effect that is drawn, by the effect's key
+
+
 class Paper:
     """Subclass it, and name an instance under the entry-point group `replication.papers`."""
 
@@ -84,6 +92,8 @@ class Paper:
     claims: Path  # a TOML file with a table for each claim and probe
     rules: Path  # a pytest file with a test for each
     terms: Mapping[str, str] = {}  # its symbols and words, each with a plain definition
+    cards: Mapping[str, Card] = {}  # by claim; without one, the parts of its rule are drawn
+    rival_measure: str = ""  # the axis of the figure of the effects that are marked as rivals
 
     def parts(self) -> Sequence[Part]:
         """In the order in which they are computed."""

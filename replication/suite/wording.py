@@ -1,54 +1,103 @@
 """Numbers and labels as every output words them."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 
-from replication.stats.effect import Effect
-from replication.suite.evidence.provenance import Provenance
-from replication.suite.schema import Measured, Result
+from replication.stats.effect import ALPHA, Effect
+from replication.suite.schema import Measured, PaperNote, Rerun, Result, VariantResult
 
 NONE = "–"
 SYMBOLS = {"PASS": "✓", "FAIL": "✗", "INCONCLUSIVE": "?", "NOT RUN": "○", "ERROR": "!"}
 SYMBOLS |= {"YES": "✓", "NO": "✗", "UNCLEAR": "?"}
+MEANINGS = {
+    "PASS": "replicates",
+    "FAIL": "does not replicate",
+    "INCONCLUSIVE": "undecided",
+    "NOT RUN": "could not be tested",
+    "ERROR": "the test crashed",
+}
 MODEL_WRITTEN = (
     "The text is model-written. Verdicts on it describe that sample only, not the papers."
 )
-INTERVALS = (
-    "Brackets are 95% intervals over lines: they hold for these concepts, languages and encoders. "
-    "Where a cell sums up several parts, it gives their range and their intervals' outer ends."
+VERDICTS = (
+    "A verdict says whether the paper's analysis, run again, gives the paper's result. It does not "
+    "say that the paper's reading of that result is right. Many of the tests, and every floor and "
+    "bound, are ours."
 )
-EFFECT_COLUMNS = ("Effect", "Ours [95%]", "z", "p", "N", "Published", "Size")
+PROBES = (
+    "Probes are our own questions, not the papers' claims. They ask what a result shows, and have "
+    "no say in any verdict. Most set an effect against a floor, so NO means “less than the floor”, "
+    "and not “nothing”."
+)
+INTERVALS = (
+    "Brackets are 95% intervals. Unless they say otherwise they are over lines of text, so they "
+    "hold for these words, languages and encoders only. Several measures are summed up as their "
+    "range, with the outer ends of their intervals."
+)
+INTERVAL_AND_P = (
+    "An interval and a p can disagree, because they answer different questions. The interval says "
+    "how far the estimate would move on other lines. The p says how often shuffled labels do as "
+    "well, and it may be corrected for several tests. Each part's rule says which of them counts."
+)
+NO_VERDICT = ("NOT RUN", "ERROR")
 
 
 def number(value: float | None) -> str:
     if value is None:
         return NONE
-    size = abs(value)
-    digits = 4 if size < 0.05 else 3 if size < 1 else 2 if size < 10 else 1
-    return _bare(f"{value:.{digits}f}") if size else "0"
+    return _bare(_rounded(value, _places(value))) if value else "0"
+
+
+def bound(value: float | None) -> str:
+    """A floor or a bound, without zeros that would suggest that it was measured."""
+    text = number(value)
+    return text.rstrip("0").removesuffix(".") or "0" if "." in text else text
 
 
 def p_value(p: float | None) -> str:
-    return NONE if p is None else _bare(f"{p:.2g}")
+    if p is None:
+        return NONE
+    # Two digits would make a p just above the level look significant.
+    return _bare(f"{p:.3g}" if ALPHA < p < ALPHA + 0.001 else f"{p:.2g}")
 
 
 def z_value(z: float | None) -> str:
-    return NONE if z is None else f"{z:.1f}".replace("-", "−")
+    return NONE if z is None else _rounded(z, 1)
+
+
+def _places(value: float) -> int:
+    size = abs(value)
+    return 4 if size < 0.05 else 3 if size < 1 else 2 if size < 10 else 1
+
+
+def _rounded(value: float, places: int) -> str:
+    """As by hand: a half rounds away from zero, whatever its binary form, and zero has no sign."""
+    with localcontext(rounding=ROUND_HALF_UP):
+        return f"{Decimal(str(value)):z.{places}f}".replace("-", "−")
 
 
 def _bare(text: str) -> str:
     """Without the leading zero, as the papers write."""
-    return "−" * text.startswith("-") + text.removeprefix("-").removeprefix("0")
+    return re.sub(r"^(−?)0\.", r"\1.", text)
 
 
 def span(effects: Sequence[Effect]) -> str:
     """One effect's estimate and interval, or the range of several."""
-    estimates = [each.estimate for each in effects if each.estimate is not None]
-    if not estimates or len(estimates) < len(effects):
+    found = [each.estimate for each in effects if each.estimate is not None]
+    if not found or len(found) < len(effects):
         return "undefined"
-    text = " to ".join(dict.fromkeys(map(number, (min(estimates), max(estimates)))))
     ends = [end for each in effects for end in (each.low, each.high) if end is not None]
-    return f"{text} [{number(min(ends))}, {number(max(ends))}]" if ends else text
+    if not ends:
+        return estimates(effects)
+    return f"{estimates(effects)} [{_end(min(ends), min(found))}, {_end(max(ends), max(found))}]"
+
+
+def _end(end: float, estimate: float) -> str:
+    """To the estimate's places, unless that would hide on which side of zero the end lies."""
+    places = _places(estimate)
+    return _bare(_rounded(end, places)) if abs(end) >= 10**-places else number(end)
 
 
 def published(effect: Measured) -> str:
@@ -56,11 +105,10 @@ def published(effect: Measured) -> str:
     if effect.published is not None:
         found.append(number(effect.published))
     if effect.published_whole_grid is not None:
-        found[-1:] = [
-            f"{number(effect.published)} (30 cells: {number(effect.published_whole_grid)})"
-        ]
+        whole = number(effect.published_whole_grid)
+        found[-1:] = [f"{number(effect.published)} like for like ({whole} in the whole paper)"]
     if effect.published_range:
-        found.append(" to ".join(map(number, effect.published_range)))
+        found.append(" to ".join(dict.fromkeys(map(number, effect.published_range))))
     if effect.published_z is not None:
         found.append(f"z {z_value(effect.published_z)}")
     if effect.published_p is not None:
@@ -68,57 +116,73 @@ def published(effect: Measured) -> str:
     return ", ".join(found) or NONE
 
 
-def effect_row(effect: Measured) -> list[str]:
-    """The cells under `EFFECT_COLUMNS`."""
+def tested(effect: Measured) -> str:
+    """Its p, and the corrected one if there is one."""
     holm = "" if effect.p_holm is None else f" (Holm {p_value(effect.p_holm)})"
-    n = NONE if effect.n is None else f"{effect.n:,}"
-    test = z_value(effect.z), p_value(effect.p) + holm
-    return [effect.name, span([effect]), *test, n, published(effect), effect.size or NONE]
+    return p_value(effect.p) + holm
+
+
+def disagree(effect: Measured) -> bool:
+    """Whether its interval and its p would give different answers to "is it zero?"."""
+    if effect.p is None or effect.low is None or effect.high is None:
+        return False
+    significant = (effect.p if effect.p_holm is None else effect.p_holm) <= ALPHA
+    return significant == (effect.low <= 0 <= effect.high)
 
 
 def verdict(name: str | None) -> str:
     return f"{SYMBOLS[name]} {name}" if name else NONE
 
 
-def tally(results: Sequence[Result]) -> str:
+def outcome(result: Result) -> str:
+    """The verdict, which on model-written text says nothing of the paper."""
+    return verdict(result.verdict) + " (this sample only)" * result.model_written
+
+
+def statement(result: Result) -> str:
+    return result.plain or result.statement
+
+
+def why(judged: Result | VariantResult) -> str:
+    """Its reason as a sentence. Without a verdict, the reason is an error's message."""
+    opening = {"NOT RUN": "It could not run: ", "ERROR": "It crashed, which is no verdict: "}
+    return f"{opening.get(judged.verdict, '')}{judged.reason.removesuffix('.')}."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listed(items: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def tally(results: Iterable[Result | VariantResult]) -> str:
     counts = Counter(str(result.verdict) for result in results)
     return ", ".join(f"{counts[name]} {name}" for name in SYMBOLS if counts[name])
 
 
-def crosscheck(provenance: Provenance) -> str:
-    check = provenance.crosscheck
-    if not check.diagrams:
-        return "none: this run computed no distances between diagrams"
+def main_text(paper: PaperNote) -> str:
+    return f"We ran its analysis on {paper.texts['corpus']}." if "corpus" in paper.texts else ""
+
+
+def other_texts(paper: PaperNote) -> str:
+    others = [text for key, text in paper.texts.items() if key != "corpus"]
+    return f"The probes also read {listed(others)}." if others else ""
+
+
+def web_address(url: str) -> str:
+    """A stored report may be a stranger's, so nothing else becomes a link."""
+    return url if re.fullmatch(r"https?://[\w.~:/?#@!$&+,;=%-]+", url, re.ASCII) else ""
+
+
+def rerun_needs(rerun: Rerun) -> str:
+    if not rerun.needs:
+        return "It fetches whichever encoders and public corpora are not in the cache."
     return (
-        f"{check.diagrams} diagrams differ from ripser's by at most {check.diagram_error:.1e}; "
-        f"{check.distances} distances from persim's and scipy's by at most "
-        f"{check.distance_error:.1e}"
+        f"The run does not store its text or local encoders. First put these beside this report: "
+        f"{listed(rerun.needs)}. Other encoders and public corpora are fetched."
     )
-
-
-def provenance_rows(provenance: Provenance, seal: str) -> list[tuple[str, str]]:
-    commit = f", commit {provenance.commit}" if provenance.commit else ""
-    rows = [
-        ("Made", provenance.created),
-        ("Command", " ".join(provenance.command)),
-        ("Code", f"{provenance.version}, source hash {provenance.code[:12]}{commit}"),
-        ("Evidence", f"manifest SHA-256 {seal}"),
-        ("Profile", f"{provenance.settings.get('name')}, seed {provenance.seed}"),
-        ("Device", f"{provenance.device}, {provenance.threads} threads"),
-        ("Packages", ", ".join(f"{name} {v}" for name, v in provenance.packages.items())),
-        ("Cross-check", crosscheck(provenance)),
-        ("Seconds", ", ".join(f"{stage} {s:g}" for stage, s in provenance.seconds.items())),
-    ]
-    for name, model in provenance.models.items():
-        rows.append((name, f"{model.source} at {model.revision}, layer {model.layer}"))
-    for corpus in provenance.corpora:
-        files = "; ".join(
-            f"{file.name}, {file.bytes:,} bytes (stopped: {file.stopped}), SHA-256 {file.sha256}"
-            for file in corpus.files
-        )
-        lines = ", ".join(f"{word} {count}" for word, count in corpus.lines.items())
-        rows.append((f"{corpus.study}, {corpus.language}", f"{files}. Lines: {lines}"))
-    return rows
 
 
 def estimates(effects: Iterable[Effect]) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from replication._storage.paths import CLAIMS
 from replication.papers.attention_loops.settings import TopologySettings
-from replication.papers.attention_loops.terms import TERMS
+from replication.papers.attention_loops.terms import CARDS, RIVAL_MEASURE, TERMS
 from replication.suite.paper import Paper, Part
 
 if TYPE_CHECKING:
@@ -32,6 +32,8 @@ class AttentionLoops(Paper):
     claims = Path(__file__).parent / "claims.toml"
     rules = CLAIMS / "test_topology.py"
     terms = TERMS
+    cards = CARDS
+    rival_measure = RIVAL_MEASURE
 
     def parts(self) -> Sequence[Part]:
         from replication.papers.attention_loops.parts import PARTS

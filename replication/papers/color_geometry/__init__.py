@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from replication._storage.paths import CLAIMS
 from replication.papers.color_geometry.settings import GeometrySettings
-from replication.papers.color_geometry.terms import TERMS
+from replication.papers.color_geometry.terms import CARDS, RIVAL_MEASURE, TERMS
 from replication.suite.paper import Paper, Part
 
 if TYPE_CHECKING:
@@ -34,6 +34,8 @@ class ColorGeometry(Paper):
     claims = Path(__file__).parent / "claims.toml"
     rules = CLAIMS / "test_geometry.py"
     terms = TERMS
+    cards = CARDS
+    rival_measure = RIVAL_MEASURE
 
     def parts(self) -> Sequence[Part]:
         from replication.papers.color_geometry.parts import PARTS

@@ -1,8 +1,45 @@
-"""The geometry paper's words and symbols, for the report's glossary."""
+"""The geometry paper's words and symbols, for the report's glossary and its small pictures."""
+
+from replication.suite.paper import Card
 
 TERMS = {
-    "RDM": "A representational dissimilarity matrix: the distances between the colour words of one "
-    "language in one encoder.",
-    "ρ": "Spearman's rank correlation, here mostly between two RDMs.",
-    "Δ": "The mean ρ between RDMs of one language, minus that between RDMs of one encoder.",
+    "geometry": "The pattern of distances between a language's colour words inside an encoder: "
+    "which colours lie close together, and which far apart.",
+    "RDM": "Representational dissimilarity matrix: the table of cosine distances between the "
+    "colour words of one language in one encoder. It is how a geometry is written down.",
+    "centroid": "A word's mean vector over all its lines.",
+    "ρ": "Spearman's rank correlation, here mostly between two RDMs. It is 1 if they put the pairs "
+    "of colours in the same order, and 0 if they are unrelated.",
+    "Δ": "The lead of language over encoder: the mean ρ between RDMs of one language in different "
+    "encoders, minus the mean ρ between RDMs of different languages in one encoder.",
+    "language signature": "The paper's name for a positive Δ.",
+    "prototype": "The mean RDM of a language or of an encoder. A held-out RDM is assigned to the "
+    "prototype that it correlates with most.",
+    "corrected for chance": "An accuracy rescaled so that guessing scores 0 and no mistake scores "
+    "1. The difference between two such scores can exceed 1.",
+    "grid test": "Our test of a language effect. It shuffles the language labels of the RDMs "
+    "within each encoder.",
+    "Mantel test": "A test of the correlation between two tables of distances. It shuffles the "
+    "rows and columns of one together.",
+    "reliability": "How well two RDMs of one language and encoder agree when they are made from "
+    "different lines. No agreement between encoders can be expected to exceed it.",
+    "CIELAB": "A space of colours in which distance follows how different two colours look.",
 }
+CARDS = {
+    "geometry.language-over-encoder": Card(
+        "How alike two tables of colour distances are (rank correlation, ρ)",
+        {
+            "same-language ρ": "Same language, other encoder",
+            "same-encoder ρ": "Same encoder, other language",
+            "Δ: same-language ρ − same-encoder ρ": "The difference (Δ)",
+        },
+    ),
+    "geometry.language-prototype": Card(
+        "Accuracy, corrected for chance: guessing scores 0, and no mistake scores 1",
+        {
+            "language accuracy above chance": "Naming the language",
+            "its lead over encoder accuracy": "Its lead over naming the encoder",
+        },
+    ),
+}
+RIVAL_MEASURE = "The lead of language over encoder (Δ)"

@@ -1,10 +1,11 @@
 """Panels narrow enough for a phone, laid out in inches: a layout engine would triple the time."""
 
+import textwrap
 import warnings
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from io import BytesIO
 from typing import Any
 
@@ -15,12 +16,18 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 WIDTH = 3.7
 OURS, PUBLISHED, INK, FAINT = "#0b5cad", "#c25e00", "#1c2128", "#d0d5dc"
-SMALL = 7
+SMALL = 8
+_SIGNATURES = {
+    "svg": ("Date", "Creator", "Format", "Type"),
+    "pdf": ("CreationDate", "Creator", "Producer"),
+    "png": ("Software",),
+}
 _STYLE = {
     "text.parse_math": False,  # `$x$` in a name is text
     "svg.fonttype": "none",  # the browser sets the text, in any script
     "svg.hashsalt": "replication",  # ids are otherwise random
-    "font.size": 8,
+    "pdf.fonttype": 42,  # text that can be searched, which publishers ask for
+    "font.size": 8.5,
     "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
     "text.color": INK,
     "axes.linewidth": 0.6,
@@ -37,6 +44,7 @@ class Panel:
     title: str
     alt: str
     svg: bytes
+    figure: Figure = field(compare=False, repr=False)  # for other formats than the page's
 
     @property
     def uri(self) -> str:
@@ -66,7 +74,13 @@ def place(figure: Figure, left: float, top: float, width: float, height: float) 
     return axes
 
 
-def _tick(value: float, _position: int) -> str:
+def ticks(low: float, high: float) -> dict[float, str]:
+    """A few round values between two limits, with their labels."""
+    found = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(low, high)
+    return {value: _tick(value) for value in found if low <= value <= high}
+
+
+def _tick(value: float, _position: int = 0) -> str:
     """Without the leading zero, as in the tables."""
     return "−" * (round(float(value), 12) < 0) + (f"{round(abs(value), 12):g}".lstrip("0") or "0")
 
@@ -93,8 +107,17 @@ def label(name: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
 
 
+def wrapped(name: str, letters: int) -> list[str]:
+    """In about three lines at most."""
+    return textwrap.wrap(label(name, 3 * letters), letters)
+
+
 def panel(figure: Figure, title: str, alt: str) -> Panel:
-    svg = BytesIO()
-    unsigned = dict.fromkeys(("Date", "Creator", "Format", "Type"))
-    figure.savefig(svg, format="svg", metadata=unsigned)
-    return Panel(title, alt, svg.getvalue())
+    return Panel(title, alt, saved(figure, "svg"), figure)
+
+
+def saved(figure: Figure, kind: str, **options: Any) -> bytes:
+    """Without a date or a signature, so that the same figure is the same file."""
+    file = BytesIO()
+    figure.savefig(file, format=kind, metadata=dict.fromkeys(_SIGNATURES[kind]), **options)
+    return file.getvalue()

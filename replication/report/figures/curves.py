@@ -1,83 +1,68 @@
-"""A headline claim's specification curve: each part of its rule under every variant."""
-
-from itertools import pairwise
-from typing import NamedTuple
+"""A headline claim under its variants: the layers as one curve, and a row for each other choice."""
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from replication.report.figures import canvas
-from replication.suite.schema import Measured, Result
+from replication.report.figures.dots import MARKS, Dots, Row
+from replication.report.figures.plate import Plate
+from replication.report.variants import LAYER, MAIN, grouped, part_of
+from replication.suite import wording
+from replication.suite.schema import Measured, Result, VariantResult
 
-MAIN = "main run"
-_PAD = {"color": "white", "pad": 0.5}
-_MARKS = {
-    "PASS": ("o", "#17692f", "#17692f"),
-    "FAIL": ("X", "#b3261e", "#b3261e"),
-    "INCONCLUSIVE": ("s", "#7a5200", "white"),
-}
-
-
-class Specification(NamedTuple):
-    group: str
-    label: str
-    verdict: str
-    reason: str
-    parts: dict[str, Measured]
-
-
-def specifications(claim: Result) -> list[Specification]:
-    """The main run, then each group of variants in the order declared, so layers stay in order."""
-    variants = claim.robustness.variants if claim.robustness else []
-    groups = list(dict.fromkeys(variant.group for variant in variants))
-    found = [Specification("", MAIN, claim.verdict, claim.reason, _named(claim.parts))]
-    for x in sorted(variants, key=lambda variant: groups.index(variant.group)):
-        found.append(Specification(x.group, x.label, x.verdict, x.reason, _named(x.effects)))
-    return found
-
-
-def part_names(rows: list[Specification]) -> list[str]:
-    return list(dict.fromkeys(name for row in rows for name in row.parts))
+CAPTION = (
+    "Each plot is one part of the rule, with its 95% interval. A green dot passes, a red cross "
+    "fails and a hollow square is inconclusive. The dashed line is the main run, the solid line "
+    "is 0, and a dotted line is our bound."
+)
 
 
 @canvas.styled()
-def panels(claim: Result) -> list[canvas.Panel]:
-    rows = specifications(claim)
-    return [_part(at, name, rows) for at, name in enumerate(part_names(rows), 1)]
+def plate(claim: Result) -> Plate:
+    groups = grouped(claim)
+    layers = groups.pop(LAYER, [])
+    others = [variant for group in groups.values() for variant in group]
+    return Plate(
+        f"variants-{claim.id}",
+        wording.statement(claim),
+        CAPTION,
+        panels=[_curve(part, layers) for part in claim.parts if layers],
+        dots=[_rows(claim, part, others) for part in claim.parts if others],
+        study=claim.study,
+    )
 
 
-def _named(effects: list[Measured]) -> dict[str, Measured]:
-    return {effect.name: effect for effect in effects}
-
-
-def _part(number: int, name: str, rows: list[Specification]) -> canvas.Panel:
-    figure, axes = canvas.rows(len(rows), 0.145, 2.1)
-    axes.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 3, 4, 5, 10]))
-    drawn = {}
-    for at, row in enumerate(rows):
-        canvas.row_label(axes, at, canvas.label(row.label, 43), weight=400 if at else 700, size=6.5)
-        if (part := row.parts.get(name)) and part.estimate is not None:
-            drawn[at] = part
+def _rows(claim: Result, main: Measured, variants: list[VariantResult]) -> Dots:
+    bounds = tuple(end for end in main.bounds or () if end is not None)
+    rows = [Row(MAIN, main, bounds=bounds, verdict=str(main.verdict))]
+    for variant in variants:
+        if part := part_of(variant, main):
+            verdict = str(part.verdict)
+            rows.append(Row(variant.label, part, "", (), bounds, verdict, group=variant.group))
         else:
-            why, across = "undefined" if part else "not run", axes.get_yaxis_transform()
-            axes.text(0.5, at, why, size=6.5, ha="center", va="center", transform=across, bbox=_PAD)
-    for at, (above, below) in enumerate(pairwise(rows)):
-        if above.group != below.group:
-            axes.axhline(at + 0.5, -1.45, 1, color=canvas.FAINT, lw=0.6, clip_on=False)
-    axes.axvline(0, color=canvas.INK, lw=0.6)
-    if 0 in drawn:
-        axes.axvline(drawn[0].estimate or 0, color=canvas.OURS, lw=0.7, ls="--")
-    _estimates(axes, drawn)
-    passes = sum(part.verdict == "PASS" for at, part in drawn.items() if at)
-    alt = f"Specification curve of {name}. It passes in {passes} of {len(rows) - 1} variants."
-    return canvas.panel(figure, f"Part {number}: {name}", alt)
+            why = "crashed" if variant.verdict == "ERROR" else "not run"
+            rows.append(Row(variant.label, None, why, group=variant.group))
+    return Dots(main.name, rows, claim.study, reference=main.estimate)
 
 
-def _estimates(axes: Axes, parts: dict[int, Measured]) -> None:
-    for verdict, (marker, colour, fill) in _MARKS.items():
-        found = [(at, x.estimate, x.low, x.high) for at, x in parts.items() if x.verdict == verdict]
-        if found:
-            y, estimates, lows, highs = np.array(found, float).T
-            axes.hlines(y, lows, highs, colors=colour, lw=1.1)
-            axes.plot(estimates, y, marker, color=colour, mfc=fill, ms=5 if marker == "X" else 4)
+def _curve(main: Measured, layers: list[VariantResult]) -> canvas.Panel:
+    """By relative depth, because encoders differ in their number of layers."""
+    figure = canvas.sheet(1.85)
+    axes = canvas.place(figure, 0.45, 0.08, canvas.WIDTH - 0.7, 1.3)
+    parts = [part_of(layer, main) for layer in layers]
+    values = [(x.estimate, x.low, x.high) if x else (None,) * 3 for x in parts]
+    depth, (estimates, lows, highs) = np.linspace(0, 1, len(layers)), np.array(values, float).T
+    axes.fill_between(depth, lows, highs, color=canvas.FAINT, lw=0)
+    axes.plot(depth, estimates, color=canvas.INK, lw=0.6)
+    for verdict, (marker, colour, fill) in MARKS.items():
+        if at := [at for at, part in enumerate(parts) if part and part.verdict == verdict]:
+            axes.plot(depth[at], estimates[at], marker, color=colour, mfc=fill, ms=3.5)
+    axes.axhline(0, color=canvas.INK, lw=0.6)
+    axes.axhline(main.estimate or 0, color=canvas.OURS, lw=0.7, ls="--")
+    axes.set_xticks([0, 0.5, 1], ["input", "halfway", "last layer"])
+    axes.set_xlabel("depth in each encoder")
+    for value, text in canvas.ticks(*axes.get_ylim()).items():
+        canvas.row_label(axes, value, text)
+    found = [part for part in parts if part]
+    passes = sum(part.verdict == "PASS" for part in found)
+    alt = f"It is {wording.estimates(found)}, and passes at {passes} of {len(layers)} layers."
+    return canvas.panel(figure, f"{main.name}, by layer", alt)

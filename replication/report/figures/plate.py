@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from replication.report.figures.canvas import Panel
+from replication.report.figures.dots import Dots
 
 
 @dataclass(frozen=True)
@@ -13,3 +14,5 @@ class Plate:
     caption: str
     panels: Sequence[Panel] = ()
     table: Sequence[Sequence[str]] = ()  # in place of panels: the headers, then the rows
+    dots: Sequence[Dots] = ()  # shown after the panels
+    study: str = ""  # the paper whose terms it uses; the report fills it in

@@ -40,8 +40,8 @@ def departures(paper: Paper, case: Case[Any], provenance: Provenance) -> list[st
     return [
         *[other] * (not paper.published_applies(case)),
         *_text(case.profile, ours, theirs),
-        *_listed("Languages", languages or ours.languages, theirs.languages),
-        *_listed("Encoders", encoders or ours.encoder_names, theirs.encoder_names),
+        *_listed("languages", languages or ours.languages, theirs.languages),
+        *_listed("encoders", encoders or ours.encoder_names, theirs.encoder_names),
         *changed_models(provenance, ours.encoder_names),
         *_lines(provenance, paper.name, ours, theirs),
         *provenance.departures.get(paper.name, []),
@@ -75,7 +75,7 @@ def _text(profile: Profile, ours: Study, paper: Study) -> list[str]:
     if ours.corpus != own:
         return [
             f"The text is {name}, not {theirs}. Its genre may differ between languages and "
-            "between words, which can feed a language effect."
+            "between words, which can pass for an effect of language."
         ]
     found, usual = [], Common().sources
     if own in ("cc100", "leipzig"):
@@ -91,7 +91,7 @@ def _text(profile: Profile, ours: Study, paper: Study) -> list[str]:
 def _listed(what: str, ours: Iterable[str], paper: Iterable[str]) -> list[str]:
     if set(ours) == set(paper):
         return []
-    return [f"{what}: {', '.join(ours)}. The paper has {', '.join(paper)}."]
+    return [f"The {what} are {', '.join(ours)}. The paper has {', '.join(paper)}."]
 
 
 def _lines(provenance: Provenance, study: str, ours: Study, theirs: Study) -> list[str]:
@@ -105,7 +105,7 @@ def _lines(provenance: Provenance, study: str, ours: Study, theirs: Study) -> li
     if sizes <= {paper}:
         return []
     sizes_text = " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)}))
-    text = f"Lines a word: {sizes_text}. The paper has {paper:,}."
+    text = f"Each word has {sizes_text} lines of text, where the paper has {paper:,}."
     short = sorted((pair for pair in counts if pair[1] < target), key=lambda pair: pair[1])
     if 0 < len(short) < len(counts):
         rarest = ", ".join(word for word, _ in short[:3])

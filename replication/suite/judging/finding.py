@@ -1,6 +1,5 @@
 """What a claim's test writes down: its parts, and what is shown beside them."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,10 +9,10 @@ from replication.errors import UnavailableError
 from replication.stats.effect import ALPHA, Effect, finite
 from replication.stats.permutation import holm
 from replication.suite.judging import rules
-from replication.suite.judging.reasons import reason
+from replication.suite.judging.reasons import NOT_SIGNIFICANT, limits, reason
 from replication.suite.judging.rules import Value
 from replication.suite.schema import Measured, Robustness, Verdict
-from replication.suite.wording import number, p_value
+from replication.suite.wording import bound, p_value, span
 
 UNPUBLISHED = Value()
 
@@ -35,10 +34,10 @@ class Finding:
         self, effect: Effect, published: Value = UNPUBLISHED, floor: float | None = None
     ) -> None:
         """The floor is half the published effect unless one is given."""
-        _require_power(effect)
+        _require_power(effect, self.parts)
         floor = half_of(published) if floor is None else floor
-        how = "significant and positive" if effect.smallest_p else "interval above 0"
-        rule = f"{how}; floor {number(floor)}"
+        how = "positive and significant" if effect.smallest_p else "above 0, with all its interval"
+        rule = f"must be {how}; if not, it fails when wholly below our floor of {bound(floor)}"
         self._add(
             effect,
             published,
@@ -50,7 +49,8 @@ class Finding:
 
     def against_floor(self, effect: Effect, floor: float) -> None:
         """A probe's part: yes if the whole interval is above the floor, and no if it is below."""
-        rule, verdict = f"interval above {number(floor)}", rules.against_floor(effect, floor)
+        rule = f"yes if its interval is above our floor of {bound(floor)}, and no if it is below"
+        verdict = rules.against_floor(effect, floor)
         self._add(effect, UNPUBLISHED, kind="floor", rule=rule, floor=floor, verdict=verdict)
 
     def within(
@@ -61,8 +61,7 @@ class Finding:
         published: Value = UNPUBLISHED,
         closed: bool = False,
     ) -> None:
-        ends = f"{number(low) if math.isfinite(low) else '−∞'}, {number(high)}"
-        rule = f"interval within [{ends}]" if closed else f"interval within ({ends})"
+        rule = f"its interval must lie {limits(finite(low), finite(high))}"
         verdict = rules.within(effect, low, high, closed)
         self._add(
             effect,
@@ -80,9 +79,9 @@ class Finding:
         """An exact part for each test, after Holm's correction over them all."""
         adjusted = with_holm([effect for effect, _ in family])
         for effect, (_, published) in zip(adjusted, family, strict=True):
-            _require_power(effect, len(family))
+            _require_power(effect, self.parts, len(family))
             verdict = rules.exact(None if effect.p_holm is None else effect.p_holm > ALPHA)
-            self._add(effect, published, kind="exact", rule="Holm p above .05", verdict=verdict)
+            self._add(effect, published, kind="exact", rule=NOT_SIGNIFICANT, verdict=verdict)
 
     def show(
         self, effect: Effect, published: Value = UNPUBLISHED, rival: str | None = None
@@ -146,9 +145,12 @@ def with_holm(effects: Sequence[Effect]) -> list[Measured]:
     ]
 
 
-def _require_power(effect: Effect, tests: int = 1) -> None:
+def _require_power(effect: Effect, earlier: Sequence[Effect], tests: int = 1) -> None:
+    """A test that could never be significant gives no verdict, but the estimates still stand."""
     if effect.smallest_p and (least := tests * effect.smallest_p) > ALPHA:
+        measured = "; ".join(f"“{each.name}” is {span([each])}" for each in (*earlier, effect))
         raise UnavailableError(
-            f"the test of {effect.name} cannot give a p below {p_value(min(least, 1))}; "
-            "it needs more permutations, languages or encoders"
+            f"this run is too small for its test, which cannot give a p below "
+            f"{p_value(min(least, 1))}. It needs more permutations, languages or encoders. "
+            f"Without a verdict, {measured}"
         )

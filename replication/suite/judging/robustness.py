@@ -11,8 +11,14 @@ from replication.suite.judging.claim import Check
 from replication.suite.judging.finding import Finding
 from replication.suite.paper import Entry, Paper
 from replication.suite.schema import Robustness, VariantResult
+from replication.suite.wording import NO_VERDICT, counted, listed
 
 _NUMBER = re.compile(r"\d+")
+_OUTCOMES = {
+    "FAIL": "It does not hold",
+    "INCONCLUSIVE": "It is inconclusive",
+    "ERROR": "The run crashed",
+}
 
 
 def robustness(
@@ -52,15 +58,25 @@ def sentence(results: list[VariantResult]) -> str:
     def having(verdict: str) -> list[VariantResult]:
         return [result for result in results if result.verdict == verdict]
 
-    not_run, crashed = len(having("NOT RUN")), having("ERROR")
-    text = f"Holds in {len(having('PASS'))} of {len(results) - not_run - len(crashed)} variants"
-    for verdict, words in (("FAIL", "it does not"), ("INCONCLUSIVE", "it is inconclusive")):
+    said = [_kinds([result for result in results if result.verdict not in NO_VERDICT])]
+    for verdict, words in _OUTCOMES.items():
         if found := _conditions(having(verdict)):
-            text += f"; {words} when {', or when '.join(found)}"
-    text += f". {not_run} more could not run." if not_run else "."
-    if crashed:
-        text += f" The run crashed when {', and when '.join(_conditions(crashed))}."
-    return text
+            said.append(f"{words} when {', or when '.join(found)}.")
+    if not_run := having("NOT RUN"):
+        said.append(f"{counted(len(not_run), 'variant')} could not run.")
+    return " ".join(said)
+
+
+def _kinds(judged: list[VariantResult]) -> str:
+    """Kinds of choice are counted, since many layers are one choice, and not many."""
+    if not judged:
+        return "No variant could be judged."
+    held: dict[str, list[bool]] = {}
+    for result in judged:
+        held.setdefault(result.group, []).append(result.verdict == "PASS")
+    whole = sum(map(all, held.values()))
+    each = "; ".join(f"{group}: {sum(own)} of {len(own)}" for group, own in held.items())
+    return f"Holds in full for {whole} of {counted(len(held), 'kind')} of choice ({each})."
 
 
 def _conditions(results: list[VariantResult]) -> list[str]:
@@ -81,4 +97,4 @@ def _any_of(numbers: list[int]) -> str:
     for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
         run = [str(number) for _, number in pairs]
         said += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
-    return " or ".join(filter(None, (", ".join(said[:-1]), said[-1])))
+    return listed(said, "or")

@@ -1,6 +1,7 @@
 """The topology paper's Figure 1: one head's attention graph, and its barcode."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from replication._compute import Array
@@ -14,11 +15,7 @@ _DIMENSIONS = {0: "components (H0)", 1: "loops (H1)"}
 
 @canvas.styled()
 def panels(data: Barcode) -> list[canvas.Panel]:
-    return [
-        _graph(data),
-        _bars("Ours", np.array(data.bars, float).reshape(-1, 3), canvas.OURS),
-        _bars("Published", published.figure1_bars(), canvas.PUBLISHED),
-    ]
+    return [_graph(data), _barcodes(np.array(data.bars, float).reshape(-1, 3))]
 
 
 def _graph(data: Barcode) -> canvas.Panel:
@@ -41,18 +38,27 @@ def _graph(data: Barcode) -> canvas.Panel:
     return canvas.panel(figure, "Ours: the attention graph", alt)
 
 
-def _bars(whose: str, bars: Array, colour: str) -> canvas.Panel:
+def _barcodes(ours: Array) -> canvas.Panel:
+    """In one panel, so that they stay side by side on any screen."""
+    figure, told = canvas.sheet(_HEIGHT), []
+    sides = ("Ours", ours, canvas.OURS), ("Published", published.figure1_bars(), canvas.PUBLISHED)
+    for at, (whose, bars, colour) in enumerate(sides):
+        axes = canvas.place(figure, 0.12 + 1.85 * at, 0.25, 1.6, _HEIGHT - 0.73)
+        axes.text(0, 1.03, whose, weight="bold", transform=axes.transAxes)
+        told.append(f"{whose}: {_bars(axes, bars, colour)}.")
+    return canvas.panel(figure, "The barcode", " ".join(told))
+
+
+def _bars(axes: Axes, bars: Array, colour: str) -> str:
+    """Gives what it drew, in words."""
     bars = bars[np.isfinite(bars).all(axis=1)]
     bars = bars[np.lexsort(bars.T[::-1])]
-    count = len(bars) + len(_DIMENSIONS)
-    figure, axes = canvas.rows(count, (_HEIGHT - 0.48) / count, 0.18, "threshold on 1 − attention")
     row, counts = 0, []
     for dim, name in _DIMENSIONS.items():
         _, births, deaths = bars[bars[:, 0] == dim].T
         counts.append(f"{len(births)} {name}")
-        axes.text(0, row, counts[-1], va="center")
+        axes.text(0, row, counts[-1], va="center", size=canvas.SMALL)
         axes.hlines(row + 1 + np.arange(len(births)), births, deaths, colors=colour, lw=4)
         row += 1 + len(births)
-    axes.set_xlim(0, 1)
-    axes.set_xticks(np.linspace(0, 1, 6))
-    return canvas.panel(figure, f"{whose}: the barcode", f"{whose}: {' and '.join(counts)}.")
+    axes.set(xlim=(0, 1), ylim=(row - 0.5, -0.5), xticks=[0, 0.5, 1], xlabel="1 − attention")
+    return " and ".join(counts)

@@ -20,7 +20,7 @@ def _metric(metric: str, effects: list[LanguageEffect]) -> canvas.Panel:
     ours = {(x.domain, x.dim, x.subset): x.z for x in effects if x.metric == metric}
     bars = list(product((0, 1), _SUBSETS))
     figure, axes = canvas.rows(
-        len(_DOMAINS) * (len(bars) + 1), 0.29, 0.95, "z against shuffled languages"
+        len(_DOMAINS) * (len(bars) + 1), 0.31, 1.0, "z against shuffled languages"
     )
     every = [0, *(x.z or 0 for x in effects), *published.table("topology-figure2")["z"]]
     _, high = axes.set_xlim(min(every), 1.14 * max(every))

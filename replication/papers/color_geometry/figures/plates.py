@@ -13,18 +13,18 @@ def plates(report: Report) -> list[Plate]:
     return [
         Plate(
             "rdms",
-            "Geometry, Figure 1: the RDMs",
-            "Cosine distances between the colour centroids, for each language and encoder. Colour "
-            "shows rank within the RDM, which is what Spearman ρ compares. These are ours alone: "
-            "the paper gives no RDM values.",
+            "Geometry, Figure 1: the distances between colour words",
+            "Each square is a representational dissimilarity matrix (RDM): the cosine distances "
+            "between the colour words of one language in one encoder. Shade shows rank within "
+            "the square, which is what ρ compares. These are ours: the paper gives no values.",
             rdms.panels(data),
         ),
         Plate(
             "correlations",
-            "Geometry, Figure 2: correlations between RDMs",
-            "Rows and columns are grouped by language, so agreement within a language shows as "
-            "red blocks on the diagonal. Grey marks the diagonal itself, an undefined value, or a "
-            "cell that the paper lacks.",
+            "Geometry, Figure 2: how alike those tables of distances are",
+            "Each row and column is the RDM of one language in one encoder. They are grouped by "
+            "language, so agreement within a language shows as red blocks on the diagonal. Grey "
+            "marks the diagonal itself, an undefined value, or a pair that the paper lacks.",
             correlations.panels(data),
         ),
     ]

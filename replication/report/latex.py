@@ -1,0 +1,104 @@
+"""Tables as LaTeX, for pdfLaTeX, LuaLaTeX and XeLaTeX. Whatever a name holds, it stays text."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from replication.report.tables import Table
+
+PREAMBLE = r"""% What the tables need. \input it in the preamble of your document.
+\usepackage{array,booktabs,longtable,iftex}
+\ifPDFTeX
+  \usepackage[LGR,T2A,T1]{fontenc}
+  \newcommand{\inGreek}[1]{{\fontencoding{LGR}\selectfont #1}}
+  \newcommand{\inCyrillic}[1]{{\fontencoding{T2A}\selectfont #1}}
+  % pdfLaTeX has no font for other scripts, so it prints their code points.
+  \newcommand{\inOther}[1]{[U+#1]}
+\else
+  \usepackage{fontspec}
+  \newfontfamily\otherscripts{DejaVu Serif}[Scale=MatchLowercase]
+  \newcommand{\inGreek}[1]{{\otherscripts #1}}
+  \newcommand{\inCyrillic}[1]{{\otherscripts #1}}
+  \newcommand{\inOther}[1]{{\otherscripts\iffontchar\font"#1 \symbol{"#1}\else[U+#1]\fi}}
+\fi
+"""
+_MATHS = {"−": "-", "∞": r"\infty", "±": r"\pm", "×": r"\times", "≤": r"\le", "≥": r"\ge"}
+_MATHS |= {"ρ": r"\rho", "Δ": r"\Delta", "β": r"\beta", "≈": r"\approx", "→": r"\to"}
+_COMMANDS = {
+    **{char: f"\\{char}" for char in "#$%&_{}"},
+    **{char: f"\\ensuremath{{{maths}}}" for char, maths in _MATHS.items()},
+    # After the end of a row, these would be read as its options.
+    **{char: f"{{{char}}}" for char in "[]*"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\textquotedbl{}",
+    "`": r"\textasciigrave{}",
+}
+# The letters that pdfLaTeX's encodings have. A lone Greek letter may be a symbol.
+_PIECE = re.compile(
+    r"(?P<Greek>[ΆΈ-ΊΌΎ-ΡΣ-ώ]{2,}|(?![ρΔβ])[ΆΈ-ΊΌΎ-ΡΣ-ώ])|(?P<Cyrillic>[Ё-ЌЎ-яё-ќў-џҐґ]+)"
+    r"|(?P<ligature>[-,'])(?=(?P=ligature))|."
+)
+_LATIN = re.compile(r"[ -~¡-ÿĀ-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž–—‘’“”…]")
+_UNWRAPPED = 20  # letters: a column gets room for this many before its cells must wrap
+
+
+def escape(text: str) -> str:
+    return _PIECE.sub(_piece, unicodedata.normalize("NFC", " ".join(text.split())))
+
+
+def _piece(match: re.Match[str]) -> str:
+    text = match[0]
+    if match.lastgroup in ("Greek", "Cyrillic"):
+        return f"\\in{match.lastgroup}{{{text}}}"
+    if match["ligature"]:
+        return f"{text}\\kern0pt "
+    if text in _COMMANDS or _LATIN.match(text):
+        return _COMMANDS.get(text, text)
+    return f"\\inOther{{{ord(text):04X}}}" if text.isprintable() else " "
+
+
+def table(content: Table, caption: str) -> str:
+    """A table that may run over several pages."""
+    lines = [
+        rf"\begin{{longtable}}{{{_columns(content)}}}",
+        rf"\caption{{{escape(caption)}}} \\",
+        *(r"\toprule", _row(content.headers), r"\midrule", r"\endfirsthead"),
+        *(r"\toprule", _row(content.headers), r"\midrule", r"\endhead"),
+        *map(_row, content.rows),
+        r"\bottomrule",
+        r"\end{longtable}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def document(files: Iterable[str]) -> str:
+    """Every table, to compile as it is."""
+    lines = [
+        r"\documentclass{article}",
+        r"\usepackage[a4paper,landscape,margin=15mm]{geometry}",
+        r"\input{preamble}",
+        r"\setlength{\LTcapwidth}{\textwidth}",
+        r"\begin{document}",
+        r"\footnotesize",
+        *(rf"\input{{{name}}}" for name in files),
+        r"\end{document}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _row(cells: Iterable[str]) -> str:
+    return " & ".join(map(escape, cells)) + r" \\"
+
+
+def _columns(content: Table) -> str:
+    """They share the line's width. A long column gets less than its share, since it can wrap."""
+    columns = zip(content.headers, *content.rows, strict=True)
+    longest = [max(map(len, column)) + 3 for column in columns]
+    weights = [min(size, _UNWRAPPED + size / 5) for size in longest]
+    widths = [rf"\dimexpr{weight / sum(weights):.3f}\linewidth-2\tabcolsep" for weight in weights]
+    return "".join(rf">{{\raggedright\arraybackslash}}p{{{width}}}" for width in widths)

@@ -1,0 +1,85 @@
+"""The report's tables as text, for the page, Markdown and LaTeX alike."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from replication.report.variants import LAYER, MAIN, grouped, part_of
+from replication.suite import wording
+from replication.suite.schema import Measured, Result, VariantResult
+from replication.suite.wording import NONE
+
+
+class Table(NamedTuple):
+    headers: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+def claims(results: Sequence[Result]) -> Table:
+    rows = [(wording.statement(x), wording.outcome(x), x.ours, x.published) for x in results]
+    return Table(("Claim", "Verdict", "Ours [95%]", "Published"), rows)
+
+
+def probes(results: Sequence[Result]) -> Table:
+    rows = [(wording.statement(x), wording.outcome(x), x.share or x.ours) for x in results]
+    return Table(("Our question", "Answer", "What we found"), rows)
+
+
+def effects(measured: Sequence[Measured]) -> Table:
+    """A column that no effect fills is left out."""
+    headers = "Measure", "Ours [95%]", "z", "p", "N", "Published", "Ours is", "Rule", "Outcome"
+    rows = [_effect(effect) for effect in measured]
+    kept = [at for at in range(len(headers)) if not at or any(row[at] != NONE for row in rows)]
+    return Table([headers[at] for at in kept], [[row[at] for at in kept] for row in rows])
+
+
+def _effect(effect: Measured) -> list[str]:
+    return [
+        effect.name,
+        wording.span([effect]),
+        wording.z_value(effect.z),
+        wording.tested(effect),
+        NONE if effect.n is None else f"{effect.n:,}",
+        wording.published(effect),
+        effect.size or NONE,
+        effect.rule or NONE,
+        wording.verdict(effect.verdict),
+    ]
+
+
+def disagreeing(measured: Sequence[Measured]) -> bool:
+    return any(map(wording.disagree, measured))
+
+
+def variants(claim: Result, every_layer: bool = True) -> Table:
+    """The main run, then the variants. The parts are numbered as in the table of the rule."""
+    rows = [[MAIN, wording.verdict(claim.verdict), *map(_part, claim.parts)]]
+    for group, members in grouped(claim).items():
+        if group == LAYER and not every_layer:
+            parts = [[x for each in members if (x := part_of(each, main))] for main in claim.parts]
+            label = f"the layer is any of {len(members)}"
+            rows.append([label, wording.tally(members), *map(wording.span, parts)])
+        else:
+            rows += [_variant(claim, member) for member in members]
+    numbers = [f"Part {at}" for at, _ in enumerate(claim.parts, 1)]
+    return Table(["When", "Verdict", *numbers], rows)
+
+
+def part_names(claim: Result) -> str:
+    return " ".join(f"Part {at}: {part.name}." for at, part in enumerate(claim.parts, 1))
+
+
+def unsettled(claim: Result) -> list[VariantResult]:
+    """The variants that need a reason."""
+    return [x for group in grouped(claim).values() for x in group if x.verdict != "PASS"]
+
+
+def _variant(claim: Result, variant: VariantResult) -> list[str]:
+    parts = [part_of(variant, main) for main in claim.parts]
+    return [variant.label, wording.verdict(variant.verdict), *map(_part, parts)]
+
+
+def _part(part: Measured | None) -> str:
+    if part is None:
+        return NONE
+    by_test = part.p is not None and part.kind != "within"
+    return wording.span([part]) + f", p {wording.tested(part)}" * by_test
