@@ -96,13 +96,13 @@ def _names(plate: Plate, titles: list[str]) -> list[str]:
 def _entitle(figure: Figure, title: str) -> None:
     """The page prints a panel's title above it, so a file needs room for it."""
     width, height = figure.get_size_inches()
-    lines = canvas.wrapped(title, int(width * 14))
+    lines = canvas.wrapped(title, int(width * 13))
     taller = height + 0.17 * len(lines) + 0.08
     figure.set_size_inches(width, taller)
     for axes in figure.axes:
         left, bottom, across, up = axes.get_position().bounds
         axes.set_position((left, bottom * height / taller, across, up * height / taller))
-    figure.text(0.01, 1 - 0.05 / taller, "\n".join(lines), va="top", weight="bold", size=8)
+    figure.text(0.01, 1 - 0.05 / taller, "\n".join(lines), va="top", size=9)
 
 
 def _slug(name: str) -> str:

@@ -98,7 +98,8 @@ def _row(cells: Iterable[str]) -> str:
 def _columns(content: Table) -> str:
     """They share the line's width. A long column gets less than its share, since it can wrap."""
     columns = zip(content.headers, *content.rows, strict=True)
-    longest = [max(map(len, column)) + 3 for column in columns]
+    longest = [max(map(len, column)) + 5 for column in columns]
     weights = [min(size, _UNWRAPPED + size / 5) for size in longest]
-    widths = [rf"\dimexpr{weight / sum(weights):.3f}\linewidth-2\tabcolsep" for weight in weights]
+    shares = [0.99 * weight / sum(weights) for weight in weights]
+    widths = [rf"\dimexpr{share:.3f}\linewidth-2\tabcolsep" for share in shares]
     return "".join(rf">{{\raggedright\arraybackslash}}p{{{width}}}" for width in widths)

@@ -135,7 +135,8 @@ def test_variants_are_judged_by_the_claims_own_rule_and_leave_its_verdict():
     found = result(HEADLINE, geometry=make.geometry(), geometry_variants=variants)
     assert found.verdict == "PASS"
     assert found.robustness.sentence == (
-        "Holds in 1 of 2 variants; it does not when the effect is gone. 1 more could not run."
+        "Holds in full for 0 of 1 kind of choice (method: 1 of 2). "
+        "It does not hold when the effect is gone. 1 variant could not run."
     )
 
 
@@ -151,8 +152,9 @@ def test_the_sentence_names_a_run_of_layers_once():
         for layer in range(10)
     ]
     assert sentence(results) == (
-        "Holds in 3 of 10 variants; it does not when the layer is 0 to 3, 8 or 9 of 9; "
-        "it is inconclusive when the layer is 7 of 9."
+        "Holds in full for 0 of 1 kind of choice (layer: 3 of 10). "
+        "It does not hold when the layer is 0 to 3, 8 or 9 of 9. "
+        "It is inconclusive when the layer is 7 of 9."
     )
 
 

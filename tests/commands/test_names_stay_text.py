@@ -36,7 +36,7 @@ def test_they_stay_text(command, tiny, tmp_path):
         geometry={"corpus": "sample", "encoders": ["mbert", ENCODER], "lines_per_word": 3},
         **{"": {"name": PROFILE, "words": "words"}},
     )
-    _, out, _ = command("run", "--profile", profile, "-k", "over-encoder")
+    _, out, _ = command("run", "--profile", profile, "-k", "over-encoder", "--verbose")
     run = tmp_path / "runs" / "latest"
 
     assert ENCODER in out and re.fullmatch(r"[\w-]+", run.resolve().name)
@@ -48,4 +48,5 @@ def test_they_stay_text(command, tiny, tmp_path):
     for page in (Page(rendered), Page((run / "report.html").read_text("utf-8"))):
         assert all(name in page.text for name in (LEMMA, ENCODER, PROFILE))
         assert "script" not in page.tags
-    assert not {"a", "b", "em"} & Page(rendered).tags
+    assert not {"b", "em"} & Page(rendered).tags
+    assert "y" not in re.findall('href="(.*?)"', rendered)

@@ -12,15 +12,27 @@ from replication.papers.attention_loops import published
 from replication.papers.color_geometry.exhibits import Rdms
 from replication.suite.evidence.provenance import Provenance
 from replication.suite.profiles import load_profile
-from replication.suite.schema import Measured, PaperNote, Report, Result, Robustness, VariantResult
+from replication.suite.schema import (
+    Measured,
+    PaperNote,
+    Report,
+    Rerun,
+    Result,
+    Robustness,
+    VariantResult,
+)
 
 SVG = "{http://www.w3.org/2000/svg}"
 
 
 def part(name="Δ", estimate=0.25, verdict="PASS", **fields):
     interval = {} if estimate is None else {"low": estimate - 0.05, "high": estimate + 0.05}
-    rule = {"kind": "present", "rule": "interval above 0", "verdict": verdict}
+    rule = {"kind": "present", "rule": "must be above 0", "verdict": verdict}
     return Measured(name=name, estimate=estimate, **interval | rule | fields)
+
+
+def shown_beside(name, estimate, **fields):
+    return part(name, estimate, None, kind=None, rule=None, **fields)
 
 
 def result(name="geometry.first", **fields):
@@ -81,9 +93,19 @@ def exhibits(value=2.5, **fields):
     return to_jsonable_python(every | fields)
 
 
+def shown_exhibits(value=2.5):
+    return shown.Exhibits.model_validate(exhibits(value), extra="ignore")
+
+
 def report(*claims, profile="by hand", **fields):
     settings = load_profile("paper").table() | {"name": profile}
-    note = PaperNote(title="A title", authors="", url="", summary="A summary.", texts={})
+    note = PaperNote(
+        title="A title",
+        authors="",
+        url="https://example.org/paper",
+        summary="A summary.",
+        texts={"corpus": "some novels"},
+    )
     defaults = {
         "probes": [],
         "departures": {"geometry": ["The text is another."]},
@@ -95,14 +117,52 @@ def report(*claims, profile="by hand", **fields):
     return Report(claims=list(claims), **defaults | fields)
 
 
+def whole(**fields):
+    """A report with something in every section, and a link of every kind."""
+    headline = result(
+        "geometry.star",
+        headline=True,
+        verdict="INCONCLUSIVE",
+        plain="An RDM follows the language.",
+        shows=["Word counts do as well.", "So Δ says little."],
+        our_choices="The test is ours.",
+        figures=["rdms", "no-such-figure"],
+        caveats=["It rests on one word."],
+        notes=["A note."],
+        departures=["Fewer lines."],
+        effects=[
+            part("Δ", 0.25, "INCONCLUSIVE", published=0.4, size="smaller", rival="The encoders"),
+            shown_beside("a check", 0.5),
+        ],
+        robustness=robustness(
+            *(variant(f"the layer is {layer} of 2", "layer") for layer in range(3)),
+            variant("no centring", verdict="FAIL", estimate=-0.1),
+            variant("English is left out", "left out", "NOT RUN"),
+        ),
+    )
+    probe = result(
+        "probe.counts",
+        verdict="NO",
+        share="Word counts give all of it.",
+        bears_on=["geometry.star", "geometry.unselected"],
+        effects=[
+            shown_beside("Δ again", 0.3, rival="The encoders"),
+            shown_beside("Δ of counts", 0.2, rival="Word counts"),
+        ],
+    )
+    rerun = Rerun(command="replication run --profile repeat/profile.toml", needs=["novels/"])
+    plain = result("topology.plain", study="topology")
+    return report(headline, plain, **{"probes": [probe], "rerun": rerun} | fields)
+
+
 def report_naming(name):
     """A report with `name` wherever a user's own words can reach."""
     claim = result(
         headline=True,
         verdict="FAIL",
-        **dict.fromkeys(("reason", "command", "ours"), name),
-        **{key: [name] for key in ("caveats", "notes", "departures")},
-        effects=[part(name, published=0.3)],
+        **dict.fromkeys(("reason", "command", "ours", "plain"), name),
+        **{key: [name] for key in ("caveats", "notes", "departures", "shows")},
+        effects=[part(name, published=0.3, rival=name), shown_beside("other", -0.1, rival="other")],
         robustness=robustness(variant(name)),
     )
     grid = rdms(("en", name), ("mbert", name), ("red", "blue", name))
@@ -120,6 +180,10 @@ class _Tree(HTMLParser):
         self.builder.start(tag, dict(attrs))
         if tag in ("meta", "img"):
             self.builder.end(tag)
+
+    def handle_startendtag(self, tag, attrs):
+        self.builder.start(tag, dict(attrs))
+        self.builder.end(tag)
 
     def handle_endtag(self, tag):
         assert self.builder.end(tag).tag == tag

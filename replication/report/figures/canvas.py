@@ -76,7 +76,7 @@ def place(figure: Figure, left: float, top: float, width: float, height: float) 
 
 def ticks(low: float, high: float) -> dict[float, str]:
     """A few round values between two limits, with their labels."""
-    found = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(low, high)
+    found = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
     return {value: _tick(value) for value in found if low <= value <= high}
 
 
