@@ -35,8 +35,8 @@ def effects_csv(report: Report) -> bytes:
         pairs = table.pop(name)
         for at, end in enumerate(("low", "high")):
             table[f"{name}_{end}"] = [pair and pair[at] for pair in pairs]
-    for name in table.select_dtypes(exclude="number"):
-        table[name] = table[name].map(_no_formula)
+    for column in table.select_dtypes(exclude="number"):
+        table[column] = table[column].map(_no_formula)
     return table.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
 
 
@@ -73,7 +73,8 @@ def _tables(report: Report, plates: list[Plate]) -> Iterator[tuple[str, str, Tab
 
 @canvas.styled()
 def _figures(plates: list[Plate]) -> dict[str, bytes]:
-    found, captions = {}, []
+    found: dict[str, bytes] = {}
+    captions = []
     for plate in plates:
         drawn = [(panel.title, panel.figure) for panel in plate.panels]
         drawn += [(plot.title, dots.figure(plot)) for plot in plate.dots]
