@@ -46,7 +46,9 @@ def _list(results: list[Result], verbose: bool) -> Table:
     grid = Table.grid(padding=(0, 1))
     grid.add_column(no_wrap=True)
     grid.add_column(overflow="fold")
-    for result in results:
+    for at, result in enumerate(results):
+        if at and (verbose or result.headline):
+            grid.add_row()
         # The id is what `-k` and `explain` take, for a reader who wants to look into a result.
         named = verbose or not result.headline or result.verdict != "PASS"
         title = Text(plain(wording.statement(result)), "bold" if result.headline else "")

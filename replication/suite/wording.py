@@ -9,8 +9,8 @@ from replication.stats.effect import ALPHA, Effect
 from replication.suite.schema import Measured, PaperNote, Rerun, Result, VariantResult
 
 NONE = "–"
-SYMBOLS = {"PASS": "✓", "FAIL": "✗", "INCONCLUSIVE": "?", "NOT RUN": "○", "ERROR": "!"}
-SYMBOLS |= {"YES": "✓", "NO": "✗", "UNCLEAR": "?"}
+SYMBOLS = {"PASS": "✓", "YES": "✓", "FAIL": "✗", "NO": "✗", "INCONCLUSIVE": "?", "UNCLEAR": "?"}
+SYMBOLS |= {"NOT RUN": "○", "ERROR": "!"}
 MEANINGS = {
     "PASS": "replicates",
     "FAIL": "does not replicate",

@@ -79,17 +79,19 @@ def test_a_reason_counts_the_parts_that_decided_and_names_one():
     for name, width in zip("ABC", (0.001, 0.02, 0.03), strict=True):
         finding.within(effect(0.001, width, 0.5, name), -0.01, 0.01)
     assert finding.reason == (
-        "No test found an effect. 2 of the 3 measures are too uncertain to be placed between our "
+        "No test found an effect, but that does not rule one out. "
+        "2 of the 3 measures are too uncertain to be placed between our "
         "bounds of −.01 and .01. One is “B” (.0010 [−.0190, .0210])."
     )
 
 
 def test_a_pass_says_what_held_for_each_kind_of_rule():
     finding = Finding()
-    finding.none_significant([(effect(0, p=0.5), Value())] * 2)
+    finding.none_significant([(effect(0, p=0.5, name=f"gap, in {x}"), Value()) for x in "ab"])
     finding.within(effect(0.001, 0.001), -inf, 0.02)
     assert finding.reason == (
-        "2 of the 3 measures show no significant effect, after Holm's correction. "
+        "Every part of the rule holds. "
+        "Both measures of “gap” show no significant effect, after Holm's correction. "
         "The measure “E” (.0010 [0, .0020]) lies wholly below our bound of .02."
     )
 

@@ -8,9 +8,8 @@ from replication.suite.schema import Report
 
 CAPTION = (
     "The first row, and the dashed line, is the paper's effect as we measure it. The other rows "
-    "are our controls: the same measure with something taken away or put in its place. The nearer "
-    "a stand-in comes to the line, the less the effect says about the paper's explanation. Bars "
-    "are 95% intervals."
+    "are ours: the same measure with something taken away or put in its place. What reaches the "
+    "line gives as large an effect. Bars are 95% intervals, and a row's name leads to its result."
 )
 _HEADING = 0.5
 

@@ -1,6 +1,8 @@
 """Why a claim got its verdict, in plain sentences."""
 
+import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from replication.suite.schema import Measured, Verdict
 from replication.suite.wording import bound, span, tested
@@ -40,7 +42,11 @@ def reason(verdict: Verdict, parts: Sequence[Measured]) -> str:
             deciding.setdefault(_told(part), []).append(part)
     said = [_sentence(told, alike, len(parts)) for told, alike in deciding.items()]
     no_effect = all(x.kind == "within" and x.p is not None and not x.significant for x in parts)
-    return " ".join(["No test found an effect."] * (no_effect and verdict != "FAIL") + said)
+    if verdict == "INCONCLUSIVE" and no_effect:
+        said.insert(0, "No test found an effect, but that does not rule one out.")
+    if verdict == "PASS" and len(said) > 1:
+        said.insert(0, "Every part of the rule holds.")
+    return " ".join(said)
 
 
 def limits(low: float | None, high: float | None) -> str:
@@ -61,13 +67,25 @@ def _told(part: Measured) -> str:
 
 
 def _sentence(told: str, alike: list[Measured], total: int) -> str:
-    first = alike[0]
-    if len(alike) == 1:
+    first, count = alike[0], len(alike)
+    if count == 1:
         return f"The measure {_named(first)} {told.format(limit=_limit(alike), **_SINGULAR)}."
-    subject = "Both" if total == 2 else f"All {total}"
-    subject = subject if len(alike) == total else f"{len(alike)} of the {total}"
-    text = f"{subject} measures {told.format(limit=_limit(alike), **_PLURAL)}."
-    return text if first.verdict == "PASS" else f"{text} One is {_named(first)}."
+    predicate = told.format(limit=_limit(alike), **_PLURAL)
+    every = "Both" if count == 2 else f"All {count}"
+    if first.verdict != "PASS":
+        subject = every if count == total else f"{count} of the {total}"
+        return f"{subject} measures {predicate}. One is {_named(first)}."
+    if shared := _shared_name(alike):
+        return f"{every} measures of “{shared}” {predicate}."
+    if count == 2:
+        return f"The measures {_named(first)} and {_named(alike[1])} {predicate}."
+    return f"{every if count == total else count} measures, such as {_named(first)}, {predicate}."
+
+
+def _shared_name(alike: list[Measured]) -> str:
+    """The clauses with which all their names begin."""
+    clauses = zip(*(re.split(r"(?=[,:;] )", part.name) for part in alike), strict=False)
+    return "".join(each[0] for each in takewhile(lambda each: len(set(each)) == 1, clauses))
 
 
 def _named(part: Measured) -> str:
