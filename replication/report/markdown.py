@@ -130,7 +130,7 @@ def _link(heading: str) -> str:
 def _variants(claim: Result) -> Iterator[str]:
     if claim.robustness:
         yield escape(f"{claim.robustness.sentence} The parts are in the order of the rule's table.")
-        yield table(*tables.variants(claim, every_layer=False))
+        yield table(*tables.variants(claim, brief=True))
         yield _bullets(f"When {x.label}: {wording.why(x)}" for x in tables.unsettled(claim))
 
 

@@ -50,16 +50,16 @@ def disagreeing(measured: Sequence[Measured]) -> bool:
     return any(map(wording.disagree, measured))
 
 
-def variants(claim: Result, every_layer: bool = True) -> Table:
-    """The main run, then the variants. The parts are numbered as in the table of the rule."""
-    rows = [[MAIN, wording.verdict(claim.verdict), *map(_part, claim.parts)]]
+def variants(claim: Result, brief: bool = False) -> Table:
+    """The main run, then the variants. If `brief`, the layers share a row, and few have a p."""
+    rows = [[MAIN, wording.verdict(claim.verdict), *(_part(x, brief) for x in claim.parts)]]
     for group, members in grouped(claim).items():
-        if group == LAYER and not every_layer:
+        if group == LAYER and brief:
             parts = [[x for each in members if (x := part_of(each, main))] for main in claim.parts]
             label = f"the layer is any of {len(members)}"
             rows.append([label, wording.tally(members), *map(wording.span, parts)])
         else:
-            rows += [_variant(claim, member) for member in members]
+            rows += [_variant(claim, member, brief) for member in members]
     numbers = [f"Part {at}" for at, _ in enumerate(claim.parts, 1)]
     return Table(["When", "Verdict", *numbers], rows)
 
@@ -73,13 +73,15 @@ def unsettled(claim: Result) -> list[VariantResult]:
     return [x for group in grouped(claim).values() for x in group if x.verdict != "PASS"]
 
 
-def _variant(claim: Result, variant: VariantResult) -> list[str]:
-    parts = [part_of(variant, main) for main in claim.parts]
-    return [variant.label, wording.verdict(variant.verdict), *map(_part, parts)]
+def _variant(claim: Result, variant: VariantResult, brief: bool) -> list[str]:
+    parts = [_part(part_of(variant, main), brief) for main in claim.parts]
+    return [variant.label, wording.verdict(variant.verdict), *parts]
 
 
-def _part(part: Measured | None) -> str:
+def _part(part: Measured | None, brief: bool) -> str:
     if part is None:
         return NONE
     by_test = part.p is not None and part.kind != "within"
-    return wording.span([part]) + f", p {wording.tested(part)}" * by_test
+    surprising = part.verdict != "PASS" or wording.disagree(part)
+    shown = by_test and (surprising or not brief)
+    return wording.span([part]) + f", p {wording.tested(part)}" * shown

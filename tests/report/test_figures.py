@@ -3,6 +3,8 @@ from io import BytesIO
 import matplotlib
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from matplotlib.image import imread
 from support import drawn, judged
 from support.drawn import part, report, result, robustness, svg_texts, variant
@@ -165,6 +167,18 @@ def test_the_layers_are_one_curve_and_each_verdict_has_its_shape(plots):
         ("no centring", 0.04, "INCONCLUSIVE"),
         ("English is left out", None, "not run"),
     ]
+
+
+def test_ticks_are_round_values_within_the_limits():
+    assert list(canvas.ticks(-0.03, 0.62).values()) == ["0", ".2", ".4", ".6"]
+    assert list(canvas.ticks(-0.011, 0.022).values()) == ["−.01", "0", ".01", ".02"]
+
+
+@settings(derandomize=True, max_examples=100)
+@given(st.floats(-100, 0), st.floats(1e-6, 100))
+def test_a_scale_has_two_to_six_ticks_and_one_is_zero(low, high):
+    ticks = canvas.ticks(low, high)
+    assert 2 <= len(ticks) <= 6 and ticks[0] == "0"
 
 
 def test_a_long_name_or_a_control_character_leaves_the_svg_readable():

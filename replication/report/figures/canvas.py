@@ -1,5 +1,6 @@
 """Panels narrow enough for a phone, laid out in inches: a layout engine would triple the time."""
 
+import math
 import textwrap
 import warnings
 from base64 import b64encode
@@ -75,9 +76,15 @@ def place(figure: Figure, left: float, top: float, width: float, height: float) 
 
 
 def ticks(low: float, high: float) -> dict[float, str]:
-    """A few round values between two limits, with their labels."""
-    found = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
-    return {value: _tick(value) for value in found if low <= value <= high}
+    """A few round values, with their labels.
+
+    They reach the page's text, which an audit compares under any version of matplotlib.
+    """
+    least = (high - low) / 5
+    power = 10.0 ** math.floor(math.log10(least))
+    step = next(size * power for size in (1, 2, 5, 10, 20) if size * power >= least)
+    multiples = range(math.ceil(low / step), math.floor(high / step) + 1)
+    return {at * step: _tick(at * step) for at in multiples}
 
 
 def _tick(value: float, _position: int = 0) -> str:
