@@ -22,25 +22,31 @@ class Reading(NamedTuple):
 
 _READINGS = {
     "probe.needs-training": Reading(
-        "needs training", "random weights give {}", "random weights give {} of it"
+        "needs training", "random weights give {}", "random weights give {} of the effect"
     ),
     "probe.needs-context": Reading(
-        "needs context", "words read alone give {}", "words read without context give {} of it"
+        "needs context",
+        "words read alone give {}",
+        "words read without context give {} of the effect",
     ),
     "probe.needs-encoder": Reading(
-        "needs a network", "word counts give {}", "plain word counts give {} of it"
+        "needs a network", "word counts give {}", "plain word counts give {} of the effect"
     ),
     "probe.beyond-spelling": Reading(
-        "goes beyond spelling", "{} remains", "{} of it remains once spelling is taken out"
+        "goes beyond spelling", "{} remains", "{} of the effect remains once spelling is taken out"
     ),
     "probe.across-genres": Reading(
-        "carries over to another genre", "{} remains", "{} of it carries over to another genre"
+        "carries over to another genre",
+        "{} remains",
+        "{} of the effect carries over to another genre",
     ),
     "probe.other-encoders": Reading(
-        "appears in other encoders", "{} of its size", "other encoders show {} of it"
+        "appears in other encoders", "{} of its size", "other encoders show {} of the effect"
     ),
     "probe.color-specific": Reading(
-        "is stronger than for other adjectives", "they give {}", "other adjectives give {} of it"
+        "is stronger than for other adjectives",
+        "they give {}",
+        "other adjectives give {} of the effect",
     ),
     "probe.human-colour": Reading(
         "comes with a likeness to human colour space",
@@ -88,10 +94,12 @@ def _only_the_rule(claim: Result) -> str:
 
 
 def _without_a_pass(claim: Result, tally: _Tally) -> list[str]:
-    outcome = "contradicts" if claim.verdict == "FAIL" else "neither confirms nor rules out"
     part = next(each for each in claim.parts if each.verdict == claim.verdict)
+    measured = f"{part.name} is {span([part])}"
     return [
-        f"This run {outcome} the claim: {part.name} is {span([part])}.",
+        f"The claim fails in this run: {measured}, wholly below our floor of {number(part.floor)}."
+        if claim.verdict == "FAIL"
+        else f"This run neither confirms the claim nor rules it out: {measured}.",
         "The probes ask where the effect comes from, so none of them can count as support for it.",
         *_open(_Tally(not_run=tally.not_run)),
     ]
