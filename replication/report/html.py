@@ -1,9 +1,8 @@
 """`report.html`: one page that needs no network and no JavaScript."""
 
-from functools import cache, partial
+from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
-from markupsafe import Markup
 
 from replication.report import provenance, tables
 from replication.report.figures import forest
@@ -12,8 +11,6 @@ from replication.report.links import Links
 from replication.report.plates import Plates
 from replication.suite import wording
 from replication.suite.schema import Report
-
-_TERM = Markup('<a class="term" href="#{}">{}</a>')
 
 
 def page(report: Report) -> str:
@@ -24,7 +21,6 @@ def page(report: Report) -> str:
         plates=plates,
         links=Links(report, plates),
         glossary=glossary,
-        linked=partial(_linked, glossary),
     )
 
 
@@ -42,9 +38,3 @@ def _template() -> Template:
         wording=wording, tables=tables, provenance=provenance, picture=forest.card
     )
     return templates.get_template("page.html")
-
-
-def _linked(glossary: Glossary, text: str, study: str = "") -> Markup:
-    """The text, escaped, with each term leading to its definition."""
-    pieces = glossary.split(text, study)
-    return Markup().join(_TERM.format(term.anchor, x) if term else x for x, term in pieces)
