@@ -84,7 +84,7 @@ def _details(report: Report) -> Iterator[str]:
         if result.parts:
             yield table(*tables.effects(result.parts))
         if result.beside:
-            yield "Our further checks, with no say in the verdict:"
+            yield wording.BESIDE
             yield table(*tables.effects(result.beside))
         yield from _variants(result)
         yield from ("To run it alone:", _code(result.command))

@@ -41,6 +41,9 @@ INTERVAL_AND_P = (
     "how far the estimate would move on other lines. The p says how often shuffled labels do as "
     "well, and it may be corrected for several tests. Each part's rule says which of them counts."
 )
+BESIDE = (
+    "Beside the rule, with no say in the verdict. Those with no published value are our checks."
+)
 NO_VERDICT = ("NOT RUN", "ERROR")
 
 
@@ -89,8 +92,8 @@ def span(effects: Sequence[Effect]) -> str:
     if not found or len(found) < len(effects):
         return "undefined"
     ends = [end for each in effects for end in (each.low, each.high) if end is not None]
-    if not ends:
-        return estimates(effects)
+    if not ends:  # whole numbers with no interval are counts
+        return _range([*found], bound if all(x % 1 == 0 for x in found) else number)
     return f"{estimates(effects)} [{_end(min(ends), min(found))}, {_end(max(ends), max(found))}]"
 
 

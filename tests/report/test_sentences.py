@@ -49,6 +49,10 @@ def test_a_number_reads_back_as_its_value_to_the_places_shown(value):
     assert float(text) < 0 or not text.startswith("-")
 
 
+def test_a_count_has_no_decimals():
+    assert wording.span([Effect(name="pieces", estimate=3)]) == "3"
+
+
 def test_an_interval_has_its_estimates_places_unless_that_would_hide_its_sign():
     assert wording.span([effect(0.051, 0.0213)]) == ".051 [.030, .072]"
     assert wording.span([effect(0.051, 0.0512)]) == ".051 [−.0002, .102]"

@@ -19,8 +19,8 @@ TERMS = {
     "group, as a share of the latter. An S of .02 means 2% farther.",
     "β": "How much farther apart two lines are for being in different languages, in standard "
     "deviations of the distance, once a regression has allowed for length and tokenization.",
-    "matched": "Lines drawn so that each language has the same numbers of tokens. “All lines”, or "
-    "“all contexts”, means without that matching.",
+    "matched": "Lines drawn so that each language has the same numbers of tokens. “All lines” "
+    "means without that matching.",
     "fertility": "How many wordpieces the tokenizer makes of a word, on average.",
     "Freedman–Lane": "A permutation test for one coefficient of a regression. It stays calibrated "
     "when the predictors are correlated.",
@@ -32,7 +32,8 @@ TERMS = {
 _METRICS = ("Wasserstein", "Bottleneck")
 CARDS = {
     "topology.h1-survives-controls": Card(
-        "Extra distance between the loops of lines in different languages (β)",
+        "Extra distance between lines of different languages (β), in the loops that persistent "
+        "homology finds",
         {
             f"β(language), full, {metric} H1, {domain}, matched": f"{words}, {metric}"
             for domain, words in (("colour", "Colours"), ("adjectives", "Adjectives"))
@@ -48,4 +49,4 @@ CARDS = {
         },
     ),
 }
-RIVAL_MEASURE = "How far two groups of lines separate (S)"
+RIVAL_MEASURE = "How far groups of lines separate at equal length (S; Wasserstein for barcodes)"

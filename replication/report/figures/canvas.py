@@ -115,8 +115,8 @@ def label(name: str, limit: int) -> str:
 
 
 def wrapped(name: str, letters: int) -> list[str]:
-    """In about three lines at most."""
-    return textwrap.wrap(label(name, 3 * letters), letters)
+    """In about four lines at most."""
+    return textwrap.wrap(label(name, 4 * letters), letters)
 
 
 def panel(figure: Figure, title: str, alt: str) -> Panel:

@@ -22,7 +22,8 @@ MARKS = {
     "INCONCLUSIVE": ("s", "#7a5200", "white"),
 }
 WIDTH = 6.5
-_LABELS, _VALUES, _LINE, _LETTERS = 2.7, 1.45, 0.15, 44
+_VALUES, _LINE, _LETTER = 1.6, 0.15, 0.06  # inches
+_LETTERS = 44  # in a line of a label
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,8 @@ def figure(dots: Dots) -> Figure:
 
 def draw(sheet: Figure, dots: Dots, top: float) -> Axes:
     count = len(dots.rows)
-    axes = canvas.place(sheet, _LABELS, top, WIDTH - _LABELS - _VALUES, count * _pitch(dots))
+    left = 0.3 + _LETTER * min(_LETTERS, max(len(row.label) for row in dots.rows))
+    axes = canvas.place(sheet, left, top, WIDTH - left - _VALUES, count * _pitch(dots))
     axes.set(xlim=dots.limits, ylim=(count - 0.5, -0.5), xticks=list(dots.ticks))
     axes.axvline(0, color=canvas.INK, lw=0.6)
     if dots.reference is not None:
