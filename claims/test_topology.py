@@ -114,6 +114,7 @@ def blues_are_alike(blues: BluesAnalysis | RecordedContexts, finding: Finding) -
     "topology.blues-dont-split",
     beside_blues.split,
     beside_blues.sensitive_test,
+    beside_blues.whole_language_effect,
     beside_blues.yardstick,
 )
 def test_the_blues_do_not_split(blues: BluesAnalysis, finding: Finding) -> None:
@@ -165,7 +166,8 @@ def blues_without_training(network: training.Training, finding: Finding) -> None
     untrained = Finding()
     blues_are_alike(RecordedContexts(network.case.need("untrained_blues")), untrained)
     finding.notes.append(
-        f"With random weights, the rule that the two blues do not separate gives {untrained.verdict}."
+        "With random weights, the rule that the two blues do not separate gives "
+        f"{untrained.verdict}."
     )
 
 
