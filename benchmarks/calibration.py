@@ -232,9 +232,11 @@ def _run(scenario: Scenario) -> dict[str, Rates]:
 
 def main() -> None:
     table: dict[str, dict[str, str]] = defaultdict(dict)
+    probes = [import_module(f"benchmarks.calibration_{x}") for x in ("geometry", "topology")]
+    scenarios = SCENARIOS + [each for module in probes for each in module.SCENARIOS]
     with ProcessPoolExecutor() as pool:
-        results = track(pool.map(_run, SCENARIOS), "simulations", len(SCENARIOS))
-        for scenario, found in zip(SCENARIOS, results, strict=True):
+        results = track(pool.map(_run, scenarios), "simulations", len(scenarios))
+        for scenario, found in zip(scenarios, results, strict=True):
             for name, each in found.items():
                 for measure, share in (("p ≤ .05", each.significant), ("covered", each.covered)):
                     if share is not None:

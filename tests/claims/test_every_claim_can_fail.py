@@ -3,9 +3,8 @@
 from functools import cache
 
 import pytest
-from support import geometry_probes
+from support import geometry_probes, topology_probes
 from support import synthetic as make
-from support import topology_probes
 from support.judged import result
 
 from replication.papers.color_geometry.probes.adjectives import Control

@@ -20,6 +20,7 @@ def test_every_declared_variant_and_probe_is_reported(command, tiny, tmp_path):
     tiny = tiny | {"mbert": with_one_head_a_layer(tiny["mbert"], tmp_path / "mbert")}
     geometry = {"corpus": "sample", "lines_per_word": 4, "languages": ["en", "ru", "es", "it"]}
     geometry["encoders"] = ["mbert", "xlmr-base", "xlmr-large"]
+    geometry["other_encoders"] = ["mdeberta", "mmbert"]
     topology = {"corpus": "sample", "lines_per_word": 4, "mined_per_word": 4}
     profile = write_profile(tmp_path / "p.toml", tiny, geometry=geometry, topology=topology)
     (tmp_path / "second").mkdir()
@@ -30,14 +31,17 @@ def test_every_declared_variant_and_probe_is_reported(command, tiny, tmp_path):
 
     assert status == 0 and "model-written" in out
     variants = [claim.robustness.variants for claim in report.claims]
-    assert list(map(len, variants)) == [25 + 6 + 4 + 3 + 5] * 2 + [3 + 3 + 5, 3 + 5]
+    assert list(map(len, variants)) == [25 + 6 + 4 + 3 + 5] * 2 + [4 + 3 + 5, 3 + 5]
     for claim, own in zip(report.claims, variants, strict=True):
-        assert claim.robustness.sentence.startswith("Holds in ")
+        assert claim.robustness.sentence and "ERROR" not in {each.verdict for each in own}
         estimates = [tuple(x.estimate for x in each.effects) for each in own if each.effects]
         assert len(set(estimates)) > len(own) / 2
-    usual = next(each for each in variants[0] if "layer is 16 of 24" in each.label)
+    usual = next(each for each in variants[0] if "16 of 24" in each.label)
     assert usual.effects == report.claims[0].parts
-    assert len(report.probes) == 5 and all(probe.parts for probe in report.probes)
+    unanswered = {probe.id: probe.verdict for probe in report.probes if not probe.parts}
+    lacking = "probe.across-genres", "probe.own-rdm", "probe.same-content"
+    assert len(report.probes) == 16 and unanswered == dict.fromkeys(lacking, "NOT RUN")
+    assert all(claim.shows for claim in report.claims)
 
     command(*run[:-1], "headline", "--out", "plain")
     assert effects(tmp_path / "plain") == effects(tmp_path / "varied")
