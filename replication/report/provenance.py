@@ -11,7 +11,7 @@ def rows(provenance: Provenance, seal: str) -> list[tuple[str, str]]:
         ("Code", f"{provenance.version}, source hash {provenance.code[:12]}{commit}"),
         ("Evidence", f"manifest SHA-256 {seal}"),
         ("Profile", f"{provenance.settings.get('name')}, seed {provenance.seed}"),
-        ("Device", f"{provenance.device_name or provenance.device}, {provenance.threads} threads"),
+        ("Device", provenance.device_name or f"{provenance.device}, {provenance.threads} threads"),
         ("Packages", ", ".join(f"{name} {v}" for name, v in provenance.packages.items())),
         ("Cross-check", _crosscheck(provenance)),
         ("Seconds", ", ".join(f"{stage} {s:g}" for stage, s in provenance.seconds.items())),
