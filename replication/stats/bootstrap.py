@@ -110,7 +110,7 @@ def errors(statistic: Array) -> Array:
     error, se = resampled - mirrored, estimate_and_se(statistic)[1]
     # When the lines' part is 0, as in a head with a loop in one line only, that difference is
     # nothing but rounding, and the pairs' part has to give the errors their shape.
-    if np.sqrt(np.mean(error**2)) < 0.01 * se:
+    if np.sqrt(np.mean(error**2)) < 1e-5 * se:
         error = resampled + mirrored - np.mean(resampled + mirrored)
     scaled: Array = error * se / (np.sqrt(np.mean(error**2)) or 1)
     return scaled
