@@ -89,7 +89,7 @@ def languages(seed: int, **knobs: Any) -> Iterator[Trial]:
     """The four cells of synthetic contexts have independent noise, so each is a trial."""
     color = synthetic.contexts(lines=TOPOLOGY_LINES, seed=seed, **knobs)
     analysis = TopologyAnalysis(synthetic.case("topology", _profile(seed), color=color))
-    for cell in published.CELLS:
+    for cell in published.MEASURES:
         yield "S, all", cell, analysis.separation("color", cell, "all")
         yield "S, matched", cell, analysis.separation("color", cell, "matched")
         yield "S, within token count", cell, analysis.separation_within_length("color", cell)
@@ -104,7 +104,7 @@ def blues(seed: int, **knobs: Any) -> Iterator[Trial]:
     color = synthetic.contexts(lines=TOPOLOGY_LINES, seed=seed, **knobs)
     both = synthetic.blues(knobs.get("blues", 0), lines=30, seed=seed)
     analysis = BluesAnalysis(synthetic.case("topology", _profile(seed), color=color, blues=both))
-    for cell in published.CELLS:
+    for cell in published.MEASURES:
         yield "blues, the paper's test", cell, analysis.split(cell)
         yield "blues, direct", cell, analysis.direct(cell)
         yield "triples", cell, analysis.triples(0, cell)

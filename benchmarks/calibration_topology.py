@@ -8,7 +8,7 @@ from benchmarks.calibration import TOPOLOGY_LINES, Scenario, Trial, _profile, ra
 from replication.papers.attention_loops.probes.other_encoder import OtherEncoder
 from replication.papers.attention_loops.probes.same_content import SameContent
 from replication.papers.attention_loops.probes.training import Training
-from replication.papers.attention_loops.published import CELLS, H1
+from replication.papers.attention_loops.published import H1, MEASURES
 from replication.papers.attention_loops.sensitivity import Sensitivity
 
 made = import_module("support.topology_probes")
@@ -29,16 +29,16 @@ def probes(seed: int, effect: float) -> Iterator[Trial]:
     training, other, same, blues = map(
         case.shared, (Training, OtherEncoder, SameContent, Sensitivity)
     )
-    for cell in H1:
-        rivals = training.untrained(cell), other.loops(cell), same.translations(cell)
+    for measure in H1:
+        rivals = training.untrained(measure), other.loops(measure), same.translations(measure)
         for name, rival in zip(("untrained", "other encoder", "translations"), rivals, strict=True):
-            yield f"S, {name}", cell, rival.s
-            yield f"share, {name}", cell, rival.share
+            yield f"S, {name}", measure, rival.s
+            yield f"share, {name}", measure, rival.share
         if effect:  # without one, the lead's true value is not 0
-            yield "lead over untrained", cell, rivals[0].lead
-        yield "share, blues", cell, blues.share_of_yardstick(cell)
-    for cell, test in zip(CELLS, blues.at_equal_length, strict=True):
-        yield "blues, within token count", cell, test
+            yield "lead over untrained", measure, rivals[0].lead
+        yield "share, blues", measure, blues.share_of_yardstick(measure)
+    for measure, test in zip(MEASURES, blues.at_equal_length, strict=True):
+        yield "blues, within token count", measure, test
 
 
 SCENARIOS = [

@@ -4,7 +4,7 @@ from support.synthetic import ENCODERS, LANGUAGES
 
 from replication.geometry.grid import Grid
 from replication.papers.attention_loops import published
-from replication.papers.attention_loops.published import Cell
+from replication.papers.attention_loops.published import Measure
 from replication.papers.color_geometry.published import PublishedGeometry
 
 STATISTICS = Grid.same_language, Grid.same_encoder, Grid.language_hits, Grid.encoder_hits
@@ -50,13 +50,13 @@ def test_without_mmbert_its_lag_is_the_whole_matrixs():
 
 
 def test_the_topology_tables():
-    cell = Cell("wasserstein", 1)
+    cell = Measure("wasserstein", 1)
     matched = published.separation("color", cell, "matched")
     assert (matched.value, matched.n, matched.z) == (0.0151, 282, 34.11)
     assert published.separation("adjective", cell, "all").value is None
     beta = published.beta("color", cell, "all")
     assert (beta.value, beta.p, beta.n) == (-0.0249, 0.034, 680)
-    assert published.table1("triples-siniy", Cell("bottleneck", 1)).p == 0.0439
+    assert published.table1("triples-siniy", Measure("bottleneck", 1)).p == 0.0439
     assert published.head_map("significant").sum((1, 2)).tolist() == [41, 85]
     assert np.bincount(published.figure1_bars()[:, 0].astype(int)).tolist() == [11, 4]
     assert published.fertility("en").range == pytest.approx((1.1, 1.4))

@@ -76,7 +76,7 @@ def rdms(languages=("en", "ru"), encoders=("mbert", "xlmr-base"), concepts=("red
 def exhibits(value=2.5, **fields):
     """One of each, with `value` wherever a number may be undefined."""
     null = shown.Histogram(edges=[-0.1, 0, 0.1], counts=[40, 60], z=value)
-    cell = published.CELLS[0]._asdict()
+    cell = published.MEASURES[0]._asdict()
     effect = shown.LanguageEffect(domain="color", subset="all", separation=value, z=value, **cell)
     every = {
         "rdms": rdms(),

@@ -10,7 +10,7 @@ from replication._compute import Array
 from replication.errors import UnavailableError
 from replication.interface.labels import WordLabel
 from replication.papers.attention_loops import names
-from replication.papers.attention_loops.published import Cell
+from replication.papers.attention_loops.published import Measure
 from replication.papers.attention_loops.records import Contexts
 from replication.papers.attention_loops.sample import Sample, draws_of
 from replication.papers.attention_loops.settings import TopologySettings
@@ -65,33 +65,33 @@ class BluesAnalysis:
         first, second = self.lemmas
         return list(combinations(dict.fromkeys(self.russian[0].lemmas), 2)).index((first, second))
 
-    def _split(self, cell: Cell) -> Effect:
+    def _split(self, measure: Measure) -> Effect:
         """The paper's test."""
         pair, (sample, design) = self.pair, self.russian
         words = sample.word.max() + 1
-        blocks = design.resampling.blocks(sample.distances(cell), sample.word)
+        blocks = design.resampling.blocks(sample.distances(measure), sample.word)
         means = blocks.each(np.triu(np.ones((words, words), bool), 1))
-        name = f"the blues' distance − the other pairs' median, {cell}"
+        name = f"the blues' distance − the other pairs' median, {measure}"
         return design.effect(
-            name, above_median_of_others(means)[:, pair], self.split_test(cell, pair)
-        ).called(names.split(cell))
+            name, above_median_of_others(means)[:, pair], self.split_test(measure, pair)
+        ).called(names.split(measure))
 
-    def every_split(self, cell: Cell) -> list[Permuted]:
+    def every_split(self, measure: Measure) -> list[Permuted]:
         """The paper's test, put to each pair of Russian words in turn."""
-        return [self.split_test(cell, pair) for pair in range(self._gaps(cell).shape[1])]
+        return [self.split_test(measure, pair) for pair in range(self._gaps(measure).shape[1])]
 
-    def _direct(self, cell: Cell) -> Effect:
+    def _direct(self, measure: Measure) -> Effect:
         sample, design = self.both
-        distances = sample.distances(cell)
-        name = f"S between the two blues, {cell}"
+        distances = sample.distances(measure)
+        name = f"S between the two blues, {measure}"
         return design.effect(name, design.separation(distances), design.test(distances)).called(
-            names.direct(cell)
+            names.direct(measure)
         )
 
-    def every_direct(self, cell: Cell) -> list[Permuted]:
+    def every_direct(self, measure: Measure) -> list[Permuted]:
         """The direct test of each pair of Russian words, on the lines of the main sample."""
         sample, design = self.russian
-        square = squareform(sample.condensed(cell), checks=False)
+        square = squareform(sample.condensed(measure), checks=False)
         labellings = cache(lambda a, b: design.shuffles(np.repeat([0, 1], [a, b])))
         rows = [np.flatnonzero(sample.word == word) for word in range(sample.word.max() + 1)]
         tests = []
@@ -101,11 +101,11 @@ class BluesAnalysis:
             tests.append(gap_test(distances, labellings(len(a), len(b))))
         return tests
 
-    def triples(self, blue: int, cell: Cell, blue_only: bool = False) -> Effect:
+    def triples(self, blue: int, measure: Measure, blue_only: bool = False) -> Effect:
         """How much farther apart translations are than chance, with one of the Russian blues."""
-        return self._all_triples(blue, cell, blue_only)
+        return self._all_triples(blue, measure, blue_only)
 
-    def _triples_effect(self, blue: int, cell: Cell, blue_only: bool) -> Effect:
+    def _triples_effect(self, blue: int, measure: Measure, blue_only: bool) -> Effect:
         sample, design = self._all
         if sample.language.max() == 0:
             raise UnavailableError("it needs translations, and has only one language")
@@ -115,18 +115,18 @@ class BluesAnalysis:
             counted = concept[sample.lemmas == self.lemmas[blue]][:1]
         foreign = sample.language[:, None] != sample.language
         pairs = foreign & (concept[:, None] == concept) & np.isin(concept, counted)
-        distances = sample.distances(cell)
-        means = distances.mean + self._triples(blue, cell)[:, counted].sum(1) / (pairs.sum() / 2)
+        distances = sample.distances(measure)
+        means = distances.mean + self._triples(blue, measure)[:, counted].sum(1) / (pairs.sum() / 2)
         # Under the shuffles, each pair of languages keeps its number of matching pairs.
         member = np.eye(sample.language.max() + 1, dtype=np.float32)[sample.language]
         share = (member.T @ pairs @ member) / np.outer(member.sum(0), member.sum(0))
         chance = design.resampling.blocks(distances, sample.language).pooled(share)
         observed = design.resampling.pair_mean(distances, pairs.astype(np.float32))
-        name = f"{'blue alone' if blue_only else 'all triples'} with {self.lemmas[blue]}, {cell}"
+        name = f"{'blue alone' if blue_only else 'all triples'} with {self.lemmas[blue]}, {measure}"
         test = two_sided(means, distances.tolerance)
         return design.effect(name, ratio(observed - chance, chance), test).called(
             f"Translations' distance beyond chance, {'blue alone' if blue_only else 'all concepts'}"
-            f", with {self.lemmas[blue]}: {names.measure(cell)}"
+            f", with {self.lemmas[blue]}: {names.of_measure(measure)}"
         )
 
     @cached_property
@@ -148,15 +148,17 @@ class BluesAnalysis:
         concept[(sample.lemmas == other) & (sample.languages == LANGUAGE)] = concept.max() + 1
         return concept
 
-    def _permuted_triples(self, blue: int, cell: Cell) -> Array:
+    def _permuted_triples(self, blue: int, measure: Measure) -> Array:
         sample, design = self._all
-        foreign = sample.distances(cell).centred * (sample.language[:, None] != sample.language)
+        foreign = sample.distances(measure).centred * (sample.language[:, None] != sample.language)
         return same_label_sums(foreign, design.shuffles(self._concept(blue), sample.language))
 
-    def _permuted_gaps(self, cell: Cell) -> Array:
+    def _permuted_gaps(self, measure: Measure) -> Array:
         sample, design = self.russian
-        return above_median_of_others(label_pair_means(sample.distances(cell), design.labellings))
+        return above_median_of_others(
+            label_pair_means(sample.distances(measure), design.labellings)
+        )
 
-    def split_test(self, cell: Cell, pair: int) -> Permuted:
-        tolerance = self.russian[0].distances(cell).tolerance
-        return two_sided(self._gaps(cell)[:, pair], tolerance)
+    def split_test(self, measure: Measure, pair: int) -> Permuted:
+        tolerance = self.russian[0].distances(measure).tolerance
+        return two_sided(self._gaps(measure)[:, pair], tolerance)

@@ -10,7 +10,7 @@ from scipy.stats import false_discovery_control
 from replication._compute import Array
 from replication.errors import UnavailableError
 from replication.papers.attention_loops import names, published
-from replication.papers.attention_loops.published import Cell
+from replication.papers.attention_loops.published import Measure
 from replication.papers.attention_loops.records import Figure1, Heads
 from replication.papers.attention_loops.sample import Languages, RegressionModel, draws_of
 from replication.papers.attention_loops.settings import TopologySettings
@@ -25,8 +25,8 @@ WITHIN_LENGTH = "S against shuffles within token count"
 _SPELLING = {"color": "colour", "adjective": "adjectives"}
 
 
-def describe(statistic: str, domain: str, cell: object, subset: str) -> str:
-    return f"{statistic}, {cell}, {_SPELLING.get(domain, domain)}, {subset}"
+def describe(statistic: str, domain: str, measure: object, subset: str) -> str:
+    return f"{statistic}, {measure}, {_SPELLING.get(domain, domain)}, {subset}"
 
 
 def is_the_papers_study(case: Case[TopologySettings]) -> bool:
@@ -69,14 +69,15 @@ class TopologyAnalysis:
         distances: Array = pdist(by_head, "cityblock") / by_head.shape[1]
         return distances
 
-    def separation_among(self, languages: Sequence[str], cell: Cell) -> Effect:
+    def separation_among(self, languages: Sequence[str], measure: Measure) -> Effect:
         """On their matched lines, centred on shuffles within token count."""
         sample = self.among(languages, "matched")
         found = sample.design.effect(
-            f"S between {', '.join(languages)}, {cell}", sample.centred(cell)
+            f"S between {', '.join(languages)}, {measure}", sample.centred(measure)
         )
         return found.called(
-            f"Separation (S) of {names.languages(languages)} at equal length: {names.measure(cell)}"
+            f"Separation (S) of {names.languages(languages)} at equal length:"
+            f" {names.of_measure(measure)}"
         )
 
     def _sample(self, domain: str, subset: str) -> Languages:
@@ -90,56 +91,66 @@ class TopologyAnalysis:
             self.case.settings.regression_permutations,
         )
 
-    def _named(self, found: Effect, what: str, domain: str, cell: Cell, subset: str) -> Effect:
+    def _named(
+        self, found: Effect, what: str, domain: str, measure: Measure, subset: str
+    ) -> Effect:
         words = names.words(self.case.settings.domain if domain == "color" else domain)
-        return found.called(f"{what}: {names.measure(cell)}, {words}, {names.SUBSETS[subset]}")
-
-    def separation(self, domain: str, cell: Cell, subset: str) -> Effect:
-        sample = self.sample(domain, subset)
-        name = describe("S", domain, cell, subset)
-        found = sample.design.effect(name, sample.separation(cell), sample.test(cell))
-        return self._named(found, "Separation (S) of languages", domain, cell, subset)
-
-    def separation_within_length(self, domain: str, cell: Cell) -> Effect:
-        sample = self.sample(domain, "matched")
-        name = describe(WITHIN_LENGTH, domain, cell, "matched")
-        found = sample.design.effect(name, *sample.within_length(cell))
-        return self._named(
-            found, "Separation (S) beyond shuffles at equal length", domain, cell, "matched"
+        return found.called(
+            f"{what}: {names.of_measure(measure)}, {words}, {names.SUBSETS[subset]}"
         )
 
-    def fall(self, domain: str, cell: Cell) -> Effect:
+    def separation(self, domain: str, measure: Measure, subset: str) -> Effect:
+        sample = self.sample(domain, subset)
+        name = describe("S", domain, measure, subset)
+        found = sample.design.effect(name, sample.separation(measure), sample.test(measure))
+        return self._named(found, "Separation (S) of languages", domain, measure, subset)
+
+    def separation_within_length(self, domain: str, measure: Measure) -> Effect:
+        sample = self.sample(domain, "matched")
+        name = describe(WITHIN_LENGTH, domain, measure, "matched")
+        found = sample.design.effect(name, *sample.within_length(measure))
+        return self._named(
+            found, "Separation (S) beyond shuffles at equal length", domain, measure, "matched"
+        )
+
+    def fall(self, domain: str, measure: Measure) -> Effect:
         """Negative when matching for length removes over half of the separation."""
         matched, whole = self.sample(domain, "matched"), self.sample(domain, "all")
-        name = describe("matched S − half of unmatched S", domain, cell, "").removesuffix(", ")
-        found = matched.design.effect(name, matched.separation(cell) - whole.separation(cell) / 2)
+        name = describe("matched S − half of unmatched S", domain, measure, "").removesuffix(", ")
+        found = matched.design.effect(
+            name, matched.separation(measure) - whole.separation(measure) / 2
+        )
         return self._named(
-            found, "Separation minus half of that on all lines", domain, cell, "matched"
+            found, "Separation minus half of that on all lines", domain, measure, "matched"
         )
 
-    def domain_gap(self, cell: Cell, subset: str) -> Effect:
+    def domain_gap(self, measure: Measure, subset: str) -> Effect:
         color, adjective = (self.sample(domain, subset) for domain in DOMAINS)
-        name = f"S(colour) − S(adjectives), {cell}, {subset}"
-        found = color.design.effect(name, color.separation(cell) - adjective.separation(cell))
+        name = f"S(colour) − S(adjectives), {measure}, {subset}"
+        found = color.design.effect(name, color.separation(measure) - adjective.separation(measure))
         return self._named(
-            found, "Separation minus that for other adjectives", "color", cell, subset
+            found, "Separation minus that for other adjectives", "color", measure, subset
         )
 
-    def beta(self, domain: str, cell: Cell, subset: str, model: RegressionModel = "full") -> Effect:
+    def beta(
+        self, domain: str, measure: Measure, subset: str, model: RegressionModel = "full"
+    ) -> Effect:
         sample = self.sample(domain, subset)
-        fit = sample.fit(cell, model)
-        name = describe(f"β(language), {model}", domain, cell, subset)
+        fit = sample.fit(measure, model)
+        name = describe(f"β(language), {model}", domain, measure, subset)
         # The test is on |β|, so its z would say nothing of the sign.
         found = sample.design.effect(name, fit.beta, fit.raw).model_copy(update={"z": None})
         when = "after" if model == "full" else "before"
-        return self._named(found, f"Language coefficient (β) {when} controls", domain, cell, subset)
-
-    def freedman_lane(self, domain: str, cell: Cell, subset: str) -> Effect:
-        p = finite(self.sample(domain, subset).fit(cell, "full").freedman_lane.p)
-        name = describe("β(language) by Freedman–Lane", domain, cell, subset)
-        found = self.beta(domain, cell, subset).model_copy(update={"key": name, "p": p})
         return self._named(
-            found, "Language coefficient (β), Freedman–Lane test", domain, cell, subset
+            found, f"Language coefficient (β) {when} controls", domain, measure, subset
+        )
+
+    def freedman_lane(self, domain: str, measure: Measure, subset: str) -> Effect:
+        p = finite(self.sample(domain, subset).fit(measure, "full").freedman_lane.p)
+        name = describe("β(language) by Freedman–Lane", domain, measure, subset)
+        found = self.beta(domain, measure, subset).model_copy(update={"key": name, "p": p})
+        return self._named(
+            found, "Language coefficient (β), Freedman–Lane test", domain, measure, subset
         )
 
     def fertility(self, language: str, less: str | None = None) -> Effect:
@@ -158,7 +169,7 @@ class TopologyAnalysis:
             f"fertility, {language} − {less}", mean(language) - mean(less)
         ).called(f"Pieces a word, {names.language(language)} minus {names.language(less)}")
 
-    def excess(self, cell: Cell) -> Effect:
+    def excess(self, measure: Measure) -> Effect:
         """The mean between two random halves of a word's lines is the mean over all its pairs."""
         sample = self.sample("color", "all")
         design = Design("excess", sample.word, sample.word, self.draws)
@@ -168,10 +179,13 @@ class TopologyAnalysis:
         same_concept, same_language = concept[:, None] == concept, language[:, None] == language
         stands = ~np.tril(same_concept & same_language, -1).any(1)
         translations = same_concept & ~same_language & stands[:, None] & stands
-        blocks = design.resampling.blocks(sample.distances(cell), sample.word)
+        blocks = design.resampling.blocks(sample.distances(measure), sample.word)
         across, within = blocks.each(translations), blocks.each(np.eye(len(first), dtype=bool))
-        return design.effect(f"excess, {cell}", ratio(across.mean(1), within.mean(1)) - 1).called(
-            f"Excess distance between languages over that within a word: {names.measure(cell)}"
+        return design.effect(
+            f"excess, {measure}", ratio(across.mean(1), within.mean(1)) - 1
+        ).called(
+            f"Excess distance between languages over that within a word:"
+            f" {names.of_measure(measure)}"
         )
 
     def head_agreement(self, dim: int) -> Effect:

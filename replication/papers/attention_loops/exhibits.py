@@ -12,7 +12,7 @@ from replication._storage.files import Strict
 from replication.errors import CrashedError, UnavailableError
 from replication.papers.attention_loops.blues import BluesAnalysis
 from replication.papers.attention_loops.effects import DOMAINS, TopologyAnalysis
-from replication.papers.attention_loops.published import CELLS, TEXT, TRIPLES
+from replication.papers.attention_loops.published import MEASURES, TEXT, TRIPLES
 from replication.papers.attention_loops.settings import TopologySettings
 from replication.report.exhibits import Matrix, rounded
 from replication.stats.effect import finite
@@ -99,10 +99,10 @@ def _barcode(case: Case[TopologySettings]) -> Barcode:
 
 def _language_effects(case: Case[TopologySettings]) -> list[LanguageEffect]:
     found = []
-    for domain, cell, subset in product(DOMAINS, CELLS, ("all", "matched")):
+    for domain, measure, subset in product(DOMAINS, MEASURES, ("all", "matched")):
         with suppress(UnavailableError, CrashedError):
-            s = case.shared(TopologyAnalysis).separation(domain, cell, subset)
-            place = {"domain": domain, "subset": subset, **cell._asdict()}
+            s = case.shared(TopologyAnalysis).separation(domain, measure, subset)
+            place = {"domain": domain, "subset": subset, **measure._asdict()}
             found.append(LanguageEffect(**place, separation=s.estimate, z=s.z))
     return found
 
@@ -113,23 +113,23 @@ def _head_map(case: Case[TopologySettings]) -> HeadMap:
 
 
 def _table1(case: Case[TopologySettings]) -> list[BluesTest]:
-    tests = [("blues", cell, case.shared(BluesAnalysis).split(cell)) for cell in CELLS]
-    for (blue, name), cell in product(enumerate(TRIPLES), CELLS):
-        tests.append((name, cell, case.shared(BluesAnalysis).triples(blue, cell)))
-    return [BluesTest(test=name, **cell._asdict(), p=x.p, z=x.z) for name, cell, x in tests]
+    tests = [("blues", measure, case.shared(BluesAnalysis).split(measure)) for measure in MEASURES]
+    for (blue, name), measure in product(enumerate(TRIPLES), MEASURES):
+        tests.append((name, measure, case.shared(BluesAnalysis).triples(blue, measure)))
+    return [BluesTest(test=name, **measure._asdict(), p=x.p, z=x.z) for name, measure, x in tests]
 
 
 def _nulls(case: Case[TopologySettings]) -> list[Nulls]:
     sample = case.shared(TopologyAnalysis).sample("color", "matched")
     return [
         Nulls(
-            **cell._asdict(),
-            observed=sample.test(cell).observed,
-            free=_histogram(sample.test(cell)),
-            within_length=_histogram(sample.within_length(cell)[1]),
+            **measure._asdict(),
+            observed=sample.test(measure).observed,
+            free=_histogram(sample.test(measure)),
+            within_length=_histogram(sample.within_length(measure)[1]),
         )
-        for cell in CELLS
-        if np.isfinite(sample.test(cell).observed)
+        for measure in MEASURES
+        if np.isfinite(sample.test(measure).observed)
     ]
 
 

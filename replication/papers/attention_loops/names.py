@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from replication.corpus.words import load_word_list, word_list_files
-from replication.papers.attention_loops.published import Cell
+from replication.papers.attention_loops.published import Measure
 from replication.stats.effect import Effect
 
 SHAPES = ("components (H0)", "loops (H1)")  # by homology dimension
@@ -16,16 +16,16 @@ SUBSETS = {"all": "all lines", "matched": "lines matched for length"}
 _WORDS = {"color": "colour words", "adjective": "other adjectives"}
 
 
-def measure(cell: Cell) -> str:
-    return f"{SHAPES[cell.dim]}, {METRICS[cell.metric]}"
+def of_measure(measure: Measure) -> str:
+    return f"{SHAPES[measure.dim]}, {METRICS[measure.metric]}"
 
 
-def split(cell: Cell) -> str:
-    return f"The blues' distance minus the median of other Russian pairs: {measure(cell)}"
+def split(measure: Measure) -> str:
+    return f"The blues' distance minus the median of other Russian pairs: {of_measure(measure)}"
 
 
-def direct(cell: Cell) -> str:
-    return f"Separation (S) of the two blues: {measure(cell)}"
+def direct(measure: Measure) -> str:
+    return f"Separation (S) of the two blues: {of_measure(measure)}"
 
 
 def words(domain: str) -> str:

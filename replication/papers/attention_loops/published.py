@@ -15,7 +15,7 @@ DATA = Path(__file__).parent / "data"
 TEXT = read_toml(DATA / "text.toml")
 
 
-class Cell(NamedTuple):
+class Measure(NamedTuple):
     """A metric and a homology dimension."""
 
     metric: str
@@ -26,8 +26,8 @@ class Cell(NamedTuple):
 
 
 METRICS = ("wasserstein", "bottleneck")
-CELLS = tuple(Cell(metric, dim) for metric in METRICS for dim in (0, 1))
-H0, H1 = CELLS[0::2], CELLS[1::2]
+MEASURES = tuple(Measure(metric, dim) for metric in METRICS for dim in (0, 1))
+H0, H1 = MEASURES[0::2], MEASURES[1::2]
 TRIPLES = ("triples-siniy", "triples-goluboy")  # Table 1's rows for the first and second blue
 
 
@@ -42,20 +42,20 @@ def _row(name: str, **keys: object) -> Any:
     return rows[(rows[list(keys)] == pd.Series(keys)).all(axis=1)].iloc[0]
 
 
-def separation(domain: str, cell: Cell, subset: str) -> Value:
-    row = _row("topology-figure2", domain=domain, subset=subset, **cell._asdict())
+def separation(domain: str, measure: Measure, subset: str) -> Value:
+    row = _row("topology-figure2", domain=domain, subset=subset, **measure._asdict())
     value = None if pd.isna(row.separation) else row.separation
     return Value(value=value, n=row.n, z=row.z, p=row.p)
 
 
-def beta(domain: str, cell: Cell, subset: str, model: str = "full") -> Value:
-    row = _row("topology-regression", domain=domain, subset=subset, **cell._asdict())
-    lines = separation(domain, cell, subset).n
+def beta(domain: str, measure: Measure, subset: str, model: str = "full") -> Value:
+    row = _row("topology-regression", domain=domain, subset=subset, **measure._asdict())
+    lines = separation(domain, measure, subset).n
     return Value(value=row[f"beta_{model}"], p=row[f"p_{model}"], n=lines)
 
 
-def table1(test: str, cell: Cell) -> Value:
-    row = _row("topology-table1", test=test, **cell._asdict())
+def table1(test: str, measure: Measure) -> Value:
+    row = _row("topology-table1", test=test, **measure._asdict())
     return Value(z=row.z, p=row.p)
 
 
@@ -86,4 +86,4 @@ def fertility_gap(language: str) -> Value:
 
 
 def _colour_lines() -> int | None:
-    return separation("color", CELLS[0], "all").n
+    return separation("color", MEASURES[0], "all").n

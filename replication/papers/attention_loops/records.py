@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from replication._compute import Array
 from replication.interface.labels import WordLabel
-from replication.papers.attention_loops.published import CELLS, METRICS, Cell
+from replication.papers.attention_loops.published import MEASURES, METRICS, Measure
 from replication.suite.evidence.records import Record, expect, pairs_of
 from replication.suite.settings import MAX_MATRIX_LINES
 
@@ -40,12 +40,12 @@ class Contexts(Record):
         return self
 
     @property
-    def cells(self) -> list[Cell]:
-        return [cell for cell in CELLS if cell.dim >= 2 - self.distances.shape[1]]
+    def measures(self) -> list[Measure]:
+        return [measure for measure in MEASURES if measure.dim >= 2 - self.distances.shape[1]]
 
-    def condensed(self, cell: Cell) -> Array:
+    def condensed(self, measure: Measure) -> Array:
         # The dimensions are counted from the last, which is always H1.
-        distances: Array = self.distances[METRICS.index(cell.metric), cell.dim - 2]
+        distances: Array = self.distances[METRICS.index(measure.metric), measure.dim - 2]
         return distances
 
 

@@ -9,7 +9,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from replication._compute import Array
 from replication.errors import UnavailableError
-from replication.papers.attention_loops.published import Cell
+from replication.papers.attention_loops.published import Measure
 from replication.papers.attention_loops.records import Contexts
 from replication.papers.attention_loops.settings import MIN_MATCHED_LINES, TopologySettings
 from replication.stats.design import Design, Draws, Within, numbered
@@ -57,18 +57,18 @@ class Sample:
         self.language, self.word = numbered(self.languages), numbered(contexts.word[chosen])
         self.counts = contexts.counts[chosen]
         self.tokens, self.target_pieces = self.counts[:, 0], self.counts[:, 3]
-        self.distances: Callable[[Cell], Distances] = cache(self._distances)
+        self.distances: Callable[[Measure], Distances] = cache(self._distances)
 
-    def condensed(self, cell: Cell) -> Array:
-        whole = self._contexts.condensed(cell)
+    def condensed(self, measure: Measure) -> Array:
+        whole = self._contexts.condensed(measure)
         if self._chosen.all():
             return whole
         square = squareform(whole, checks=False)[np.ix_(self._chosen, self._chosen)]
         part: Array = squareform(square, checks=False)
         return part
 
-    def _distances(self, cell: Cell) -> Distances:
-        return Distances(self.condensed(cell))
+    def _distances(self, measure: Measure) -> Distances:
+        return Distances(self.condensed(measure))
 
 
 class Languages(Sample):
@@ -98,33 +98,33 @@ class Languages(Sample):
             if matched
             else Design(name, self.language, self.language, draws)
         )
-        self.separation = cache(lambda cell: self.design.separation(self.distances(cell)))
-        self.test = cache(lambda cell: self.design.test(self.distances(cell)))
-        self.centred = cache(lambda cell: self.by_length.separation(self.distances(cell)))
-        self.within_length: Callable[[Cell], tuple[Array, Permuted]] = cache(self._within_length)
-        self.fit: Callable[[Cell, RegressionModel], Fit] = cache(self._fit)
+        self.separation = cache(lambda measure: self.design.separation(self.distances(measure)))
+        self.test = cache(lambda measure: self.design.test(self.distances(measure)))
+        self.centred = cache(lambda measure: self.by_length.separation(self.distances(measure)))
+        self.within_length: Callable[[Measure], tuple[Array, Permuted]] = cache(self._within_length)
+        self.fit: Callable[[Measure, RegressionModel], Fit] = cache(self._fit)
         self.regression: Callable[[RegressionModel], Regression] = cache(self._regression)
 
     @cached_property
     def by_length(self) -> Within:
         return Within(self.design, self.tokens)
 
-    def beta(self, cell: Cell) -> Array:
-        return self.fit(cell, "full").beta
+    def beta(self, measure: Measure) -> Array:
+        return self.fit(measure, "full").beta
 
-    def fit_with(self, cell: Cell, controls: Sequence[Array]) -> Fit:
+    def fit_with(self, measure: Measure, controls: Sequence[Array]) -> Fit:
         """The full regression, with some condensed distances as further controls."""
         regression = Regression(
             [*self._predictors, *controls], self.design.resampling, self._orders
         )
-        return regression.fit(self.distances(cell))
+        return regression.fit(self.distances(measure))
 
-    def _within_length(self, cell: Cell) -> tuple[Array, Permuted]:
+    def _within_length(self, measure: Measure) -> tuple[Array, Permuted]:
         """S less its mean under shuffles within token count, and the test on those shuffles."""
-        return self.centred(cell), self.by_length.test(self.distances(cell))
+        return self.centred(measure), self.by_length.test(self.distances(measure))
 
-    def _fit(self, cell: Cell, model: RegressionModel) -> Fit:
-        return self.regression(model).fit(self.distances(cell))
+    def _fit(self, measure: Measure, model: RegressionModel) -> Fit:
+        return self.regression(model).fit(self.distances(measure))
 
     def _regression(self, model: RegressionModel) -> Regression:
         predictors = self._predictors if model == "full" else self._predictors[:2]

@@ -12,7 +12,7 @@ from replication.papers.attention_loops import names
 from replication.papers.attention_loops.blues import BluesAnalysis
 from replication.papers.attention_loops.effects import TopologyAnalysis
 from replication.papers.attention_loops.probes.rivals import share
-from replication.papers.attention_loops.published import CELLS, Cell
+from replication.papers.attention_loops.published import MEASURES, Measure
 from replication.papers.attention_loops.settings import TopologySettings
 from replication.stats.bootstrap import ratio
 from replication.stats.design import Within, numbered
@@ -39,12 +39,12 @@ class Sensitivity:
     def __init__(self, case: Case[TopologySettings]) -> None:
         self._blues, self._topology = case.shared(BluesAnalysis), case.shared(TopologyAnalysis)
         self._centred = cache(
-            lambda within, cell: within.separation(self._blues.both[0].distances(cell))
+            lambda within, measure: within.separation(self._blues.both[0].distances(measure))
         )
 
     @cached_property
     def at_equal_length(self) -> list[Measured]:
-        """All the blues' lines, shuffled within token count: a test for each of `CELLS`."""
+        """All the blues' lines, shuffled within token count: a test for each of `MEASURES`."""
         return self._tests(self._by_length, AT_EQUAL_LENGTH, "at equal length")
 
     @cached_property
@@ -54,41 +54,45 @@ class Sensitivity:
         name = "at equal length and equal pieces of the word"
         return self._tests(Within(design, strata), AT_EQUAL_PIECES, name)
 
-    def share_of_yardstick(self, cell: Cell) -> Effect:
-        ours = self._centred(self._by_length, cell)
-        gap = self._topology.among(YARDSTICK, "matched").centred(cell)
-        found = share(f"of the en, es gap, {cell}", ours, gap, len(self._blues.both[0].word))
+    def share_of_yardstick(self, measure: Measure) -> Effect:
+        ours = self._centred(self._by_length, measure)
+        gap = self._topology.among(YARDSTICK, "matched").centred(measure)
+        found = share(f"of the en, es gap, {measure}", ours, gap, len(self._blues.both[0].word))
         return found.called(
-            f"The blues' separation as a share of English against Spanish: {names.measure(cell)}"
+            f"The blues' separation as a share of English against Spanish:"
+            f" {names.of_measure(measure)}"
         )
 
-    def yardstick_as_the_blues(self, cell: Cell) -> Effect:
+    def yardstick_as_the_blues(self, measure: Measure) -> Effect:
         """English against Spanish, measured as the rule measures the blues: on all lines."""
         sample = self._topology.among(YARDSTICK, "all")
-        return sample.design.effect(f"{AS_THE_BLUES}, {cell}", sample.separation(cell)).called(
-            f"Separation (S) of English and Spanish on all lines: {names.measure(cell)}"
-        )
+        return sample.design.effect(
+            f"{AS_THE_BLUES}, {measure}", sample.separation(measure)
+        ).called(f"Separation (S) of English and Spanish on all lines: {names.of_measure(measure)}")
 
-    def findable(self, cell: Cell) -> Effect:
+    def findable(self, measure: Measure) -> Effect:
         """The gap that one test at .05 finds four times in five, over the mean distance."""
-        spread = self._blues.split_test(cell, self._blues.pair).null.std()
-        mean = self._blues.russian[0].distances(cell).mean
-        found = effect(f"{FINDABLE}, {cell}", (Z95 + norm.ppf(_POWER)) * spread / (mean or np.nan))
+        spread = self._blues.split_test(measure, self._blues.pair).null.std()
+        mean = self._blues.russian[0].distances(measure).mean
+        found = effect(
+            f"{FINDABLE}, {measure}", (Z95 + norm.ppf(_POWER)) * spread / (mean or np.nan)
+        )
         return found.called(
             "Smallest gap that the paper's test can find, over the mean distance: "
-            f"{names.measure(cell)}"
+            f"{names.of_measure(measure)}"
         )
 
-    def rank(self, cell: Cell) -> Effect:
+    def rank(self, measure: Measure) -> Effect:
         """Among all pairs of Russian words, on the main sample. 1 is the most separated."""
-        square = squareform(self._blues.russian[0].condensed(cell), checks=False)
+        square = squareform(self._blues.russian[0].condensed(measure), checks=False)
         each = np.array([_centred(square[at], same, chance) for at, same, chance in self._pairs])
         ours = each[self._blues.pair]
         found = effect(
-            f"rank of the blues, {cell}", 1 + (each > ours).sum() if np.isfinite(ours) else np.nan
+            f"rank of the blues, {measure}",
+            1 + (each > ours).sum() if np.isfinite(ours) else np.nan,
         )
         return found.called(
-            f"The blues' rank among {len(each)} Russian pairs: {names.measure(cell)}"
+            f"The blues' rank among {len(each)} Russian pairs: {names.of_measure(measure)}"
         )
 
     @cached_property
@@ -111,11 +115,11 @@ class Sensitivity:
         return with_holm(
             [
                 design.effect(
-                    f"{key}, {cell}",
-                    self._centred(within, cell),
-                    within.test(sample.distances(cell)),
-                ).called(f"Separation (S) of the two blues {name}: {names.measure(cell)}")
-                for cell in CELLS
+                    f"{key}, {measure}",
+                    self._centred(within, measure),
+                    within.test(sample.distances(measure)),
+                ).called(f"Separation (S) of the two blues {name}: {names.of_measure(measure)}")
+                for measure in MEASURES
             ]
         )
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from replication.papers.attention_loops import names
-from replication.papers.attention_loops.beside import FURTHER, KEPT
 from replication.papers.attention_loops.effects import WITHIN_LENGTH
 from replication.papers.attention_loops.probes.rivals import SHARE
 from replication.papers.attention_loops.sensitivity import (
@@ -13,6 +12,7 @@ from replication.papers.attention_loops.sensitivity import (
     FINDABLE,
     differing,
 )
+from replication.papers.attention_loops.side_checks import FURTHER, KEPT
 from replication.suite.schema import Measured, Result
 from replication.suite.wording import estimates
 

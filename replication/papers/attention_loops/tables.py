@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from scipy.spatial.distance import squareform
 
-from replication.papers.attention_loops.published import Cell
+from replication.papers.attention_loops.published import Measure
 from replication.papers.attention_loops.records import Contexts
 from replication.papers.attention_loops.settings import TopologySettings
 from replication.suite.judging.case import Case
@@ -17,17 +17,17 @@ def labelled_distances(
     case: Case[TopologySettings],
 ) -> dict[tuple[str, str, int], Callable[[], Any]]:
     return {
-        (name, *cell): partial(_matrix, part, cell)
+        (name, *measure): partial(_matrix, part, measure)
         for name, part in case.evidence.parts.items()
         if isinstance(part, Contexts)
-        for cell in part.cells
+        for measure in part.measures
     }
 
 
-def _matrix(contexts: Contexts, cell: Cell) -> pd.DataFrame:
+def _matrix(contexts: Contexts, measure: Measure) -> pd.DataFrame:
     """Format 1 recorded no ids, so there a line has its row number in their place."""
     words = [contexts.words[at] for at in contexts.word]
     ids = range(len(words)) if contexts.ids is None else [f"{x:016x}" for x in contexts.ids]
     labels = [(w.language, w.concept, w.lemma, line) for w, line in zip(words, ids, strict=True)]
     index = pd.MultiIndex.from_tuples(labels, names=["language", "concept", "word", "id"])
-    return pd.DataFrame(squareform(contexts.condensed(cell), checks=False), index, index)
+    return pd.DataFrame(squareform(contexts.condensed(measure), checks=False), index, index)

@@ -9,7 +9,7 @@ from replication.errors import UnavailableError
 from replication.papers.attention_loops import names
 from replication.papers.attention_loops.blues import BluesAnalysis
 from replication.papers.attention_loops.effects import DOMAINS, TopologyAnalysis
-from replication.papers.attention_loops.published import CELLS, H1, Cell
+from replication.papers.attention_loops.published import H1, MEASURES, Measure
 from replication.papers.attention_loops.records import Contexts
 from replication.papers.attention_loops.settings import CONTROL, TopologySettings
 from replication.papers.attention_loops.study import TopologyStudy
@@ -60,8 +60,8 @@ def _vary(run: Run[TopologySettings], choice: Choice) -> dict[str, Any]:
     case: Case[TopologySettings] = Case(run.paper, evidence, run.profile)
     topology = TopologyAnalysis(case)
     effects: dict[str, Callable[[], Effect]] = {
-        _beta_key(domain, cell, "matched"): partial(topology.beta, domain, cell, "matched")
-        for domain, cell in product(DOMAINS, H1)
+        _beta_key(domain, measure, "matched"): partial(topology.beta, domain, measure, "matched")
+        for domain, measure in product(DOMAINS, H1)
     }
     others = blues_effects(BluesAnalysis(case)) if with_blues else {}
     return {"effects": recorded(run, evidence.model_dump(), effects | others)}
@@ -70,11 +70,15 @@ def _vary(run: Run[TopologySettings], choice: Choice) -> dict[str, Any]:
 def blues_effects(blues: BluesAnalysis) -> dict[str, Callable[[], Effect]]:
     """What the blues' rule reads, by the keys under which it is recorded."""
     tests = {"split": blues.split, "direct": blues.direct}
-    return {f"{name}({cell})": partial(tests[name], cell) for cell in CELLS for name in tests}
+    return {
+        f"{name}({measure})": partial(tests[name], measure)
+        for measure in MEASURES
+        for name in tests
+    }
 
 
-def _beta_key(domain: str, cell: Cell, subset: str) -> str:
-    return f"beta({domain}, {cell}, {subset})"
+def _beta_key(domain: str, measure: Measure, subset: str) -> str:
+    return f"beta({domain}, {measure}, {subset})"
 
 
 class RecordedContexts:
@@ -83,11 +87,11 @@ class RecordedContexts:
     def __init__(self, variant: Variant) -> None:
         self._variant = variant
 
-    def beta(self, domain: str, cell: Cell, subset: str) -> Effect:
-        return self._variant.effect(_beta_key(domain, cell, subset))
+    def beta(self, domain: str, measure: Measure, subset: str) -> Effect:
+        return self._variant.effect(_beta_key(domain, measure, subset))
 
-    def split(self, cell: Cell) -> Effect:
-        return self._variant.effect(f"split({cell})").called(names.split(cell))
+    def split(self, measure: Measure) -> Effect:
+        return self._variant.effect(f"split({measure})").called(names.split(measure))
 
-    def direct(self, cell: Cell) -> Effect:
-        return self._variant.effect(f"direct({cell})").called(names.direct(cell))
+    def direct(self, measure: Measure) -> Effect:
+        return self._variant.effect(f"direct({measure})").called(names.direct(measure))

@@ -1,14 +1,9 @@
 """Phrases that several of the geometry study's sentences use."""
 
 import math
-from collections.abc import Sequence
 
 from replication.stats.effect import Effect
 from replication.suite.wording import number
-
-
-def listed(items: Sequence[str], last: str = "and") -> str:
-    return f" {last} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
 def percent(share: float | None) -> str:

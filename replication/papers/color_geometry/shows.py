@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from replication.papers.color_geometry import stand_ins
 from replication.papers.color_geometry.effects import OVER_CONCEPTS, OVER_LANGUAGES
-from replication.papers.color_geometry.phrases import listed, percent
+from replication.papers.color_geometry.phrases import percent
 from replication.papers.color_geometry.probes.comparison import SHARE
 from replication.suite.schema import Result
-from replication.suite.wording import number, span
+from replication.suite.wording import listed, number, span
 
 
 class Reading(NamedTuple):

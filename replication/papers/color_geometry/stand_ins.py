@@ -8,7 +8,6 @@ from scipy.spatial.distance import squareform
 from replication._compute import Array
 from replication.errors import UnavailableError
 from replication.papers.color_geometry.effects import GridAnalysis
-from replication.papers.color_geometry.phrases import listed
 from replication.papers.color_geometry.records import Geometry
 from replication.papers.color_geometry.settings import GeometrySettings
 from replication.stats.correlation import ranks
@@ -17,7 +16,7 @@ from replication.stats.seeds import generator
 from replication.suite.judging.case import Case
 from replication.suite.judging.finding import Finding
 from replication.suite.paper import VARIANTS
-from replication.suite.wording import number, span
+from replication.suite.wording import listed, number, span
 
 SPELLING, PIECES, SCRAMBLED = "spelling alone", "piece counts alone", "scrambled concepts"
 STAND_INS = (SPELLING, PIECES, SCRAMBLED)

@@ -14,8 +14,8 @@ from replication.suite.registry import find
 Check = Callable[..., None]
 
 
-def claim(name: str, *beside: Check) -> Callable[[Check], Check]:
-    """The function applies the rule to its `finding`. Each of `beside` then adds to the report.
+def claim(name: str, *side_checks: Check) -> Callable[[Check], Check]:
+    """The function applies the rule to its `finding`. The `side_checks` then add to the report.
 
     Their other parameters are filled in by annotation: a `Case` with the paper's evidence, and any
     other class with the one instance of it that is made from that case.
@@ -25,7 +25,7 @@ def claim(name: str, *beside: Check) -> Callable[[Check], Check]:
     def decorate(rule: Check) -> Check:
         def test(finding: Finding, case: Case[Any]) -> None:
             _call(rule, finding, case)
-            for check in beside:
+            for check in side_checks:
                 try:
                     _call(check, finding, case)
                 except UnavailableError as error:

@@ -30,7 +30,7 @@ def _metric(metric: str, effects: list[LanguageEffect]) -> canvas.Panel:
         axes.text(0, first + 0.1, heading, weight="bold", va="center")
         for row, (dim, subset) in enumerate(bars, first + 1):
             z = ours.get((domain, dim, subset))
-            theirs = published.separation(domain, published.Cell(metric, dim), subset).z
+            theirs = published.separation(domain, published.Measure(metric, dim), subset).z
             name = f"H{dim}, {_SUBSETS[subset]}"
             canvas.row_label(axes, row, name, size=8)
             axes.barh(row - 0.2, z or 0, 0.36, color=canvas.OURS)

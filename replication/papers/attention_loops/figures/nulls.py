@@ -3,7 +3,7 @@
 import numpy as np
 
 from replication.papers.attention_loops.exhibits import Nulls
-from replication.papers.attention_loops.published import Cell
+from replication.papers.attention_loops.published import Measure
 from replication.report.figures import canvas
 from replication.suite import wording
 
@@ -31,4 +31,4 @@ def _cell(nulls: Nulls) -> canvas.Panel:
         told.append(f"{name}: z = {wording.z_value(null.z)}")
         axes.text(0, row - 0.27, told[-1], transform=axes.get_yaxis_transform())
     alt = f"Two histograms, and the observed {wording.number(nulls.observed)}. {'. '.join(told)}."
-    return canvas.panel(figure, str(Cell(nulls.metric, nulls.dim)), alt)
+    return canvas.panel(figure, str(Measure(nulls.metric, nulls.dim)), alt)

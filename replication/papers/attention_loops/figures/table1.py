@@ -14,19 +14,19 @@ _TESTS = {
 
 
 def rows(tests: list[BluesTest]) -> dict[str, dict[str, list[Value]]]:
-    """By test and then by whose they are, the values in the order of `published.CELLS`."""
+    """By test and then by whose they are, the values in the order of `published.MEASURES`."""
     ours = {(x.test, x.metric, x.dim): Value(p=x.p, z=x.z) for x in tests}
     return {
         name: {
-            "ours": [ours.get((test, *cell), Value()) for cell in published.CELLS],
-            "published": [published.table1(test, cell) for cell in published.CELLS],
+            "ours": [ours.get((test, *measure), Value()) for measure in published.MEASURES],
+            "published": [published.table1(test, measure) for measure in published.MEASURES],
         }
         for test, name in _TESTS.items()
     }
 
 
 def table(tests: list[BluesTest]) -> list[list[str]]:
-    found = [["Test", *map(str, published.CELLS)]]
+    found = [["Test", *map(str, published.MEASURES)]]
     for test, sides in rows(tests).items():
         found += [[f"{test}, {whose}", *map(_cell, values)] for whose, values in sides.items()]
     return found

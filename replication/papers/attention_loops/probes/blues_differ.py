@@ -3,7 +3,7 @@
 from replication.errors import UnavailableError
 from replication.papers.attention_loops import names
 from replication.papers.attention_loops.blues import BluesAnalysis
-from replication.papers.attention_loops.published import CELLS, H1
+from replication.papers.attention_loops.published import H1, MEASURES
 from replication.papers.attention_loops.sensitivity import Sensitivity, differing
 from replication.stats.effect import ALPHA, Effect
 from replication.suite.judging.finding import Finding
@@ -29,7 +29,7 @@ def describe(sensitivity: Sensitivity, blues: BluesAnalysis, finding: Finding) -
     count = f"{len(differing(tests))} of {len(tests)} measures"
     finding.ours = (
         f"they differ in {count}; in loops (H1), S "
-        f"{span([x for x, cell in zip(tests, CELLS, strict=True) if cell in H1])}"
+        f"{span([x for x, measure in zip(tests, MEASURES, strict=True) if measure in H1])}"
     )
     sample = blues.both[0]
     pieces = [
@@ -40,7 +40,8 @@ def describe(sensitivity: Sensitivity, blues: BluesAnalysis, finding: Finding) -
         f"{len(differing(held))} with the word's own number of pieces held too (z {zs(held)})."
     )
     ranks = [
-        f"{finding.show(sensitivity.rank(cell)).estimate or '–'}".removesuffix(".0") for cell in H1
+        f"{finding.show(sensitivity.rank(measure)).estimate or '–'}".removesuffix(".0")
+        for measure in H1
     ]
     finding.notes += [
         f"The mean number of pieces is {names.listed(pieces)}. Holding it fixed leaves fewer lines "
@@ -51,7 +52,7 @@ def describe(sensitivity: Sensitivity, blues: BluesAnalysis, finding: Finding) -
 
 
 def size(sensitivity: Sensitivity, finding: Finding) -> None:
-    first, second = (finding.show(sensitivity.share_of_yardstick(cell)) for cell in H1)
+    first, second = (finding.show(sensitivity.share_of_yardstick(measure)) for measure in H1)
     if first.estimate is not None:
         finding.share += (
             f" In loops their gap is {names.percent_with_interval(first)} of that between English "

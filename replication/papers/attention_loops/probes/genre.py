@@ -7,7 +7,7 @@ from replication.errors import UnavailableError
 from replication.interface.lines import Lines
 from replication.papers.attention_loops import names
 from replication.papers.attention_loops.probes.rivals import Label, Probe, Rival, tell
-from replication.papers.attention_loops.published import H1, Cell
+from replication.papers.attention_loops.published import H1, Measure
 from replication.papers.attention_loops.records import Contexts, Loops
 from replication.papers.attention_loops.sample import Languages
 from replication.papers.attention_loops.settings import TopologySettings
@@ -54,7 +54,7 @@ PART = Part("genre", list[Loops], _genres, lambda _: [Input(), Input("second_cor
 
 
 class Genres(Probe):
-    def between_corpora(self, cell: Cell) -> list[Rival]:
+    def between_corpora(self, measure: Measure) -> list[Rival]:
         found = []
         for code, sample in self.samples.items():
             name = names.language(code)
@@ -63,7 +63,9 @@ class Genres(Probe):
                 f"of two corpora of {name}",
                 f"Two genres of {name}",
             )
-            found.append(self.rival(cell, label, sample.within_length(cell), len(sample.language)))
+            found.append(
+                self.rival(measure, label, sample.within_length(measure), len(sample.language))
+            )
         return found
 
     @cached_property
@@ -74,7 +76,7 @@ class Genres(Probe):
 
 
 def describe(genres: Genres, finding: Finding) -> None:
-    by_language = list(zip(*(genres.between_corpora(cell) for cell in H1), strict=True))
+    by_language = list(zip(*(genres.between_corpora(measure) for measure in H1), strict=True))
     sentences = [
         f"Two genres of {names.language(code)} differ in loops {{}} as much as the languages do"
         for code in genres.samples
@@ -93,7 +95,9 @@ def _pairs_of_languages(genres: Genres, finding: Finding, rivals: list[Rival]) -
     """Two genres are two groups, so a pair of languages is the like comparison."""
     pairs = {}
     for pair in combinations(genres.main.codes, 2):
-        wasserstein, bottleneck = (genres.topology.separation_among(pair, cell) for cell in H1)
+        wasserstein, bottleneck = (
+            genres.topology.separation_among(pair, measure) for measure in H1
+        )
         pairs[names.languages(pair)] = finding.show(wasserstein, rival=names.languages(pair))
         finding.show(bottleneck)
     each = "; ".join(f"{name} {span([s])}" for name, s in pairs.items())

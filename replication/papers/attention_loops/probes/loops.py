@@ -4,7 +4,7 @@ from functools import cached_property
 
 from replication._compute import Array
 from replication.papers.attention_loops.probes.rivals import Label, Probe, Rival, tell
-from replication.papers.attention_loops.published import H1, Cell
+from replication.papers.attention_loops.published import H1, Measure
 from replication.papers.attention_loops.records import Entropy
 from replication.papers.attention_loops.settings import TopologySettings
 from replication.papers.attention_loops.study import TopologyStudy
@@ -26,13 +26,13 @@ PART = Part("entropy", Entropy, _entropy)
 
 
 class Summaries(Probe):
-    def components(self, cell: Cell) -> Rival:
+    def components(self, measure: Measure) -> Rival:
         label = Label("in H0", "by components (H0)", "Components, not loops")
-        return self.rival(cell, label, self.main.within_length(Cell(cell.metric, 0)))
+        return self.rival(measure, label, self.main.within_length(Measure(measure.metric, 0)))
 
-    def entropy(self, cell: Cell) -> Rival:
+    def entropy(self, measure: Measure) -> Rival:
         label = Label("in attention entropy", "by attention entropy", "Entropy, not loops")
-        return self.rival(cell, label, self._entropy)
+        return self.rival(measure, label, self._entropy)
 
     @cached_property
     def _entropy(self) -> tuple[Array, Permuted]:

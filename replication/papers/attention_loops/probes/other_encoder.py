@@ -2,7 +2,7 @@
 
 from replication.errors import UnavailableError
 from replication.papers.attention_loops.probes.rivals import Label, Probe, Rival, tell
-from replication.papers.attention_loops.published import H1, Cell
+from replication.papers.attention_loops.published import H1, Measure
 from replication.papers.attention_loops.records import Contexts, Loops
 from replication.papers.attention_loops.settings import TopologySettings
 from replication.papers.attention_loops.study import TopologyStudy
@@ -29,13 +29,13 @@ PART = Part(
 
 
 class OtherEncoder(Probe):
-    def loops(self, cell: Cell) -> Rival:
+    def loops(self, measure: Measure) -> Rival:
         name, sample = (
             self.case.settings.other_encoder,
             self.topology.sample("other_encoder", "matched"),
         )
         label = Label("in the other encoder", f"in {name}", f"Another encoder, {name}")
-        return self.rival(cell, label, sample.within_length(cell), len(sample.language))
+        return self.rival(measure, label, sample.within_length(measure), len(sample.language))
 
 
 def describe(other: OtherEncoder, finding: Finding) -> None:
@@ -44,4 +44,4 @@ def describe(other: OtherEncoder, finding: Finding) -> None:
         f"In {settings.other_encoder}, the difference in loops is {{}} of that in "
         f"{settings.encoder}"
     )
-    tell(finding, (sentence, [other.loops(cell) for cell in H1]))
+    tell(finding, (sentence, [other.loops(measure) for measure in H1]))

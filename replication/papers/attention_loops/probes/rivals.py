@@ -10,7 +10,7 @@ from typing import NamedTuple
 from replication._compute import Array
 from replication.papers.attention_loops import names
 from replication.papers.attention_loops.effects import TopologyAnalysis
-from replication.papers.attention_loops.published import Cell
+from replication.papers.attention_loops.published import Measure
 from replication.papers.attention_loops.sample import Languages
 from replication.papers.attention_loops.settings import TopologySettings
 from replication.stats.bootstrap import estimate_and_se, ratio
@@ -30,7 +30,7 @@ class Label(NamedTuple):
 
 
 class Rival(NamedTuple):
-    cell: Cell
+    measure: Measure
     label: Label
     own: Effect  # the S between languages, which is to be explained
     s: Effect
@@ -50,7 +50,7 @@ class Probe:
 
     def rival(
         self,
-        cell: Cell,
+        measure: Measure,
         label: Label,
         found: tuple[Array, Permuted],
         lines: int | None = None,
@@ -58,21 +58,21 @@ class Probe:
     ) -> Rival:
         """`found` is the rival's S and its test. `languages` narrows the S to explain."""
         (s, test), main = found, self.topology.among(languages, "matched")
-        own, by = main.centred(cell), names.METRICS[cell.metric]
+        own, by = main.centred(measure), names.METRICS[measure.metric]
         lines = lines or len(main.language)
         return Rival(
-            cell,
+            measure,
             label,
-            self.topology.separation_within_length("color", cell)
+            self.topology.separation_within_length("color", measure)
             if main is self.main
-            else self.topology.separation_among(languages, cell),
-            effect(f"S {label.key}, beside {cell}", *estimate_and_se(s), lines, test).called(
+            else self.topology.separation_among(languages, measure),
+            effect(f"S {label.key}, beside {measure}", *estimate_and_se(s), lines, test).called(
                 f"Separation (S) {label.name}, {by}"
             ),
-            main.design.effect(f"S({cell}) − S {label.key}", own - s).called(
+            main.design.effect(f"S({measure}) − S {label.key}", own - s).called(
                 f"Separation of languages by loops, minus that {label.name}, {by}"
             ),
-            share(f"{label.key}, {cell}", s, own, lines).called(
+            share(f"{label.key}, {measure}", s, own, lines).called(
                 f"Separation {label.name}, as a share of that of languages by loops, {by}"
             ),
         )
@@ -102,7 +102,7 @@ def _show(finding: Finding, rival: Rival) -> None:
     keys = [each.key for each in finding.effects]
     if rival.own.key not in keys:
         finding.show(rival.own)
-    drawn = rival.label.short if rival.cell.metric == "wasserstein" else None
+    drawn = rival.label.short if rival.measure.metric == "wasserstein" else None
     if rival.s.key in keys:  # it is the rule's own part
         at = keys.index(rival.s.key)
         finding.effects[at] = finding.effects[at].model_copy(update={"rival": drawn})
@@ -122,9 +122,9 @@ def _sentence(template: str, rivals: Sequence[Rival]) -> str:
         )
     first, *others = known
     metrics = [
-        names.METRICS[first.cell.metric],
+        names.METRICS[first.measure.metric],
         *(
-            f"{names.percent_with_interval(x.share)} by {names.METRICS[x.cell.metric]}"
+            f"{names.percent_with_interval(x.share)} by {names.METRICS[x.measure.metric]}"
             for x in others
         ),
     ]

@@ -11,7 +11,7 @@ from replication.interface.labels import WordLabel
 from replication.interface.lines import Lines
 from replication.papers.attention_loops import names
 from replication.papers.attention_loops.probes.rivals import Label, Probe, Rival, tell
-from replication.papers.attention_loops.published import H1, METRICS, Cell
+from replication.papers.attention_loops.published import H1, METRICS, Measure
 from replication.papers.attention_loops.records import Translations
 from replication.papers.attention_loops.settings import MIN_MATCHED_LINES, TopologySettings
 from replication.papers.attention_loops.study import TopologyStudy, line_ids
@@ -81,12 +81,14 @@ PART = Part("translations", Translations, _translations, _reads)
 
 
 class SameContent(Probe):
-    def translations(self, cell: Cell) -> Rival:
+    def translations(self, measure: Measure) -> Rival:
         record, label = (
             self.record,
             Label("between translations", "of translations", "Translations"),
         )
-        return self.rival(cell, label, self._found[cell.metric], record.tokens.size, self._shared)
+        return self.rival(
+            measure, label, self._found[measure.metric], record.tokens.size, self._shared
+        )
 
     @property
     def record(self) -> Translations:
@@ -111,7 +113,7 @@ class SameContent(Probe):
 
 def describe(same: SameContent, finding: Finding) -> None:
     sentence = "Between translations, the difference in loops is {} of that in the main sample"
-    tell(finding, (sentence, [same.translations(cell) for cell in H1]))
+    tell(finding, (sentence, [same.translations(measure) for measure in H1]))
     record = same.record
     means = zip(record.languages, record.tokens.mean(1), strict=True)
     lengths = names.listed([f"{mean:.1f} in {names.language(code)}" for code, mean in means])

@@ -2,7 +2,7 @@
 
 from replication.papers.attention_loops.blues import LANGUAGE, BluesAnalysis
 from replication.papers.attention_loops.probes.rivals import Label, Probe, Rival, tell
-from replication.papers.attention_loops.published import H1, Cell
+from replication.papers.attention_loops.published import H1, Measure
 from replication.papers.attention_loops.records import Contexts, Loops
 from replication.papers.attention_loops.settings import TopologySettings
 from replication.papers.attention_loops.study import TopologyStudy
@@ -52,13 +52,13 @@ PARTS = [
 
 
 class Training(Probe):
-    def untrained(self, cell: Cell) -> Rival:
+    def untrained(self, measure: Measure) -> Rival:
         label = Label("with random weights", "with random weights", "Untrained network")
         return self.rival(
-            cell, label, self.topology.sample("untrained", "matched").within_length(cell)
+            measure, label, self.topology.sample("untrained", "matched").within_length(measure)
         )
 
 
 def describe(training: Training, finding: Finding) -> None:
     sentence = "With random weights, {} of the difference in loops remains"
-    tell(finding, (sentence, [training.untrained(cell) for cell in H1]))
+    tell(finding, (sentence, [training.untrained(measure) for measure in H1]))

@@ -5,7 +5,7 @@ from replication.interface.labels import WordLabel
 from replication.interface.lines import Lines
 from replication.papers.attention_loops import names
 from replication.papers.attention_loops.probes.rivals import Label, Probe, Rival, share, tell
-from replication.papers.attention_loops.published import H1, Cell
+from replication.papers.attention_loops.published import H1, Measure
 from replication.papers.attention_loops.records import Contexts
 from replication.papers.attention_loops.settings import TopologySettings
 from replication.papers.attention_loops.study import TopologyStudy
@@ -30,30 +30,30 @@ PART = Part("shuffled", Contexts, _shuffled, lambda _: [Input(note="with their w
 
 
 class WordOrder(Probe):
-    def shuffled(self, cell: Cell) -> Rival:
+    def shuffled(self, measure: Measure) -> Rival:
         label = Label("with the words shuffled", "with the words shuffled", "Words shuffled")
         return self.rival(
-            cell, label, self.topology.sample("shuffled", "matched").within_length(cell)
+            measure, label, self.topology.sample("shuffled", "matched").within_length(measure)
         )
 
-    def kept_beta(self, cell: Cell) -> Effect:
+    def kept_beta(self, measure: Measure) -> Effect:
         """The same share, measured by the regression that the paper's claim rests on."""
         real, shuffled = (
-            self.topology.sample(x, "matched").beta(cell) for x in ("color", "shuffled")
+            self.topology.sample(x, "matched").beta(measure) for x in ("color", "shuffled")
         )
         kept = share(
-            f"of β with the words shuffled, {cell}", shuffled, real, len(self.main.language)
+            f"of β with the words shuffled, {measure}", shuffled, real, len(self.main.language)
         )
         return kept.called(
             "Share of the language coefficient (β) left with the words shuffled, "
-            f"{names.METRICS[cell.metric]}"
+            f"{names.METRICS[measure.metric]}"
         )
 
 
 def describe(order: WordOrder, finding: Finding) -> None:
     sentence = "With the words of each line shuffled, {} of the difference in loops remains"
-    tell(finding, (sentence, [order.shuffled(cell) for cell in H1]))
-    kept = [finding.show(order.kept_beta(cell)) for cell in H1]
+    tell(finding, (sentence, [order.shuffled(measure) for measure in H1]))
+    kept = [finding.show(order.kept_beta(measure)) for measure in H1]
     if all(each.estimate is not None for each in kept):
         shares = " and ".join(map(names.percent_with_interval, kept))
         finding.share += f" Measured by the regression coefficient β, the shares are {shares}."

@@ -86,7 +86,7 @@ class Adjectives(Comparison):
         return resampled("that difference, with its interval over concepts", lead)
 
 
-def beside(adjectives: Adjectives, finding: Finding) -> None:
+def side_checks(adjectives: Adjectives, finding: Finding) -> None:
     adjectives.tell(finding, "Other adjectives give {} of the effect that colour words give")
     (color_same, color_other), (same, other) = (
         show_terms(

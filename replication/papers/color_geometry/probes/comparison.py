@@ -1,13 +1,13 @@
 """An effect to be explained, set beside the same effect with one thing changed."""
 
 from replication._compute import Array
-from replication.papers.color_geometry.phrases import hits, listed, percent, percent_interval
+from replication.papers.color_geometry.phrases import hits, percent, percent_interval
 from replication.papers.color_geometry.probes.records import Reading, Rival, Sampled, Terms
 from replication.stats.effect import Effect
 from replication.stats.shares import resampled, share
 from replication.suite.judging import rules
 from replication.suite.judging.finding import Finding, half
-from replication.suite.wording import number, span
+from replication.suite.wording import listed, number, span
 
 SHARE = "the second Δ as a share of the first"  # the key by which "What it shows" finds it
 

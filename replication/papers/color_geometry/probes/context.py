@@ -44,6 +44,6 @@ class Alone(RivalComparison):
         super().__init__(case.need(PART.name), "with each word read alone")
 
 
-def beside(alone: Alone, finding: Finding) -> None:
+def side_checks(alone: Alone, finding: Finding) -> None:
     alone.tell(finding, "With each word read alone, {} of the effect remains", "No context")
     alone.tell_more(finding, alone.disjoint.lost())

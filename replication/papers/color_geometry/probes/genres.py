@@ -126,7 +126,7 @@ class AcrossGenres(Comparison):
         super().__init__(data.within.advantage, data.across.advantage, data.size, *labels)
 
 
-def beside(genres: AcrossGenres, finding: Finding) -> None:
+def side_checks(genres: AcrossGenres, finding: Finding) -> None:
     data = genres.data
     genres.tell(finding, "Across the two corpora, {} of the effect remains", "Another genre")
     show_terms(finding, data.within, "within one corpus", data.size)

@@ -42,7 +42,7 @@ class HumanColour(Likeness):
         super().__init__(data, human_rdm(BRITISH, data.concepts), case.seed, case.permutations)
 
 
-def beside(people: HumanColour, finding: Finding) -> None:
+def side_checks(people: HumanColour, finding: Finding) -> None:
     """Greek speakers are the positive control: the test must find that their colours match."""
     (rho,) = finding.parts
     greek = human_rdm(GREEK, people.model.concepts).distances[None]

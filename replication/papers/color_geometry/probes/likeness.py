@@ -5,7 +5,6 @@ from scipy.spatial.distance import squareform
 
 from replication._compute import Array
 from replication.papers.color_geometry.effects import CONCEPT_RESAMPLES
-from replication.papers.color_geometry.phrases import listed
 from replication.papers.color_geometry.probes.records import ModelRdm
 from replication.papers.color_geometry.records import Geometry
 from replication.stats.concepts import spearman_over_concepts
@@ -14,7 +13,7 @@ from replication.stats.effect import Effect
 from replication.stats.seeds import generator
 from replication.stats.shares import resampled
 from replication.suite.judging.finding import Finding
-from replication.suite.wording import number, p_value, span
+from replication.suite.wording import listed, number, p_value, span
 
 FLOOR = 0.2
 

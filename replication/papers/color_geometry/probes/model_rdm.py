@@ -38,7 +38,7 @@ class OwnModel(Likeness):
         super().__init__(case.need("grid"), case.need(PART.name), case.seed, case.permutations)
 
 
-def beside(own: OwnModel, finding: Finding) -> None:
+def side_checks(own: OwnModel, finding: Finding) -> None:
     (rho,) = finding.parts
     own.tell(finding)
     finding.share = (

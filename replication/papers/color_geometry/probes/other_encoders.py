@@ -1,7 +1,6 @@
 """Does the geometry hold for encoders that the paper did not use?"""
 
 from replication.errors import InputError, UnavailableError
-from replication.papers.color_geometry.phrases import listed
 from replication.papers.color_geometry.probes.comparison import RivalComparison
 from replication.papers.color_geometry.probes.readings import against
 from replication.papers.color_geometry.probes.records import Rival
@@ -11,6 +10,7 @@ from replication.suite.computing.run import Run
 from replication.suite.judging.case import Case
 from replication.suite.judging.finding import Finding
 from replication.suite.paper import Input, Part
+from replication.suite.wording import listed
 
 
 def check(run: Run[GeometrySettings]) -> None:
@@ -48,7 +48,7 @@ class OtherEncoders(RivalComparison):
         super().__init__(case.need(PART.name), "in the other encoders")
 
 
-def beside(others: OtherEncoders, finding: Finding) -> None:
+def side_checks(others: OtherEncoders, finding: Finding) -> None:
     own, theirs = others.data.own.encoders, others.data.rival.encoders
     sentence = "The other encoders give {} of the effect that this run's own give"
     others.tell(finding, sentence, "Other encoders")

@@ -23,5 +23,5 @@ class BeyondForm(Comparison):
         return self._geometry.advantage_beyond_form()
 
 
-def beside(form: BeyondForm, finding: Finding) -> None:
+def side_checks(form: BeyondForm, finding: Finding) -> None:
     form.tell(finding, "With spelling and piece counts taken out, {} of the effect remains")

@@ -33,7 +33,7 @@ class Untrained(RivalComparison):
         super().__init__(case.need(PART.name), "with random weights")
 
 
-def beside(untrained: Untrained, finding: Finding) -> None:
+def side_checks(untrained: Untrained, finding: Finding) -> None:
     untrained.tell(finding, "With random weights, {} of the effect remains", "Untrained encoders")
     untrained.tell_more(finding, untrained.disjoint.lost())
     finding.notes.append("Each encoder has one draw of random weights; the interval is over lines.")

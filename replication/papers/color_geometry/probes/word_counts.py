@@ -106,7 +106,7 @@ class WordCounts(Comparison):
         super().__init__(data.encoders.advantage, data.counts.advantage, data.size, *labels)
 
 
-def beside(counts: WordCounts, finding: Finding) -> None:
+def side_checks(counts: WordCounts, finding: Finding) -> None:
     data = counts.data
     counts.tell(finding, "Plain word counts, with no network, give {} of the effect", "Word counts")
     show_terms(finding, data.encoders, "for the encoders", data.size)

@@ -5,7 +5,7 @@ from itertools import product
 from replication.papers.attention_loops import names, published
 from replication.papers.attention_loops.effects import DOMAINS, TopologyAnalysis
 from replication.papers.attention_loops.probes.rivals import share
-from replication.papers.attention_loops.published import CELLS, H0, H1, Cell
+from replication.papers.attention_loops.published import H0, H1, MEASURES, Measure
 from replication.papers.attention_loops.sample import PREDICTORS
 from replication.suite.judging import rules
 from replication.suite.judging.finding import Finding, half_of
@@ -35,13 +35,16 @@ def not_color_specific(topology: TopologyAnalysis, finding: Finding) -> None:
     finding.ours = f"in loops (H1), S for colours minus S for adjectives {span(finding.parts[-2:])}"
     _matched_h0(topology, finding, "adjective")
     _within_length(topology, finding, "adjective")
-    gaps = [finding.show(topology.domain_gap(cell, "all")) for cell in H1]
-    z = [zs(topology.separation(domain, cell, "all") for cell in CELLS) for domain in DOMAINS]
+    gaps = [finding.show(topology.domain_gap(measure, "all")) for measure in H1]
+    z = [
+        zs(topology.separation(domain, measure, "all") for measure in MEASURES)
+        for domain in DOMAINS
+    ]
     finding.notes.append(
         f"The same size is claimed after matching. On all lines z is {z[1]} for adjectives "
         f"against {z[0]} for colour; the author's own are 72 to 112 against 55 to 80."
     )
-    margins = [half_of(published.separation("color", cell, "matched")) for cell in H1]
+    margins = [half_of(published.separation("color", measure, "matched")) for measure in H1]
     if any(rules.within(gap, -m, m) == "FAIL" for gap, m in zip(gaps, margins, strict=True)):
         finding.caveats.append(
             f"Without matching for length the sizes differ: S(colour) − S(adjectives) in H1 is "
@@ -52,10 +55,10 @@ def not_color_specific(topology: TopologyAnalysis, finding: Finding) -> None:
 def _matched_h0(topology: TopologyAnalysis, finding: Finding, domain: str) -> str:
     return zs(
         finding.show(
-            topology.separation(domain, cell, "matched"),
-            published.separation(domain, cell, "matched"),
+            topology.separation(domain, measure, "matched"),
+            published.separation(domain, measure, "matched"),
         )
-        for cell in H0
+        for measure in H0
     )
 
 
@@ -67,10 +70,12 @@ def _within_length(
     labels = {H1[0]: f"{_COUNTED.get(count, count)} languages"} if drawn else {}
     h0, h1 = (
         [
-            finding.show(topology.separation_within_length(domain, cell), rival=labels.get(cell))
-            for cell in cells
+            finding.show(
+                topology.separation_within_length(domain, measure), rival=labels.get(measure)
+            )
+            for measure in measures
         ]
-        for cells in (H0, H1)
+        for measures in (H0, H1)
     )
     finding.notes.append(
         "Matching ties the labels to length, so the paper's free shuffles give too wide a null. "
@@ -86,7 +91,7 @@ def _within_length(
             f"The difference is not special to loops: with labels shuffled within token count, "
             f"components separate the languages too (z {zs(h0)}, and {zs(h1)} for loops)."
         )
-    free = [topology.separation(domain, cell, "matched") for cell in H1]
+    free = [topology.separation(domain, measure, "matched") for measure in H1]
     if [x.significantly_positive for x in free] != [x.significantly_positive for x in h1]:
         finding.caveats.append(
             "With labels shuffled within token count, the test of loops (H1) changes its "
@@ -119,9 +124,9 @@ def fertility(topology: TopologyAnalysis, finding: Finding) -> None:
 
 def h0_removed(topology: TopologyAnalysis, finding: Finding) -> None:
     finding.ours = f"language coefficient β {span(finding.parts)}"
-    for domain, cell in product(DOMAINS, H0):
-        before = topology.beta(domain, cell, "all", "base")
-        finding.show(before, published.beta(domain, cell, "all", "base"))
+    for domain, measure in product(DOMAINS, H0):
+        before = topology.beta(domain, measure, "all", "base")
+        finding.show(before, published.beta(domain, measure, "all", "base"))
     _freedman_lane(topology, finding, H0, "all")
     _constant_controls(topology, finding, "all")
 
@@ -132,8 +137,8 @@ def h1_survives_controls(topology: TopologyAnalysis, finding: Finding) -> None:
     _constant_controls(topology, finding, "matched")
     _within_length(topology, finding, "color", drawn=True)
     unmatched = [
-        finding.show(topology.beta(domain, cell, "all"), published.beta(domain, cell, "all"))
-        for domain, cell in product(DOMAINS, H1)
+        finding.show(topology.beta(domain, measure, "all"), published.beta(domain, measure, "all"))
+        for domain, measure in product(DOMAINS, H1)
     ]
     finding.notes.append(
         "The claim rests on the length-matched regression. On all lines the author's own "
@@ -152,19 +157,23 @@ def h1_survives_controls(topology: TopologyAnalysis, finding: Finding) -> None:
 def further_controls(topology: TopologyAnalysis, finding: Finding) -> None:
     """Do loops add anything to the distances in components and in attention entropy?"""
     sample, betas, kept = topology.sample("color", "matched"), [], []
-    for cell in H1:
-        fit = sample.fit_with(cell, [topology.entropy, sample.condensed(Cell(cell.metric, 0))])
-        what = f"with components and entropy as further controls: {names.measure(cell)}"
-        beta = sample.design.effect(f"{FURTHER}, {cell}", fit.beta, fit.freedman_lane)
+    for measure in H1:
+        fit = sample.fit_with(
+            measure, [topology.entropy, sample.condensed(Measure(measure.metric, 0))]
+        )
+        what = f"with components and entropy as further controls: {names.of_measure(measure)}"
+        beta = sample.design.effect(f"{FURTHER}, {measure}", fit.beta, fit.freedman_lane)
         betas.append(
             finding.show(
                 beta.model_copy(update={"z": None}).called(f"Language coefficient (β) {what}")
             )
         )
-        left = share("", fit.beta, sample.beta(cell), len(sample.language))
+        left = share("", fit.beta, sample.beta(measure), len(sample.language))
         kept.append(
             finding.show(
-                left.model_copy(update={"key": f"{KEPT}, {cell}"}).called(f"Share of β left {what}")
+                left.model_copy(update={"key": f"{KEPT}, {measure}"}).called(
+                    f"Share of β left {what}"
+                )
             )
         )
     (finding.notes if all(x.significantly_positive for x in betas) else finding.caveats).append(
@@ -177,20 +186,20 @@ def further_controls(topology: TopologyAnalysis, finding: Finding) -> None:
 def under_both_rules(topology: TopologyAnalysis, finding: Finding) -> None:
     """The paper judges components and loops on different lines, by different kinds of rule."""
     shown, told = {each.key for each in finding.effects}, []
-    for shape, cells in zip(names.SHAPES, (H0, H1), strict=True):
+    for shape, measures in zip(names.SHAPES, (H0, H1), strict=True):
         whole, matched = (
-            [topology.beta(*at, subset) for at in product(DOMAINS, cells)]
+            [topology.beta(*at, subset) for at in product(DOMAINS, measures)]
             for subset in names.SUBSETS
         )
-        for subset, domain, cell in product(names.SUBSETS, DOMAINS, cells):
-            if (each := topology.beta(domain, cell, subset)).key not in shown:
-                finding.show(each, published.beta(domain, cell, subset))
+        for subset, domain, measure in product(names.SUBSETS, DOMAINS, measures):
+            if (each := topology.beta(domain, measure, subset)).key not in shown:
+                finding.show(each, published.beta(domain, measure, subset))
         removed = sum(rules.within(each, -0.05, 0.05) == "PASS" for each in whole)
         survive = sum(each.significantly_positive for each in matched)
         told.append(
             f"for {shape}, {removed} of {len(whole)} coefficients are removed and {survive} survive"
         )
-        if cells == H0 and survive:
+        if measures == H0 and survive:
             finding.caveats.append(
                 "Judged as loops are, on lines matched for length, components survive the "
                 "controls "
@@ -212,9 +221,12 @@ def _constant_controls(topology: TopologyAnalysis, finding: Finding, subset: str
 
 
 def _freedman_lane(
-    topology: TopologyAnalysis, finding: Finding, cells: tuple[published.Cell, ...], subset: str
+    topology: TopologyAnalysis,
+    finding: Finding,
+    measures: tuple[published.Measure, ...],
+    subset: str,
 ) -> None:
-    sound = [finding.show(topology.freedman_lane(*at, subset)) for at in product(DOMAINS, cells)]
+    sound = [finding.show(topology.freedman_lane(*at, subset)) for at in product(DOMAINS, measures)]
     pairs = zip(finding.parts, sound, strict=True)
     if changed := [(raw, each) for raw, each in pairs if raw.significant != each.significant]:
         raw, others = zip(*changed, strict=True)
@@ -226,7 +238,7 @@ def _freedman_lane(
 
 def small_effect(topology: TopologyAnalysis, finding: Finding) -> None:
     finding.ours = f"excess distance {span(finding.parts)}"
-    h0 = [finding.show(topology.excess(cell)) for cell in H0]
+    h0 = [finding.show(topology.excess(measure)) for measure in H0]
     finding.notes.append("2% to 4% is for H1 alone. Over both dimensions the author has 2% to 17%.")
     if (most := max(each.estimate or 0 for each in h0)) >= 0.10:
         finding.caveats.append(

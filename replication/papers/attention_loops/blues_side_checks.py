@@ -8,7 +8,7 @@ from scipy.stats import false_discovery_control
 from replication.papers.attention_loops import names
 from replication.papers.attention_loops.blues import BluesAnalysis
 from replication.papers.attention_loops.effects import TopologyAnalysis
-from replication.papers.attention_loops.published import CELLS, H0, H1, Cell
+from replication.papers.attention_loops.published import H0, H1, MEASURES, Measure
 from replication.papers.attention_loops.sensitivity import Sensitivity, differing
 from replication.stats.effect import ALPHA
 from replication.stats.permutation import Permuted
@@ -19,30 +19,30 @@ from replication.suite.wording import estimates, ps, span, zs
 
 
 def split(blues: BluesAnalysis, finding: Finding) -> None:
-    papers, direct = finding.parts[: len(CELLS)], finding.parts[len(CELLS) :]
+    papers, direct = finding.parts[: len(MEASURES)], finding.parts[len(MEASURES) :]
     finding.ours = f"the paper's test: p {ps(papers)}; our separation S {span(direct)}"
-    blind = sum(not _positive_control(blues, finding, cell) for cell in CELLS)
+    blind = sum(not _positive_control(blues, finding, measure) for measure in MEASURES)
     if blind:
         finding.caveats.append(
-            f"The paper's test says little: in {blind} of its {len(CELLS)} measures it "
+            f"The paper's test says little: in {blind} of its {len(MEASURES)} measures it "
             "separates no "
             "pair of Russian colours, once corrected for trying them all."
         )
-    tested = with_holm([blues.direct(cell) for cell in CELLS])
+    tested = with_holm([blues.direct(measure) for measure in MEASURES])
     apart = [each for each in tested if each.significantly_positive and _survives(each)]
     if apart and finding.verdict != "FAIL":
         finding.caveats.append(
             f"On all {direct[0].n} of their lines the blues do differ in {len(apart)} of "
-            f"{len(CELLS)} measures (S {estimates(apart)}, p {ps(apart)}); the rule counts "
+            f"{len(MEASURES)} measures (S {estimates(apart)}, p {ps(apart)}); the rule counts "
             "only an S above .02."
         )
 
 
 def sensitive_test(sensitivity: Sensitivity, finding: Finding) -> None:
     tests = sensitivity.at_equal_length
-    for cell, each in zip(CELLS, tests, strict=True):
-        finding.show(each, rival="The two blues" if cell == H1[0] else None)
-    h0, h1 = ([finding.show(sensitivity.findable(x)) for x in cells] for cells in (H0, H1))
+    for measure, each in zip(MEASURES, tests, strict=True):
+        finding.show(each, rival="The two blues" if measure == H1[0] else None)
+    h0, h1 = ([finding.show(sensitivity.findable(x)) for x in measures] for measures in (H0, H1))
     finding.notes.append(
         "The smallest gap that the paper's test finds four times in five, as a share of the mean "
         f"distance between lines, is {names.percents(h1, 1)} in loops (H1) and "
@@ -58,29 +58,31 @@ def sensitive_test(sensitivity: Sensitivity, finding: Finding) -> None:
 
 def yardstick(sensitivity: Sensitivity, finding: Finding) -> None:
     """Would two whole languages pass the bound that the blues are held to?"""
-    gaps = {cell: finding.show(sensitivity.yardstick_as_the_blues(cell)) for cell in CELLS}
+    gaps = {
+        measure: finding.show(sensitivity.yardstick_as_the_blues(measure)) for measure in MEASURES
+    }
     if passing := [x for x, s in gaps.items() if rules.within(s, -np.inf, 0.02) == "PASS"]:
         finding.caveats.append(
             f"The bound of .02 is wide: English against Spanish would pass it in {len(passing)} of "
-            f"{len(gaps)} measures (S {estimates(gaps[cell] for cell in passing)})."
+            f"{len(gaps)} measures (S {estimates(gaps[measure] for measure in passing)})."
         )
-    for cell in H1:
-        finding.show(sensitivity.share_of_yardstick(cell))
+    for measure in H1:
+        finding.show(sensitivity.share_of_yardstick(measure))
 
 
 def whole_language_effect(topology: TopologyAnalysis, finding: Finding) -> None:
-    whole = [finding.show(topology.separation_within_length("color", cell)) for cell in H1]
+    whole = [finding.show(topology.separation_within_length("color", measure)) for measure in H1]
     finding.notes.append(
         "For scale, the whole difference in loops (H1) between languages, at equal length, is "
         f"{names.percents(whole, 1)} of the distance within one."
     )
 
 
-def _positive_control(blues: BluesAnalysis, finding: Finding, cell: Cell) -> int:
+def _positive_control(blues: BluesAnalysis, finding: Finding, measure: Measure) -> int:
     """Put both tests to every pair of Russian words. Gives how many the paper's test separates."""
-    papers, direct = blues.every_split(cell), blues.every_direct(cell)
+    papers, direct = blues.every_split(measure), blues.every_direct(measure)
     finding.notes.append(
-        f"In {names.measure(cell)}, of {len(papers)} Russian pairs. The paper's test: "
+        f"In {names.of_measure(measure)}, of {len(papers)} Russian pairs. The paper's test: "
         f"{_count(papers, blues.pair)}. "
         f"The direct test on the same lines: {_count(direct, blues.pair)}."
     )
@@ -111,7 +113,7 @@ def triples(blues: BluesAnalysis, finding: Finding) -> None:
         f"Read one-sidedly, as “no closer than chance”: {at_most} of {len(parts)} intervals rule "
         f"out that translations lie 1% closer, and {closer} lie wholly on the closer side."
     )
-    alone = with_holm([blues.triples(*at, blue_only=True) for at in product((0, 1), CELLS)])
+    alone = with_holm([blues.triples(*at, blue_only=True) for at in product((0, 1), MEASURES)])
     for effect in alone:
         finding.show(effect)
     finding.notes.append(
