@@ -89,8 +89,8 @@ CASES = {
         lambda: color() | {"genre": make.genre(0.03)},
     ),
     "probe.loops-need-training": (
-        lambda: color() | {"untrained": topology_probes.untrained(0)},
-        lambda: color() | {"untrained": topology_probes.untrained(0.02)},
+        lambda: color() | {"topology_untrained": topology_probes.untrained(0)},
+        lambda: color() | {"topology_untrained": topology_probes.untrained(0.02)},
     ),
     "probe.loops-other-encoder": (
         lambda: color() | {"other_encoder": topology_probes.other_encoder(0.02)},

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 from support.tiny_run import effects, finish, start, write_profile
 
 from replication._storage.paths import CLAIMS, SAMPLE
+from replication.papers.color_geometry.stand_ins import EMBEDDINGS
 from replication.suite.run_folder import read_report
 
 
@@ -44,7 +45,11 @@ def test_every_declared_variant_and_probe_is_reported(command, tiny, tmp_path):
     assert all(claim.shows for claim in report.claims)
 
     command(*run[:-1], "headline", "--out", "plain")
-    assert effects(tmp_path / "plain") == effects(tmp_path / "varied")
+    # The variants add a check on the embedding layer, and change no other effect.
+    assert effects(tmp_path / "plain") == {
+        claim.id: [each for each in claim.effects if EMBEDDINGS not in each.key]
+        for claim in report.claims
+    }
     assert "The stored report.json agrees" in command("audit", "varied")[1]
 
 

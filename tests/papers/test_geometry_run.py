@@ -19,7 +19,7 @@ def profile(tiny, tmp_path):
         geometry = {"corpus": "sample", "languages": ["en", "es"], "lines_per_word": 8}
         geometry |= {"encoders": ["mbert", "xlmr-base"], "other_encoders": ["mmbert", "mdeberta"]}
         tables = {"geometry": geometry | settings, "robustness": {"probe_lines": 4}}
-        return write_profile(tmp_path / "p.toml", tiny, **tables)
+        return write_profile(tmp_path / "p.toml", tiny, "sample", **tables)
 
     return write
 
@@ -61,7 +61,15 @@ def test_every_probe_runs_and_no_line_is_encoded_twice(command, profile, tmp_pat
 
 def test_a_probe_without_its_input_says_what_it_needs(command, profile, tmp_path):
     settings = profile(other_encoders=["mmbert"])
-    command("run", "--profile", settings, "-k", "genres or other-enc or own-rdm", "--out", "run")
+    command(
+        "run",
+        "--profile",
+        settings,
+        "-k",
+        "across-genres or other-encoders or own-rdm",
+        "--out",
+        "run",
+    )
     reasons = {name: x.reason for name, x in probes(tmp_path / "run").items() if not x.parts}
     assert "--second-corpus" in reasons["across-genres"]
     assert "other_encoders" in reasons["other-encoders"] and "model_rdm" in reasons["own-rdm"]

@@ -30,10 +30,10 @@ def test_only_whole_sentences_of_like_length_are_read():
 
 def test_a_share_is_given_only_of_a_clear_effect():
     name, half = "probe.loops-need-training", more.untrained(0.015)
-    found = result(name, color=make.contexts(language=0.03), untrained=half)
+    found = result(name, color=make.contexts(language=0.03), topology_untrained=half)
     share = found.effect("share with random weights, Wasserstein H1")
     assert share.estimate == pytest.approx(0.5, abs=0.15) and f"{share.estimate:.0%}" in found.share
-    found = result(name, color=make.contexts(language=-0.01), untrained=half)
+    found = result(name, color=make.contexts(language=-0.01), topology_untrained=half)
     assert found.share.startswith("No share can be given")
 
 
@@ -43,7 +43,7 @@ def shown(language, blues):
         color=color,
         adjective=make.contexts("adjective", language=language, lines=10),
         blues=make.blues(blues, lines=60),
-        untrained=more.untrained(0, lines=10),
+        topology_untrained=more.untrained(0, lines=10),
         shuffled=make.shuffled(0.04, lines=10),
         entropy=make.entropy(color),
     )

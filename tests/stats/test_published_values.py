@@ -59,6 +59,6 @@ def test_the_topology_tables():
     assert published.table1("triples-siniy", Measure("bottleneck", 1)).p == 0.0439
     assert published.head_map("significant").sum((1, 2)).tolist() == [41, 85]
     assert np.bincount(published.figure1_bars()[:, 0].astype(int)).tolist() == [11, 4]
-    assert published.fertility("en").range == pytest.approx((1.1, 1.4))
+    assert published.fertility("en").range == pytest.approx((1.2, 1.3))
     assert published.fertility_gap("es").value == pytest.approx(0.55)
     assert published.excess().range == (0.02, 0.04)

@@ -7,7 +7,10 @@ from replication.corpus.kwic import Line
 from replication.encoders.settings import EncoderSpec
 
 _BUNDLED = tomllib.loads((DATA / "encoders.toml").read_text(encoding="utf-8"))
-PAPER = {name: EncoderSpec(**spec) for name, spec in _BUNDLED.items()}
+PAPER = {
+    name: EncoderSpec(**_BUNDLED[name])
+    for name in ("mbert", "xlmr-base", "xlmr-large", "mdeberta", "mmbert")
+}
 OTHERS = ["gpt2", "llama", "t5", "bart", "distilbert", "albert", "xlm"]
 
 

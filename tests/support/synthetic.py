@@ -62,11 +62,13 @@ def evidence(profile=None, unavailable=(), crashed=(), **parts):
 
 
 def _place(name):
-    for paper in papers().values():
-        part = "grid" if name == "geometry" else name.removeprefix(f"{paper.name}_")
-        if part in paper.parts_by_name:
-            return paper.name, part
-    raise KeyError(name)
+    name = "grid" if name == "geometry" else name
+    (only,) = [
+        (paper.name, part)
+        for paper in papers().values()
+        if (part := name.removeprefix(f"{paper.name}_")) in paper.parts_by_name
+    ]
+    return only
 
 
 def case(paper, profile=None, **parts):
