@@ -9,7 +9,8 @@ from replication.suite.schema import Report
 CAPTION = (
     "The first row, and the dashed line, is the paper's effect as we measure it. The other rows "
     "are ours: the same measure with something taken away or put in its place. What reaches the "
-    "line gives as large an effect. Bars are 95% intervals, and a row's name leads to its result."
+    "line gives as large an effect. A row may rest on fewer lines than the first; its name leads "
+    "to its result, which compares like with like. Bars are 95% intervals."
 )
 _HEADING = 0.5
 
