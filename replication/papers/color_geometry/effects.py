@@ -38,7 +38,9 @@ _PLAIN = {
     "same-language ρ": "agreement between encoders on one language (ρ)",
     "same-encoder ρ": "agreement between languages in one encoder (ρ)",
     "language accuracy above chance": "accuracy in naming the language (0 is chance, 1 is perfect)",
-    "its lead over encoder accuracy": "that accuracy, minus the accuracy in naming the encoder",
+    "its lead over encoder accuracy": (
+        "accuracy in naming the language minus that in naming the encoder"
+    ),
     "Δ with the two cells on disjoint halves of the lines": (
         "Δ when the encoders read disjoint halves of the lines"
     ),
