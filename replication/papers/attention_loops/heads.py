@@ -15,6 +15,7 @@ from replication.stats.distances import Distances
 from replication.suite.computing.run import Run
 
 _Tested = tuple[int, list[tuple[Array, float]]]  # a head, and its z and p in each dimension
+_ROUNDING = 1e-5  # of float32 sums, as a share of the largest
 
 
 def head_tests(run: Run[TopologySettings]) -> Heads:
@@ -50,9 +51,18 @@ def head_tests(run: Run[TopologySettings]) -> Heads:
     shape = 2, study.encoder.layers, study.encoder.heads
     z, p = state["z"].reshape(-1, *shape), state["p"].reshape(shape)
     concepts = list(dict.fromkeys(word.concept for word in selection.lines.by_word))
-    return Heads(
-        lines=len(rows), concepts=concepts, z=z[0], p=p, resampled_z=z[1:].astype(np.float32)
-    )
+    resampled = z[1:][differ_from_the_sample(design)].astype(np.float32)
+    return Heads(lines=len(rows), concepts=concepts, z=z[0], p=p, resampled_z=resampled)
+
+
+def differ_from_the_sample(design: Design) -> Array:
+    """Which resamples to keep: all of them, if no line can vary.
+
+    Among few lines, a resample can draw each line once. All its errors are then 0, and it
+    cannot rank heads that differ by no more than their noise.
+    """
+    moved: Array = design.resampling.noise.any(0)
+    return moved | ~moved.any()
 
 
 def z_and_p(distances: Distances, design: Design) -> tuple[Array, float]:
@@ -61,5 +71,9 @@ def z_and_p(distances: Distances, design: Design) -> tuple[Array, float]:
     within, between = design.within_and_between(distances)
     # If every shuffle gives the same value, their spread is rounding and cannot scale anything.
     spread = test.null.std() * (test.null.std() > distances.tolerance)
-    resampled = test.z + np.nan_to_num(ratio(errors(between - within), spread))
-    return np.concatenate([[test.z], resampled]), test.p
+    error = np.nan_to_num(ratio(errors(between - within), spread))
+    # A resample that moves none of a head's few loops must give exactly z, also once stored in
+    # float32. Otherwise rounding would rank that head above or below all the heads without loops.
+    error[np.abs(error) < _ROUNDING * np.abs(error).max()] = 0
+    z = float(np.float32(test.z))
+    return np.concatenate([[z], z + error]), test.p
