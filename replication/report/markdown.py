@@ -40,7 +40,8 @@ def _headline(claim: Result) -> str:
         facts.append(f"What it shows: {' '.join(claim.shows)}")
     else:
         facts += [f"Caveat: {caveat}" for caveat in claim.caveats]
-    return f"**{wording.outcome(claim)}: {escape(wording.statement(claim))}**\n\n{_bullets(facts)}"
+    title = f"{wording.qualified(claim)}: {escape(wording.statement(claim))}"
+    return f"**{title}**\n\n{_bullets(facts)}"
 
 
 def _opening(report: Report) -> Iterator[str]:

@@ -15,12 +15,12 @@ class Table(NamedTuple):
 
 
 def claims(results: Sequence[Result]) -> Table:
-    rows = [(wording.statement(x), wording.outcome(x), x.ours, x.published) for x in results]
+    rows = [(wording.statement(x), wording.qualified(x), x.ours, x.published) for x in results]
     return Table(("Claim", "Verdict", "Ours [95%]", "Published"), rows)
 
 
 def probes(results: Sequence[Result]) -> Table:
-    rows = [(wording.statement(x), wording.outcome(x), x.share or x.ours) for x in results]
+    rows = [(wording.statement(x), wording.qualified(x), x.share or x.ours) for x in results]
     return Table(("Our question", "Answer", "What we found"), rows)
 
 

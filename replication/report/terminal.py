@@ -105,6 +105,8 @@ def _closing(report: Report, verbose: bool) -> Iterator[tuple[str, str]]:
         for noun, results in counts.items()
         if results
     ]
+    if qualified := sum(bool(x.caveats) for x in report.claims if x.verdict == "PASS"):
+        tallies.append(f"A caveat qualifies {qualified} of the claims that pass.")
     yield " ".join(tallies), "bold"
     if report.model_written:
         yield wording.MODEL_WRITTEN, "bold"

@@ -142,6 +142,12 @@ def outcome(result: Result) -> str:
     return verdict(result.verdict) + " (this sample only)" * result.model_written
 
 
+def qualified(result: Result) -> str:
+    """For a summary that has no room for the caveats themselves."""
+    count = len(result.caveats)
+    return outcome(result) + f", with {counted(count, 'caveat')}" * bool(count)
+
+
 def statement(result: Result) -> str:
     return result.plain or result.statement
 

@@ -3,11 +3,14 @@
 import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
+from support import drawn
 from support import synthetic as make
 from support import topology_probes as more
 from support.judged import report_of, result
 
+from replication.papers.attention_loops import shows
 from replication.papers.attention_loops.probes.same_content import alike_in_length
+from replication.papers.attention_loops.side_checks import NEEDS_MATCHING
 from replication.stats.design import Crossed, Draws
 
 LOOPS, BLUES = "topology.h1-survives-controls", "topology.blues-dont-split"
@@ -51,8 +54,8 @@ def shown(language, blues):
     for each in report.results:
         assert each.verdict != "ERROR", each.reason
         assert len({effect.key for effect in each.effects}) == len(each.effects)
-    drawn = [effect.rival for each in report.results for effect in each.effects if effect.rival]
-    assert len(set(drawn)) == len(drawn) and "Three languages" in drawn
+    rivals = [effect.rival for each in report.results for effect in each.effects if effect.rival]
+    assert len(set(rivals)) == len(rivals) and "Three languages" in rivals
     return {claim.id: claim.shows for claim in report.claims}
 
 
@@ -66,3 +69,9 @@ def test_what_it_shows_follows_the_numbers():
     found = shown(-0.01, 0)
     assert "not found" in found[LOOPS][0] and "trained" not in " ".join(found[LOOPS])
     assert "does not separate them" in found[BLUES][1]
+
+
+def test_what_it_shows_says_when_the_lines_must_be_matched():
+    for caveats in ([], [f"{NEEDS_MATCHING}: on all lines it is lost."]):
+        claim = drawn.result(LOOPS, caveats=caveats)
+        assert ("first matched for length" in shows.loops(claim, {})[0]) == bool(caveats)

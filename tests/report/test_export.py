@@ -36,7 +36,7 @@ def test_it_writes_the_effects_the_tables_and_every_figure(command, tmp_path):
         *("all", "preamble", "claims", "probes", "figure-table1", "variants-geometry-star"),
         *("effects-geometry-star", "effects-topology-plain", "effects-probe-counts"),
     }
-    assert r"An RDM follows the language. & INCONCLUSIVE &" in (
+    assert r"An RDM follows the language. & INCONCLUSIVE, with 1 caveat &" in (
         out / "tables" / "claims.tex"
     ).read_text("utf-8")
     figures = sorted((out / "figures").glob("*.svg"))

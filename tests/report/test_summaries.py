@@ -52,13 +52,21 @@ def test_the_terminal_prints_no_control_character_of_a_stored_report():
 
 def test_the_summary_gives_a_headline_in_words():
     assert markdown.summary(drawn.whole().headlines).splitlines() == [
-        "**? INCONCLUSIVE: An RDM follows the language.**",
+        "**? INCONCLUSIVE, with 1 caveat: An RDM follows the language.**",
         "",
         "- the reason of geometry.star.",
         "- Ours: the ours of geometry.star",
         "- Published: the published of geometry.star",
         "- What it shows: Word counts do as well. So Δ says little.",
     ]
+
+
+def test_no_summary_passes_over_a_caveat():
+    headline = result(headline=True, shows=["It holds."], caveats=["One.", "Two."])
+    both = report(headline, result("geometry.other", caveats=["Three."]))
+    overview = markdown.document(both).partition("## Each result")[0]
+    assert "PASS, with 2 caveats: " in overview and "PASS, with 1 caveat |" in overview
+    assert "A caveat qualifies 2 of the claims that pass." in printed(both)
 
 
 def test_markdown_gives_the_layers_one_row_and_its_links_lead_to_headings():

@@ -12,7 +12,7 @@ from replication.papers.attention_loops.sensitivity import (
     FINDABLE,
     differing,
 )
-from replication.papers.attention_loops.side_checks import FURTHER, KEPT
+from replication.papers.attention_loops.side_checks import FURTHER, KEPT, NEEDS_MATCHING
 from replication.suite.schema import Measured, Result
 from replication.suite.wording import estimates
 
@@ -81,6 +81,8 @@ def loops(claim: Result, results: Results) -> list[str]:
         "and tokenization",
     )
     found += f" (coefficient {estimates(claim.parts)})"
+    if any(caveat.startswith(NEEDS_MATCHING) for caveat in claim.caveats):
+        found += ", though not in every test unless the lines are first matched for length"
     own = [x for x in _keyed(claim, WITHIN_LENGTH) if " H1" in x.key]
     if not own or any((each.low or 0) <= 0 for each in own):
         return [

@@ -12,6 +12,7 @@ from replication.suite.judging.finding import Finding, half_of
 from replication.suite.wording import estimates, number, ps, span, zs
 
 FURTHER, KEPT = "β(language) with H0 and entropy", "share of β with H0 and entropy"
+NEEDS_MATCHING = "It needs the lines matched for length"
 _COUNTED = {2: "Two", 3: "Three", 4: "Four", 5: "Five", 6: "Six"}
 
 
@@ -148,8 +149,7 @@ def h1_survives_controls(topology: TopologyAnalysis, finding: Finding) -> None:
         lost := [x for x in unmatched if not x.significantly_positive]
     ):
         finding.caveats.append(
-            f"It needs the lines matched for length: on all lines {len(lost)} of the "
-            f"{len(unmatched)} "
+            f"{NEEDS_MATCHING}: on all lines {len(lost)} of the {len(unmatched)} "
             f"coefficients are not significantly above 0 (β {estimates(lost)}, p {ps(lost)})."
         )
 
