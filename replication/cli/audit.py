@@ -88,6 +88,7 @@ class _Outcome:
         if fresh.unjudged:
             self._unchecked.append(f"{', '.join(fresh.unjudged)}, whose paper is not installed")
         self._repeat(evidence)
+        self._later = stored.release if stored and _is_later(stored, evidence) else None
         if stored is None:
             self._unchecked.append(f"the reports, as there is no {JSON}")
         elif _is_ours(stored, evidence):
@@ -108,7 +109,7 @@ class _Outcome:
         if wrong:
             rows = [[cell[:200] for cell in row] for row in wrong[:_SHOWN]]
             show_rows(console, ("What", "Stored", "From the evidence"), rows)
-        elif self._stored:
+        elif self._stored and not self._later:
             lines.append(f"The stored {JSON} agrees.")
         lines.append(f"Checked: {'; '.join(self._checked)}.")
         lines.append(f"Not checked: {'; '.join([*self._unchecked, _NEVER_CHECKED])}.")
@@ -117,6 +118,11 @@ class _Outcome:
             raise InputError(
                 f"{self._folder}: does not agree with its evidence in {len(wrong)} place(s), "
                 f"first in {wrong[0].what}. Trust the verdicts above."
+            )
+        if self._later:
+            raise InputError(
+                f"{self._folder}: {JSON} says that release {self._later} wrote it, and this is "
+                f"{__version__}. Trust the verdicts above, or upgrade to check the reports."
             )
 
     def _take(self, found: agreement.Agreement) -> None:
@@ -145,6 +151,15 @@ class _Outcome:
     def _file(self, name: str, expected: bytes, figures: bool = True) -> None:
         if line := first_altered_line(self._folder / name, expected, figures):
             self._found.wrong.append(Difference(f"{name}, line {line}", "altered", ""))
+
+
+def _is_later(stored: Report, evidence: Evidence) -> bool:
+    """Nothing sealed vouches for such a release, so an edit could claim it to escape the check."""
+    try:
+        known = Version(evidence.provenance.version), Version(__version__)
+        return Version(stored.release) > max(known)
+    except InvalidVersion:
+        return False
 
 
 def _is_ours(stored: Report, evidence: Evidence) -> bool:

@@ -220,6 +220,13 @@ def test_rounding_and_a_later_releases_field_are_let_through(command, run):
     assert command("audit", run)[0] == 0
 
 
+def test_a_report_cannot_escape_the_check_by_claiming_a_later_release(command, run):
+    edit(run, first(statement="Other words."))
+    edit(run, lambda report: report.update(release="99.0"))
+    status, out, err = command("audit", run)
+    assert status == 2 and "agrees" not in out and "release 99.0" in err
+
+
 @pytest.mark.parametrize("release", sorted(path.name for path in STORED.iterdir()))
 def test_a_run_of_every_release_opens_whole_and_audits_with_status_0(command, release):
     """These folders are kept for good. If one of this version fails, raise the version."""
@@ -268,6 +275,12 @@ def test_strict_compare_fails_on_an_effect_alone_and_refuses_nan(command, whole,
     assert status == 1 and "Verdicts: the same" in out
     edit(run, each_effect(lambda x: x.update(estimate=math.nan)))
     assert command("compare", run, run)[0] == 2
+
+
+def test_strict_compare_fails_on_a_report_that_has_lost_its_effects(command, whole, run):
+    edit(run, first(effects=[]))
+    status, out, _ = command("compare", "--strict", whole, run)
+    assert status == 1 and "absent" in out
 
 
 def test_what_only_one_run_has_takes_one_line(command, tmp_path):

@@ -41,7 +41,8 @@ def effects(first: Report, second: Report) -> Iterator[Difference]:
     for a, b in shared(first, second):
         for name, x, y in [(a.id, a, b), *_shared_variants(a, b)]:
             ours, theirs = ({each.key: each for each in side.effects} for side in (x, y))
-            for key, effect in (ours | theirs).items() if ours and theirs else ():
+            unjudged = {x.verdict, y.verdict} & {"NOT RUN", "ERROR"}
+            for key, effect in () if unjudged else (ours | theirs).items():
                 both = key in ours and key in theirs
                 if moved(ours[key], theirs[key], COMPUTED_AGAIN) if both else effect.kind:
                     texts = worded(ours.get(key)), worded(theirs.get(key))
