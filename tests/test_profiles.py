@@ -1,10 +1,12 @@
 import os
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from replication._storage.files import MAX_TOML_BYTES, read_plain_file
 from replication.errors import InputError
+from replication.suite.computing.repeat import repeat_files
 from replication.suite.profiles import load_profile, portable
 
 
@@ -158,3 +160,12 @@ def test_a_strangers_file_must_be_plain_and_within_its_limit(tmp_path):
 def test_the_case_of_a_bundled_name_does_not_matter(tmp_path):
     (tmp_path / "p.toml").write_text('extends = "Sample"')
     assert load_profile(str(tmp_path / "p.toml")).studies["geometry"].corpus == "sample"
+
+
+def test_folders_of_one_name_stay_apart_when_a_run_is_repeated(tmp_path):
+    news, captions = str(tmp_path / "news" / "text"), str(tmp_path / "captions" / "text")
+    study = {"corpus": news, "second_corpus": captions}
+    profile = load_profile("sample", {"geometry": study, "topology": study})
+    table = tomllib.loads(repeat_files(profile, {})["profile.toml"])
+    for name in ("geometry", "topology"):
+        assert (table[name]["corpus"], table[name]["second_corpus"]) == ("../text/", "../text-2/")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -27,12 +28,13 @@ def repeat_files(profile: Profile, used: Mapping[str, ModelUsed]) -> dict[str, s
         for key in (*CORPUS_KEYS, "words"):
             if table[name][key] != whole[name][key] == getattr(type(study)(), key):
                 table[name][key] = whole[name][key] = None  # it comes with the paper's package
-    for holder, key in folder_places(table):
-        if holder[key].endswith("/"):
-            holder[key] = f"../{holder[key]}"
+    beside: dict[str, str] = {}
+    for (source, key), (holder, _) in zip(folder_places(whole), folder_places(table), strict=True):
+        if holder[key].endswith("/") and key != "words":
+            holder[key] = _place(source[key], beside)
     for name, encoder in table["encoders"].items():
         if encoder["source"].endswith("/"):
-            encoder["source"] = f"../{encoder['source']}"
+            encoder["source"] = _place(whole["encoders"][name]["source"], beside)
         elif name in used:
             encoder["revision"] = used[name].revision
     for (source, key), (holder, _) in zip(file_places(whole), file_places(table), strict=True):
@@ -46,6 +48,15 @@ def repeat_files(profile: Profile, used: Mapping[str, ModelUsed]) -> dict[str, s
             if source is whole or language in source["languages"]:
                 files[f"{folder}/" + re.sub(r"\W", "-", language) + ".toml"] = _text(path)
     return {PROFILE: _HEADING + tomlkit.dumps(_without_unset(table))} | files
+
+
+def _place(folder: str, placed: dict[str, str]) -> str:
+    """Where a folder goes beside the report. Of two with one name, the second is numbered."""
+    if folder not in placed:
+        name = Path(folder).name
+        names = chain([f"../{name}/"], (f"../{name}-{n}/" for n in count(2)))
+        placed[folder] = next(each for each in names if each not in placed.values())
+    return placed[folder]
 
 
 def has_own_words(folder: str | None) -> bool:
