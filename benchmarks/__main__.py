@@ -48,8 +48,9 @@ def _cells(row: Row) -> Iterator[str]:
 
 
 def main() -> None:
+    every = [*STAGES, "runs"]
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=[*STAGES, "runs"], default=list(STAGES))
+    parser.add_argument("--only", nargs="+", choices=every, default=every)
     parser.add_argument("--baseline", default=runs.BASELINE, help="the commit that runs are beside")
     parser.add_argument("--corpus", type=Path, help="also time the topology study on this folder")
     options, rows = parser.parse_args(), []
