@@ -123,7 +123,7 @@ def _public_rows(attention: list[Attention]) -> list[Row]:
     graphs = [graph for stack in stacks for graph in stack]
     # Lengths that float32 cannot hold take a longer way.
     exact = [graph.astype(np.float64) / 3 for graph in graphs]
-    figure = [np.load(REFERENCE / "evidence" / "figure1.graph.npy")] * 200
+    figure = [np.load(REFERENCE / "evidence" / "topology.parts.figure1.graph.npy")] * 200
     return [
         _public_row("one matrix a call", graphs),
         _public_row("one matrix a call, float64", exact),

@@ -11,6 +11,7 @@ from support.tiny_run import finish, start
 from replication import compare_rdms, load_run
 from replication._storage.paths import PACKAGE, REFERENCE
 from replication.report import markdown
+from replication.suite import wording
 from replication.suite.registry import catalogue
 from replication.suite.run_folder import read_report
 
@@ -90,6 +91,7 @@ def test_the_wheel_audits_the_reference_run_without_torch(audited):
 def test_the_readme_and_the_stored_markdown_say_what_the_evidence_gives(audited):
     report = audited[1]
     assert markdown.summary(report.headlines) in README
+    assert f"The 19 claims: {wording.tally(report.claims)}." in README
     assert markdown.summary(report.headlines) in (REFERENCE / "report.md").read_text("utf-8")
 
 
