@@ -4,11 +4,14 @@ from functools import cache
 
 import numpy as np
 import pytest
+from support import drawn
 from support import geometry_probes as probes
 from support import synthetic as make
 from support.judged import report_of, result
 
 from replication.papers.color_geometry.effects import OVER_CONCEPTS, OVER_LANGUAGES, GridAnalysis
+from replication.papers.color_geometry.probes.comparison import CHANGES_ANSWER, LEAVES_UNCLEAR
+from replication.papers.color_geometry.shows import shows
 from replication.papers.color_geometry.stand_ins import scrambled
 from replication.suite.evidence.records import Variant
 
@@ -40,9 +43,9 @@ def test_the_caveat_names_only_the_stand_ins_that_pass(name):
 
 def test_the_figure_gets_the_headline_once_and_each_stand_in():
     found = result(HEADLINE, geometry=grid())
-    drawn = [(effect.rival, effect.estimate) for effect in found.effects if effect.rival]
-    assert drawn[0] == ("The encoders", found.parts[0].estimate)
-    assert [x for x, _ in drawn[1:]] == [
+    marks = [(effect.rival, effect.estimate) for effect in found.effects if effect.rival]
+    assert marks[0] == ("The encoders", found.parts[0].estimate)
+    assert [x for x, _ in marks[1:]] == [
         "Spelling alone",
         "Piece counts alone",
         "Scrambled concepts",
@@ -111,6 +114,28 @@ def test_the_sentences_carry_the_runs_numbers():
         f"random weights give {share:.0%} of the effect"
         in shown(geometry=grid(), geometry_untrained=part)[1]
     )
+
+
+@pytest.mark.parametrize("name", [HEADLINE, PROTOTYPE])
+def test_an_effect_that_other_encoders_lack_is_the_first_objection(name):
+    evidence = make.evidence(geometry=grid(), geometry_others=probes.rival(0.3))
+    report = report_of(evidence, f"{name} or other-encoders", robustness=True)
+    objection = report.claims[0].shows[1].split(";")[0]
+    assert objection.startswith("But other encoders show ")
+    assert ("with the language named for" in objection) == (name == PROTOTYPE)
+
+
+@pytest.mark.parametrize(
+    ("caveat", "said"),
+    [
+        (f"It would {LEAVES_UNCLEAR}", "though a second test is unclear"),
+        (f"It would {CHANGES_ANSWER}", "though a second test gives another answer"),
+        ("Something else.", "with a caveat"),
+    ],
+)
+def test_a_probes_caveat_is_told_with_its_answer(caveat, said):
+    probe = drawn.result("probe.needs-training", verdict="YES", caveats=[caveat])
+    assert said in shows(result(HEADLINE, geometry=grid()), {probe.id: probe})[0]
 
 
 @pytest.mark.parametrize("name", [HEADLINE, PROTOTYPE])

@@ -9,6 +9,7 @@ from support import topology_probes as more
 from support.judged import report_of, result
 
 from replication.papers.attention_loops import shows
+from replication.papers.attention_loops.effects import WITHIN_LENGTH
 from replication.papers.attention_loops.probes.same_content import alike_in_length
 from replication.papers.attention_loops.side_checks import NEEDS_MATCHING
 from replication.stats.design import Crossed, Draws
@@ -75,3 +76,13 @@ def test_what_it_shows_says_when_the_lines_must_be_matched():
     for caveats in ([], [f"{NEEDS_MATCHING}: on all lines it is lost."]):
         claim = drawn.result(LOOPS, caveats=caveats)
         assert ("first matched for length" in shows.loops(claim, {})[0]) == bool(caveats)
+
+
+@pytest.mark.parametrize(("verdict", "said"), [("YES", "holds"), ("NO", "is much smaller")])
+def test_with_every_probe_answered_nothing_is_called_open(verdict, said):
+    claim = drawn.result(LOOPS, effects=[drawn.part(f"{WITHIN_LENGTH} H1")])
+    probes = "loops-need-training", "loops-other-encoder", "same-content", "word-order", "loops"
+    answered = drawn.result(verdict=verdict, effects=[drawn.part("share", 0.4)])
+    results = {f"probe.{name}": answered for name in (*probes, "language-not-genre")}
+    _, second = shows.loops(claim, results)
+    assert f"{said} between translations (40% as large there)" in second and "open" not in second

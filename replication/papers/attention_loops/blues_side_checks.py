@@ -17,6 +17,8 @@ from replication.suite.judging.finding import Finding, with_holm
 from replication.suite.schema import Measured
 from replication.suite.wording import estimates, ps, span, zs
 
+WIDE_BOUND = "The bound of .02 is wide"  # how "What it shows" finds this caveat
+
 
 def split(blues: BluesAnalysis, finding: Finding) -> None:
     papers, direct = finding.parts[: len(MEASURES)], finding.parts[len(MEASURES) :]
@@ -63,7 +65,7 @@ def yardstick(sensitivity: Sensitivity, finding: Finding) -> None:
     }
     if passing := [x for x, s in gaps.items() if rules.within(s, -np.inf, 0.02) == "PASS"]:
         finding.caveats.append(
-            f"The bound of .02 is wide: English against Spanish would pass it in {len(passing)} of "
+            f"{WIDE_BOUND}: English against Spanish would pass it in {len(passing)} of "
             f"{len(gaps)} measures (S {estimates(gaps[measure] for measure in passing)})."
         )
     for measure in H1:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from replication.papers.attention_loops import names
+from replication.papers.attention_loops.blues_side_checks import WIDE_BOUND
 from replication.papers.attention_loops.effects import WITHIN_LENGTH
 from replication.papers.attention_loops.probes.rivals import SHARE
 from replication.papers.attention_loops.sensitivity import (
@@ -37,13 +38,13 @@ _PROBES = {
     ),
     "probe.loops-other-encoder": Clauses(
         "recurs in another encoder",
-        "does not hold up in another encoder",
+        "is much smaller in another encoder",
         "recurs in another encoder",
         "{} as large there",
     ),
     "probe.same-content": Clauses(
         "holds between translations",
-        "does not hold up between translations",
+        "is much smaller between translations",
         "holds between translations",
         "{} as large there",
     ),
@@ -103,20 +104,21 @@ def loops(claim: Result, results: Results) -> list[str]:
         answer, clause = _clause(results.get(name), clauses)
         by_answer[answer].append(clause)
     yes, no, open_ = (names.listed(x) if x else "" for x in by_answer.values())
+    if yes and not open_:
+        return [f"{found}.", f"The difference {yes}.", *[f"But it {no}."] * bool(no)]
     sentences = [f"{found}, a difference that {yes}." if yes else f"{found}."]
     sentences += [f"The difference {no}."] * bool(no)
-    return [
-        *sentences,
-        f"It is open whether it {open_}." if open_ else "No probe leaves its question open.",
-    ]
+    return sentences + [f"It is open whether it {open_}."] * bool(open_)
 
 
 def _clause(probe: Result | None, clauses: Clauses) -> tuple[str, str]:
     if probe is None or not probe.parts:
         why = "the probe crashed" if probe and probe.verdict == "ERROR" else "not run"
         return "open", f"{clauses.question} ({why})"
-    shares = [x for x in _keyed(probe, SHARE) if "β" not in x.key]
-    figure = clauses.shares.format(names.percents(shares))
+    shares = _keyed(probe, SHARE)
+    figure = clauses.shares.format(names.percents(x for x in shares if "β" not in x.key))
+    if of_beta := [x for x in shares if "β" in x.key]:
+        figure += f", and {names.percents(of_beta)} of the coefficient"
     if probe.verdict == "UNCLEAR":
         return "open", f"{clauses.question} ({figure})"
     return probe.verdict, f"{clauses.yes if probe.verdict == 'YES' else clauses.no} ({figure})"
@@ -140,8 +142,10 @@ def blues(claim: Result, results: Results) -> list[str]:
         least = names.percents([x for x in _keyed(claim, FINDABLE) if x.key.endswith("H1")], 1)
         first = (
             "The paper's test does not separate the two blues, but in loops it could miss a "
-            f"gap below {least} of the mean distance between lines."
+            f"gap below {least} of the mean distance between lines"
         )
+        wide = any(caveat.startswith(WIDE_BOUND) for caveat in claim.caveats)
+        first += "; even English against Spanish can pass our own bound." if wide else "."
     else:
         first = "The paper's test is undefined on these lines."
     tests = _keyed(claim, AT_EQUAL_LENGTH)
@@ -158,8 +162,8 @@ def blues(claim: Result, results: Results) -> list[str]:
         else ""
     )
     second = (
-        f"Our test among lines of equal length separates them in {len(apart)} of {len(tests)} "
-        f"measures{size}."
+        "A more sensitive test of ours, among lines of equal length, separates them in "
+        f"{len(apart)} of {len(tests)} measures{size}."
     )
     probe = results.get("probe.blues-differ")
     if not (held := _keyed(probe, AT_EQUAL_PIECES) if probe else []):

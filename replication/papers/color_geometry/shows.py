@@ -7,7 +7,12 @@ from typing import NamedTuple
 from replication.papers.color_geometry import stand_ins
 from replication.papers.color_geometry.effects import OVER_CONCEPTS, OVER_LANGUAGES
 from replication.papers.color_geometry.phrases import percent
-from replication.papers.color_geometry.probes.comparison import SHARE
+from replication.papers.color_geometry.probes import other_encoders
+from replication.papers.color_geometry.probes.comparison import (
+    CHANGES_ANSWER,
+    LEAVES_UNCLEAR,
+    SHARE,
+)
 from replication.suite.schema import Result
 from replication.suite.wording import listed, number, span
 
@@ -18,6 +23,7 @@ class Reading(NamedTuple):
     asks: str  # completes "the language effect …"
     evidence: str
     no: str
+    fades: bool = False  # a NO says that the effect is lost, not that a rival has it too
 
 
 _READINGS = {
@@ -33,15 +39,22 @@ _READINGS = {
         "needs a network", "word counts give {}", "plain word counts give {} of the effect"
     ),
     "probe.beyond-spelling": Reading(
-        "goes beyond spelling", "{} remains", "{} of the effect remains once spelling is taken out"
+        "survives a control for spelling",
+        "{} remains",
+        "{} of the effect remains once spelling is taken out",
+        fades=True,
     ),
     "probe.across-genres": Reading(
         "carries over to another genre",
         "{} remains",
         "{} of the effect carries over to another genre",
+        fades=True,
     ),
     "probe.other-encoders": Reading(
-        "appears in other encoders", "{} of its size", "other encoders show {} of the effect"
+        "appears in other encoders",
+        "{} of its size",
+        "other encoders show {} of the effect",
+        fades=True,
     ),
     "probe.color-specific": Reading(
         "is stronger than for other adjectives",
@@ -64,29 +77,37 @@ _READINGS = {
 @dataclass
 class _Tally:
     survives: list[str] = field(default_factory=list)
+    fades: list[str] = field(default_factory=list)
     against: list[str] = field(default_factory=list)
     unclear: list[str] = field(default_factory=list)
     not_run: list[str] = field(default_factory=list)
 
 
 def shows(claim: Result, results: Mapping[str, Result]) -> list[str]:
+    # The probes are on Δ. The other headline rests on it, but its accuracy is another measure.
+    on_advantage = claim.effect(OVER_CONCEPTS) is not None
     tally = _Tally()
     _checks(claim, tally)
     for name, reading in _READINGS.items():
         probe = results.get(name)
         if probe and probe.parts:
-            _probe(probe, reading, tally)
+            _probe(probe, reading if on_advantage else _with_hits(reading, probe), tally)
         elif name != "probe.own-rdm":  # without a model there is no such question
             tally.not_run.append(reading.asks)
     if claim.verdict != "PASS":
         return _without_a_pass(claim, tally)
-    # The probes are on Δ. The other headline rests on it, but its accuracy is another measure.
-    on_advantage = claim.effect(OVER_CONCEPTS) is not None
     subject = "The language effect" + " behind it (Δ)" * (not on_advantage)
     first = f"{subject} {listed(tally.survives)}." if tally.survives else _only_the_rule(claim)
-    against = "; ".join(tally.against)
+    against = "; ".join([*tally.fades, *tally.against])
     second = f"But {against}." if against else "No check that ran speaks against it."
     return [first, second, *_open(tally)]
+
+
+def _with_hits(reading: Reading, probe: Result) -> Reading:
+    """Other encoders can reverse which of the two is named more often, and Δ does not show it."""
+    start = f"{other_encoders.LABEL.capitalize()}: "
+    hits = [x.removeprefix(start).rstrip(".") for x in probe.notes if x.startswith(start)]
+    return reading._replace(no=", with the ".join([reading.no, *hits]))
 
 
 def _only_the_rule(claim: Result) -> str:
@@ -121,7 +142,7 @@ def _checks(claim: Result, tally: _Tally) -> None:
         tally.survives.append(f"does not hang on the choice of {listed(firm, 'or')}")
     tally.unclear += [f"extends to other {units}" for units in holds if not holds[units]]
     if passed := list(filter(passes, (*stand_ins.STAND_INS, stand_ins.EMBEDDINGS))):
-        tally.against.append(f"the same rule also passes on {listed(passed)}")
+        tally.against.append(f"the claim's test also passes on {listed(passed)}")
 
 
 def _probe(probe: Result, reading: Reading, tally: _Tally) -> None:
@@ -131,10 +152,21 @@ def _probe(probe: Result, reading: Reading, tally: _Tally) -> None:
         tally.unclear.append(reading.asks)
         return
     figure = (percent(value) if value > 0 else "none") if share else f"ρ {number(value)}"
-    caveat = "with a caveat" if probe.caveats else ""
+    caveat = _caveat(probe)
     if probe.verdict == "NO":
-        tally.against.append(reading.no.format(figure) + f" ({caveat})" * bool(caveat))
+        if reading.fades and value > 0:
+            figure = f"only {figure}"
+        said = tally.fades if reading.fades else tally.against
+        said.append(reading.no.format(figure) + f" ({caveat})" * bool(caveat))
         return
     evidence = ", ".join(filter(None, (reading.evidence.format(figure), caveat)))
     said = tally.survives if probe.verdict == "YES" else tally.unclear
     said.append(f"{reading.asks} ({evidence})")
+
+
+def _caveat(probe: Result) -> str:
+    if any(each.endswith(CHANGES_ANSWER) for each in probe.caveats):
+        return "though a second test gives another answer"
+    if any(each.endswith(LEAVES_UNCLEAR) for each in probe.caveats):
+        return "though a second test is unclear"
+    return "with a caveat" if probe.caveats else ""

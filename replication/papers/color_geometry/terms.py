@@ -42,7 +42,7 @@ CARDS = {
         "Accuracy, corrected for chance: guessing scores 0, and no mistake scores 1",
         {
             "language accuracy above chance": "Naming the language",
-            "its lead over encoder accuracy": "Its lead over naming the encoder",
+            "its lead over encoder accuracy": "Its lead over naming the encoder (can exceed 1)",
         },
     ),
 }

@@ -76,7 +76,9 @@ def _result(
 ) -> Result:
     provenance, answers = evidence.provenance, _ANSWERS if entry.probe else {}
     same = finding.same_cells
-    same_cells = f" (in the part that this run repeats: {same})" if same else ""
+    same_cells = (
+        f". For just this run's languages and encoders, the paper has: {same}" if same else ""
+    )
     published = entry.published + same_cells
     return Result(
         id=entry.id,

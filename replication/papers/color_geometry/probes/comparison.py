@@ -10,6 +10,8 @@ from replication.suite.judging.finding import Finding, half
 from replication.suite.wording import listed, number, span
 
 SHARE = "the second Δ as a share of the first"  # the key by which "What it shows" finds it
+# How a caveat ends when a sterner version of a probe gets another answer.
+LEAVES_UNCLEAR, CHANGES_ANSWER = "leave the answer unclear.", "change the answer."
 
 
 class Comparison:
@@ -71,10 +73,10 @@ class RivalComparison(Comparison):
                 bounds=(0, len(data.rival.rdms)),
             )
         )
-        finding.notes.append(
-            f"{label.capitalize()}: {self._hits(data.rival)}. "
-            f"The run's encoders, on the same lines: {self._hits(data.own)}."
-        )
+        finding.notes += [
+            f"{label.capitalize()}: {self._hits(data.rival)}.",
+            f"The run's encoders, on the same lines: {self._hits(data.own)}.",
+        ]
         finding.show(disjoint)
         both = [number(x.estimate) for x in (self.disjoint.explained(), self.disjoint.other())]
         told = (
@@ -98,8 +100,8 @@ def tell_if_otherwise(finding: Finding, effect: Effect, floor: float, told: str)
     if (verdict := rules.against_floor(effect, floor)) == finding.verdict:
         finding.notes.append(f"{told}, which gives the same answer.")
     else:
-        outcome = "leave the answer unclear" if verdict == "INCONCLUSIVE" else "change the answer"
-        finding.caveats.append(f"{told}, which would {outcome}.")
+        outcome = LEAVES_UNCLEAR if verdict == "INCONCLUSIVE" else CHANGES_ANSWER
+        finding.caveats.append(f"{told}, which would {outcome}")
 
 
 def tell_lines(finding: Finding, data: Sampled, how: str) -> None:

@@ -41,11 +41,12 @@ def _reads(run: Run[GeometrySettings]) -> list[Input]:
 
 
 PART = Part("others", Rival, _others, _reads)
+LABEL = "in the other encoders"
 
 
 class OtherEncoders(RivalComparison):
     def __init__(self, case: Case[GeometrySettings]) -> None:
-        super().__init__(case.need(PART.name), "in the other encoders")
+        super().__init__(case.need(PART.name), LABEL)
 
 
 def side_checks(others: OtherEncoders, finding: Finding) -> None:
