@@ -17,7 +17,7 @@ _SHAPES = 16  # of the products in one batch, with room to spare
 class Linear(nn.Module):
     """`nn.Linear` that multiplies in `dtype`, and answers in the type that it was given.
 
-    On an x86 CPU it goes through the oneDNN calls that torch.compile uses.
+    On an x86 CPU with AVX-512 it goes through the oneDNN calls that torch.compile uses.
     """
 
     def __init__(self, weight: Tensor, bias: Tensor | None, dtype: torch.dtype, device: str):
@@ -26,7 +26,7 @@ class Linear(nn.Module):
         self._dtype = dtype
         self._bias = None if bias is None else bias.detach().to(device, dtype)
         self._matrix = self.weight.to(device, dtype).contiguous()
-        self.is_packed = device == "cpu" and weight.shape[1] >= _NARROWEST and _has_onednn(dtype)
+        self.is_packed = device == "cpu" and weight.shape[1] >= _NARROWEST and _use_onednn(dtype)
         if self.is_packed:
             _keep_few_products()
             self._matrix = torch.ops.mkldnn._reorder_linear_weight(self._matrix, _TYPICAL_ROWS)
@@ -48,14 +48,16 @@ def replace_linear_layers(model: Any, dtype: torch.dtype, device: str) -> None:
                 setattr(module, name, Linear(child.weight.T, child.bias, dtype, device))
 
 
-def _has_onednn(dtype: torch.dtype) -> bool:
+def _use_onednn(dtype: torch.dtype) -> bool:
     if not (torch.backends.mkldnn.is_available() and torch.backends.mkl.is_available()):
         return False  # not an x86 build
     if not all(
         hasattr(torch.ops.mkldnn, x) for x in ("_reorder_linear_weight", "_linear_pointwise")
     ):
         return False  # they are private, so a later torch may drop them
-    return dtype == torch.float32 or bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
+    if dtype == torch.float32:  # with AVX2 alone, torch's plain product measured a fifth faster
+        return torch.backends.cpu.get_cpu_capability() == "AVX512"
+    return bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
 
 
 def _keep_few_products() -> None:
