@@ -11,6 +11,8 @@ import numpy as np
 
 from replication._compute import Array
 
+_TIE = 1e-9
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -96,7 +98,9 @@ def _hits(rho: Array, group: Array, held_out: Array) -> Array:
         kept = member * ~tested[..., None]
         sums = rho @ kept
         nearness = sums / np.sqrt(np.maximum((kept * sums).sum(-2, keepdims=True), 1e-12))
-        hits = hits + ((nearness.argmax(-1) == group) & tested).sum(-1)
+        # Equal RDMs give equal prototypes. The first wins, whatever the processor's rounding.
+        nearest = (nearness >= nearness.max(-1, keepdims=True) - _TIE).argmax(-1)
+        hits = hits + ((nearest == group) & tested).sum(-1)
     return hits
 
 

@@ -160,6 +160,15 @@ def test_grid_by_hand():
 
 @quick
 @given(SEEDS)
+def test_rounding_does_not_choose_between_equal_prototypes(seed):
+    grid = Grid.of(4, list("abc"))
+    rho = naive.spearman_matrix(rng(seed).normal(size=(4, 55))[grid.language])
+    rounded = rho + 1e-15 * rng(seed).normal(size=(20, *rho.shape))
+    assert (grid.encoder_hits(rounded) == 4).all()  # the first encoder's cells, which is chance
+
+
+@quick
+@given(SEEDS)
 def test_the_grid_equals_loops_over_cells_and_prototypes(seed):
     grid = Grid.of(4, list("abc" if seed % 2 else "abbc"))
     rdms = rng(seed).normal(size=(len(grid.language), 55))
