@@ -61,7 +61,7 @@ def differ_from_the_sample(design: Design) -> Array:
     Among few lines, a resample can draw each line once. All its errors are then 0, and it
     cannot rank heads that differ by no more than their noise.
     """
-    moved: Array = design.resampling.noise.any(0)
+    moved = np.asarray(design.resampling.noise.any(0))
     return moved | ~moved.any()
 
 
