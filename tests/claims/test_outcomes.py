@@ -63,7 +63,7 @@ def test_a_smaller_grid_is_set_against_the_same_published_cells():
     three = make.geometry(encoders=("mbert", "xlmr-base", "xlmr-large"))
     found = result(HEADLINE, make.settings(geometry={"encoders": three.encoders}), geometry=three)
     assert found.published.startswith("ρ .495 for the same language, .231 for the same encoder")
-    assert "repeats: ρ .590 for the same language, .212 for the same encoder" in found.published
+    assert "has: ρ .590 for the same language, .212 for the same encoder" in found.published
     assert any("The paper has mbert" in text for text in found.departures)
     assert "17 of 18" in result("geometry.language-prototype", geometry=three).published
 
