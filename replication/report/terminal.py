@@ -111,6 +111,6 @@ def _closing(report: Report, verbose: bool) -> Iterator[tuple[str, str]]:
     if report.model_written:
         yield wording.MODEL_WRITTEN, "bold"
     if not verbose:
-        count = sum(map(len, report.departures.values()))
+        count = report.departure_count
         departs = f"This run departs from the papers in {wording.counted(count, 'way')}. "
         yield f"{departs * bool(count)}The report and --verbose give every detail.", ""

@@ -119,5 +119,9 @@ class Report(Strict):
         return [claim for claim in self.claims if claim.headline]
 
     @property
+    def departure_count(self) -> int:
+        return sum(map(len, self.departures.values()))
+
+    @property
     def model_written(self) -> bool:
         return any(result.model_written for result in self.claims + self.probes)

@@ -15,7 +15,7 @@ from replication.papers.attention_loops.sensitivity import (
 )
 from replication.papers.attention_loops.side_checks import FURTHER, KEPT, NEEDS_MATCHING
 from replication.suite.schema import Measured, Result
-from replication.suite.wording import estimates
+from replication.suite.wording import estimates, listed
 
 Results = Mapping[str, Result]
 
@@ -103,7 +103,7 @@ def loops(claim: Result, results: Results) -> list[str]:
     for name, clauses in _PROBES.items():
         answer, clause = _clause(results.get(name), clauses)
         by_answer[answer].append(clause)
-    yes, no, open_ = (names.listed(x) if x else "" for x in by_answer.values())
+    yes, no, open_ = map(listed, by_answer.values())
     if yes and not open_:
         return [f"{found}.", f"The difference {yes}.", *[f"But it {no}."] * bool(no)]
     sentences = [f"{found}, a difference that {yes}." if yes else f"{found}."]
