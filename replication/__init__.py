@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from replication.errors import InputError, ReplicationError, UnavailableError
     from replication.interface.encoder import Encoder
-    from replication.interface.lines import mine
+    from replication.interface.mining import mine
     from replication.interface.statistics import compare_rdms, separation
     from replication.stats.effect import Effect
     from replication.suite.stored_run import load_run
@@ -39,7 +39,7 @@ _MODULES = {
     "UnavailableError": "errors",
     "compare_rdms": "interface.statistics",
     "load_run": "suite.stored_run",
-    "mine": "interface.lines",
+    "mine": "interface.mining",
     "separation": "interface.statistics",
 }
 

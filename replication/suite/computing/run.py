@@ -10,7 +10,8 @@ from replication import __version__
 from replication._storage.cache import Cache, digest
 from replication.corpus.records import FileRead
 from replication.errors import UnavailableError
-from replication.interface.lines import Lines, mine_language
+from replication.interface.lines import Lines
+from replication.interface.mining import mine_language
 from replication.suite.evidence.provenance import CorpusRead
 from replication.suite.settings import Profile, Study
 
