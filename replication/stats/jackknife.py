@@ -6,6 +6,8 @@ from scipy.stats import t
 from replication._compute import Array
 from replication.stats.effect import ALPHA, Effect, effect
 
+FEWEST_GROUPS = 5
+
 
 def jackknife(name: str, estimate: float, without_each: Array) -> Effect:
     """With so few groups the standard error is itself uncertain, so the interval uses t."""
@@ -16,3 +18,10 @@ def jackknife(name: str, estimate: float, without_each: Array) -> Effect:
         return found
     margin = float(t.ppf(1 - ALPHA / 2, groups - 1)) * se
     return found.model_copy(update={"low": estimate - margin, "high": estimate + margin})
+
+
+def jackknifed(name: str, estimate: float, left_out: Array, n: int | None = None) -> Effect:
+    """The same, but under five groups are too few for an interval. `n` is by default the groups."""
+    enough = len(left_out) >= FEWEST_GROUPS
+    found = jackknife(name, estimate, left_out) if enough else effect(name, estimate)
+    return found.model_copy(update={"n": len(left_out) if n is None else n})
