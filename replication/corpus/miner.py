@@ -3,6 +3,7 @@
 import heapq
 from functools import partial
 from hashlib import blake2b
+from typing import Literal
 
 import sentencex
 
@@ -27,6 +28,7 @@ class Recipe(Strict):
     seed: int
     compounds: Compounds = "none"
     split_sentences: bool = True
+    matcher: Literal["forms", "author"] = "forms"
 
 
 class Reservoir:
