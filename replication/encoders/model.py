@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from replication._storage.cache import Cache
+from replication._storage.cache import Cache, digest
 from replication.encoders.checkpoints import Checkpoint, loading
 from replication.encoders.settings import Precision
 from replication.encoders.tokens import Tokenizer
@@ -39,6 +39,11 @@ class Model:
             with loading(checkpoint):
                 self._tokenizers[checkpoint] = Tokenizer(checkpoint.source, checkpoint.hub_revision)
         return self._tokenizers[checkpoint]
+
+    @property
+    def tokenizer_id(self) -> str:
+        entry = self.cache.entry("vocabulary", self.checkpoint.identity)
+        return str(self.cache.once(entry, lambda: digest(self.tokenizer.vocabulary())[:16]))
 
     def untrained(self, seed: int) -> "Model":
         """The same architecture and tokenizer, with the weights that training would start from."""

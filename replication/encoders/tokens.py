@@ -42,6 +42,12 @@ class Tokenizer:
             )
         return [self._locate(*pair) for pair in zip(batch.encodings, spans, strict=True)]
 
+    def vocabulary(self) -> list[str]:
+        """Its ordinary pieces, sorted: no special ones, and none added in fine-tuning."""
+        backend = self._tokenizer.backend_tokenizer
+        pieces = backend.get_vocab(with_added_tokens=False)
+        return sorted(set(pieces) - set(self._tokenizer.all_special_tokens))
+
     def _locate(self, encoding: Any, span: Span) -> Tokens | None:
         _, start, end = span
         ids, pieces, offsets = encoding.ids, encoding.tokens, encoding.offsets

@@ -79,6 +79,11 @@ class Encoder:
         """The layer that `vectors` reads unless it is told another."""
         return self.model.checkpoint.usual_layer
 
+    @property
+    def tokenizer_id(self) -> str:
+        """Equal for encoders that share a vocabulary, such as mBERT and DistilmBERT."""
+        return self.model.tokenizer_id
+
     def untrained(self, seed: int = 0) -> Self:
         """The same architecture and tokenizer, with seeded random weights."""
         model = self.model.untrained(whole_number("seed", seed, 0, 2**32 - 1))
