@@ -1,5 +1,7 @@
 """What a paper declares. It imports nothing heavy, so that `replication list` answers at once."""
 
+import hashlib
+import inspect
 import tomllib
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -141,6 +143,13 @@ class Paper:
             return [Entry(name, self.name, **fields) for name, fields in table.items()]
         except (OSError, TypeError, ValueError) as error:
             raise InputError(f"{self.claims}: {error}. Correct the claim's table.") from error
+
+    @cached_property
+    def version(self) -> str:
+        """A hash of the files that word and judge its claims, whatever their line endings."""
+        files = self.claims, self.rules, Path(inspect.getfile(type(self)))
+        lines = [line for file in files for line in file.read_bytes().splitlines()]
+        return hashlib.sha256(b"\n".join(lines)).hexdigest()[:16]
 
     @cached_property
     def parts_by_name(self) -> dict[str, Part]:

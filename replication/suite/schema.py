@@ -36,6 +36,7 @@ class VariantResult(Strict):
     verdict: Verdict
     reason: str
     effects: list[Measured]
+    key: str = ""  # names the variant in every release; older runs have none
 
 
 class Robustness(Strict):
@@ -64,6 +65,7 @@ class Result(Strict):
     departures: list[str]
     effects: list[Measured]
     robustness: Robustness | None = None
+    comparable: bool = True  # whether the run studied what the paper did, so that its values apply
     plain: str = ""  # the statement, for a reader who has not seen the paper
     our_choices: str = ""  # what in the rule is not the paper's
     shows: list[str] = []  # for a headline claim: what survives, what does not, and what is open
@@ -89,6 +91,7 @@ class PaperNote(Strict):
     url: str
     summary: str
     texts: dict[str, str]  # by setting, each corpus that the run read, in words
+    version: str = ""  # of the paper's claims, as they were judged
 
 
 class Rerun(Strict):
@@ -109,6 +112,7 @@ class Report(Strict):
     papers: dict[str, PaperNote] = {}
     rerun: Rerun | None = None
     unjudged: list[str] = []  # claims in the evidence whose paper is not installed
+    strict: bool = False  # whether every claim had to pass, which `junit.xml` follows
 
     @property
     def results(self) -> list[Result]:

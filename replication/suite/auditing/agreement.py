@@ -6,7 +6,6 @@ from typing import Any
 
 from replication.suite.auditing.differences import Difference, results_by_id, some_of
 from replication.suite.auditing.rounding import SAME_EVIDENCE, TIES, Z, moved, near, same_words
-from replication.suite.judging.results import UNPUBLISHED
 from replication.suite.schema import Measured, Report, Result
 
 _MEASURED = {"estimate", "se", "low", "high", "p", "z", "n"}
@@ -84,7 +83,7 @@ def _ties(report: Report) -> float:
 def _across_releases(a: Result, b: Result, found: Agreement) -> None:
     found.wrong += _tree(f"{a.id}.model_written", a.model_written, b.model_written)
     if a.verdict != b.verdict:
-        withdrawn = b.verdict == "NOT RUN" and b.published == UNPUBLISHED
+        withdrawn = b.verdict == "NOT RUN" and not b.comparable
         if a.id.startswith("probe.") or a.verdict == "ERROR" or withdrawn:
             found.changed.append(
                 f"{a.id}: stored {a.verdict}, and {b.verdict} by this release's rule."

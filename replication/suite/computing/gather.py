@@ -109,7 +109,8 @@ class Gathering:
         return Evidence(provenance=self._provenance(command), papers=found, repeat=repeat)
 
     def _blank(self, paper: str) -> PaperEvidence:
-        return PaperEvidence(claims=[entry.id for entry in self._entries if entry.study == paper])
+        claims = [entry.id for entry in self._entries if entry.study == paper]
+        return PaperEvidence(claims=claims, version=papers()[paper].version)
 
     def _corpora(self) -> list[tuple[Run[Any], str, tuple[str, ...]]]:
         """Each paper's corpora, with all the languages that its parts read in them."""

@@ -35,6 +35,7 @@ class Variant(Strict):
     group: str
     label: str  # completes "it does not hold when …"
     claims: list[str]  # those that it bears on
+    key: str = ""  # names it in every release; older runs have none
     effects: dict[str, Effect | str] = {}  # a string says why the effect could not be had
     context: dict[str, Any] = {}  # whatever else the paper needs to judge it
     unavailable: str | None = None
@@ -50,6 +51,7 @@ class Variant(Strict):
 
 class PaperEvidence(Record):
     claims: list[str] = []  # the claims and probes that the run was asked to judge
+    version: str = ""  # of the paper, when the run was made; older runs have none
     parts: dict[str, Any] = {}  # records; plain trees, if the paper is not installed
     unavailable: dict[str, str] = {}
     crashed: dict[str, str] = {}

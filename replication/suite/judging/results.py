@@ -109,6 +109,7 @@ def _result(
             for each in finding.effects
         ],
         robustness=finding.robustness,
+        comparable=finding.comparable,
     )
 
 
@@ -120,6 +121,7 @@ def _note(case: Case[Any]) -> PaperNote:
         authors=paper.authors,
         url=paper.url,
         summary=paper.summary,
+        version=paper.version,
         texts={key: described(corpus, case.profile) for key, corpus in corpora.items() if corpus},
     )
 

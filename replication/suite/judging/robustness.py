@@ -46,6 +46,7 @@ def _replay(rule: Check, main: Finding, variant: Variant, paper: Paper) -> Varia
     return VariantResult(
         group=variant.group,
         label=variant.label,
+        key=variant.key,
         verdict=finding.verdict,
         reason=finding.reason,
         effects=finding.parts,
