@@ -44,8 +44,19 @@ class Robustness(Strict):
     variants: list[VariantResult]
 
 
+class Row(Strict):
+    """A line of a paper's table and plot of controls. `value` and `full` are keys of effects."""
+
+    label: str
+    value: str
+    full: str | None = None  # what the value would be if nothing were lost
+    chance: float = 0
+    there: Answer  # to "is it there?"
+    weaker: Answer | None = None  # to "is it weaker?", if the control asks that
+
+
 class Result(Strict):
-    """A published claim or a probe, judged."""
+    """A published claim or a control, judged."""
 
     id: str
     study: str
@@ -68,7 +79,11 @@ class Result(Strict):
     comparable: bool = True  # whether the run studied what the paper did, so that its values apply
     plain: str = ""  # the statement, for a reader who has not seen the paper
     our_choices: str = ""  # what in the rule is not the paper's
-    shows: list[str] = []  # for a headline claim: what survives, what does not, and what is open
+    shows: list[str] = []  # for a headline claim: its conclusion, in one or two sentences
+    recomputed: str = ""  # from the paper's figures, for just this run's languages and encoders
+    follows: str = ""  # the claim whose effect this one restates, so that it is no new evidence
+    caveat_codes: list[str] = []
+    rows: list[Row] = []  # a control's first row decides; a headline's are the yardsticks
     share: str = ""  # for a probe: its result in a plain sentence
     bears_on: list[str] = []  # for a probe: the claims that it qualifies
     figures: list[str] = []
@@ -85,12 +100,23 @@ class Result(Strict):
         return [effect for effect in self.effects if not effect.kind]
 
 
+class Card(Strict):
+    """The small plot of a headline claim."""
+
+    measure: str  # what its axis shows, in words
+    rows: dict[str, str]  # a short label for each effect that is drawn, by the effect's key
+
+
 class PaperNote(Strict):
     title: str
     authors: str
     url: str
     summary: str
     texts: dict[str, str]  # by setting, each corpus that the run read, in words
+    scope: str = ""  # how many of the paper's languages and encoders the run has
+    measure: str = ""  # what its controls are judged by, for the axis of their plot
+    terms: dict[str, str] = {}  # its symbols and words, each with a plain definition
+    cards: dict[str, Card] = {}  # by claim; without one, the parts of its rule are drawn
     version: str = ""  # of the paper's claims, as they were judged
 
 
