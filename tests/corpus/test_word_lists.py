@@ -74,8 +74,8 @@ def test_a_bad_list_gets_one_line_that_names_it(folder, content, message):
 
 
 def test_a_language_without_a_list_is_told_where_to_put_one():
-    with pytest.raises(InputError, match=r"Choose from el, en, es, it, ru, tr, or put de\.toml"):
-        load_word_list("de")
+    with pytest.raises(InputError, match=r"Choose from .*en, es.* or put xx\.toml"):
+        load_word_list("xx")
 
 
 def test_a_words_folder_without_a_list_is_refused(folder):

@@ -136,7 +136,7 @@ SQUARE = table([1, 2, 3, 4, 5, 6])
 MISTAKES = {
     "per_word is 0; give": lambda x, e: rp.mine(SAMPLE, per_word=0),
     "no domain 'body'. Choose from color": lambda x, e: rp.mine(SAMPLE, "en", "body"),
-    "no word list for 'de'": lambda x, e: rp.mine(SAMPLE, ["de"]),
+    "no word list for 'xx'": lambda x, e: rp.mine(SAMPLE, ["xx"]),
     "nowhere: No such file": lambda x, e: rp.mine("nowhere", ["en"]),
     "no config.json here": lambda x, e: rp.Encoder("./nowhere"),
     "device is 'gpu'; give one of": lambda x, e: rp.Encoder(CHECK / "mbert", device="gpu"),
