@@ -11,14 +11,13 @@ from scipy.special import entr
 
 from replication._compute import Array
 from replication._storage.cache import digest
-from replication.corpus.kwic import Line
 from replication.encoders.checkpoints import versions
 from replication.encoders.feeding import feed, turn_on
 from replication.encoders.model import Model
 from replication.encoders.records import CrossCheck
 from replication.encoders.settings import GraphSettings
 from replication.encoders.tokens import Tokens
-from replication.encoders.vectors import blocks_of
+from replication.encoders.vectors import Block, blocks_of
 from replication.errors import UnavailableError
 from replication.stats.seeds import generator
 from replication.topology.crosscheck import diagram_disagreement
@@ -55,7 +54,7 @@ class HeadDiagrams:
 
     model: Model
     settings: GraphSettings
-    words: Sequence[Sequence[Line]]
+    words: Sequence[Block]
 
     @property
     def heads(self) -> int:
@@ -67,7 +66,7 @@ class HeadDiagrams:
 
     def missing_lines(self) -> int:
         has = self.model.cache.has
-        return sum(len(block) for block in self._blocks if not has(self._entry(block)))
+        return sum(len(block[1]) for block in self._blocks if not has(self._entry(block)))
 
     def load(self) -> list[Diagrams]:
         """H0 and H1, by line and then by head."""
@@ -85,8 +84,8 @@ class HeadDiagrams:
         return CrossCheck(diagrams=len(errors), diagram_error=max(errors))
 
     @cached_property
-    def _blocks(self) -> list[Sequence[Line]]:
-        return [block for lines in self.words for block in blocks_of(lines, _BLOCK_LINES)]
+    def _blocks(self) -> list[Block]:
+        return blocks_of(self.words, _BLOCK_LINES)
 
     @cached_property
     def _diagrams(self) -> list[Diagrams]:
@@ -100,7 +99,8 @@ class HeadDiagrams:
             return stored
 
         def read(at: int) -> list[Tokens | None]:
-            tokens = tokenizer(self._blocks[at], self.settings.max_tokens)
+            language, lines = self._blocks[at]
+            tokens = tokenizer(lines, self.settings.max_tokens, language)
             if not all(tokens):
                 raise UnavailableError("the tokenizer cannot read one of the lines")
             return tokens
@@ -120,7 +120,7 @@ class HeadDiagrams:
             feed(engine, missing, read, forward, store, "attention and diagrams")
         return stored
 
-    def _entry(self, block: Sequence[Line]) -> Path:
+    def _entry(self, block: Block) -> Path:
         stage = STAGE_VERSION, versions(*_LIBRARIES), self.settings.model_dump()
         model = self.model.in_float32()
         return model.cache.entry("diagrams", model.identity, stage, digest(block))

@@ -19,6 +19,7 @@ class Tokens:
     target: list[int]  # positions in `ids`
     written: list[int]  # the positions of `pieces` in `ids`
     words: int  # as the tokenizer cut the text, before it cut words into pieces
+    language: str = ""
 
 
 class Tokenizer:
@@ -28,7 +29,9 @@ class Tokenizer:
         self._special = set(self._tokenizer.all_special_ids) - {self._unknown}
         self._lock = threading.Lock()  # setting the length limit changes the tokenizer
 
-    def __call__(self, spans: Sequence[Span], max_tokens: int) -> list[Tokens | None]:
+    def __call__(
+        self, spans: Sequence[Span], max_tokens: int, language: str = ""
+    ) -> list[Tokens | None]:
         """None for a line that cannot be read as it is written.
 
         Its target is not wholly within `max_tokens` or is read as the unknown token, or its text
@@ -40,7 +43,7 @@ class Tokenizer:
             batch = self._tokenizer(
                 [text for text, _, _ in spans], truncation=True, max_length=max_tokens
             )
-        return [self._locate(*pair) for pair in zip(batch.encodings, spans, strict=True)]
+        return [self._locate(*pair, language) for pair in zip(batch.encodings, spans, strict=True)]
 
     def vocabulary(self) -> list[str]:
         """Its ordinary pieces, sorted: no special ones, and none added in fine-tuning."""
@@ -48,7 +51,7 @@ class Tokenizer:
         pieces = backend.get_vocab(with_added_tokens=False)
         return sorted(set(pieces) - set(self._tokenizer.all_special_tokens))
 
-    def _locate(self, encoding: Any, span: Span) -> Tokens | None:
+    def _locate(self, encoding: Any, span: Span, language: str) -> Tokens | None:
         _, start, end = span
         ids, pieces, offsets = encoding.ids, encoding.tokens, encoding.offsets
         written = [at for at, added in enumerate(encoding.special_tokens_mask) if not added]
@@ -66,7 +69,7 @@ class Tokenizer:
         if not written or any(ids[at] in self._special for at in written):
             return None
         words = len(set(encoding.word_ids) - {None})
-        return Tokens(ids, [pieces[at] for at in written], target, written, words)
+        return Tokens(ids, [pieces[at] for at in written], target, written, words, language)
 
 
 def _load(source: str, revision: str | None) -> Any:

@@ -3,7 +3,7 @@
 A smaller sample is the start of a larger one, so runs of different sizes share their full blocks.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -17,11 +17,16 @@ from replication.encoders.settings import Pooling
 from replication.encoders.tokens import Tokens
 
 Reading = tuple[int, Pooling]
+Block = tuple[str, Sequence[Line]]  # a language, and one word's lines or some of them
 _BLOCK_LINES = 100
 
 
-def blocks_of(lines: Sequence[Line], size: int) -> list[Sequence[Line]]:
-    return [lines[at : at + size] for at in range(0, len(lines), size)]
+def blocks_of(words: Iterable[Block], size: int) -> list[Block]:
+    return [
+        (language, lines[at : at + size])
+        for language, lines in words
+        for at in range(0, len(lines), size)
+    ]
 
 
 class Vectors:
@@ -33,18 +38,17 @@ class Vectors:
         self._model, self._max_tokens, self._reading = model, max_tokens, reading
         self._readings = sorted({reading, *also})
 
-    def missing(self, words: Sequence[Sequence[Line]]) -> list[Sequence[Line]]:
-        blocks = [block for lines in words for block in blocks_of(lines, _BLOCK_LINES)]
-        has = self._model.cache.has
+    def missing(self, words: Iterable[Block]) -> list[Block]:
+        blocks, has = blocks_of(words, _BLOCK_LINES), self._model.cache.has
         return [block for block in blocks if not has(self._entry(block, self._reading))]
 
-    def prepare(self, words: Sequence[Sequence[Line]]) -> None:
+    def prepare(self, words: Iterable[Block]) -> None:
         if blocks := self.missing(words):
             self._compute(blocks)
 
-    def of(self, lines: Sequence[Line]) -> tuple[Array, Array]:
+    def of(self, language: str, lines: Sequence[Line]) -> tuple[Array, Array]:
         """Each line's vector, and its target's piece count. An unreadable line has NaN and 0."""
-        blocks, get = blocks_of(lines, _BLOCK_LINES), self._model.cache.get
+        blocks, get = blocks_of([(language, lines)], _BLOCK_LINES), self._model.cache.get
         entries = [self._entry(block, self._reading) for block in blocks]
         found = list(map(get, entries))
         if missing := [block for block, each in zip(blocks, found, strict=True) if each is None]:
@@ -53,21 +57,23 @@ class Vectors:
         vectors, pieces = (np.concatenate([x[key] for x in found]) for key in ("vectors", "pieces"))
         return vectors, pieces
 
-    def _entry(self, block: Sequence[Line], reading: Reading) -> Path:
+    def _entry(self, block: Block, reading: Reading) -> Path:
         inputs = self._model.identity, self._max_tokens, digest(block), reading
         return self._model.cache.entry("vectors", *inputs)
 
-    def _compute(self, blocks: list[Sequence[Line]]) -> None:
-        def read(block: Sequence[Line]) -> list[Tokens | None]:
-            return [x if x and x.target else None for x in tokenizer(block, self._max_tokens)]
+    def _compute(self, blocks: list[Block]) -> None:
+        def read(block: Block) -> list[Tokens | None]:
+            language, lines = block
+            tokens = tokenizer(lines, self._max_tokens, language)
+            return [line if line and line.target else None for line in tokens]
 
         def forward(lines: list[Tokens]) -> list[Array]:
             return list(np.stack(engine.vectors(lines, self._readings), axis=1))
 
-        def store(block: Sequence[Line], tokens: list[Tokens | None], found: list[Array]) -> None:
+        def store(block: Block, tokens: list[Tokens | None], found: list[Array]) -> None:
             pieces = np.array([len(line.target) if line else 0 for line in tokens])
             shape = len(self._readings), engine.width
-            vectors = np.full((len(block), *shape), np.nan, np.float32)
+            vectors = np.full((len(tokens), *shape), np.nan, np.float32)
             vectors[pieces > 0] = np.reshape(found, (-1, *shape))
             for reading, each in zip(self._readings, vectors.swapaxes(0, 1), strict=True):
                 entry = self._entry(block, reading)

@@ -139,7 +139,8 @@ class Encoder:
         )
         counts = self.tokenization(lines, max_tokens)
         readable = counts["tokens"].notna().to_numpy()
-        stored = HeadDiagrams(self.model, graph, list(lines.where(readable).by_word.values()))
+        words = [(word.language, each) for word, each in lines.where(readable).by_word.items()]
+        stored = HeadDiagrams(self.model, graph, words)
         return Diagrams(lines.table.join(counts), readable, stored, self.crosschecks)
 
     def _counts(self, lines: list[Line], limit: int) -> Array:

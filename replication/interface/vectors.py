@@ -16,6 +16,7 @@ from replication.interface.labels import WordLabel
 from replication.interface.lines import Lines
 
 if TYPE_CHECKING:
+    from replication.encoders.vectors import Block
     from replication.encoders.vectors import Vectors as StoredVectors
 
 
@@ -60,14 +61,18 @@ class Vectors:
 
     def compute(self) -> None:
         """Fill the cache with one load of the model, and keep nothing in memory."""
-        self._stored.prepare([self.lines.by_word[word] for word in self._words])
+        self._stored.prepare(self._in_languages)
 
     def of(self, word: WordLabel) -> tuple[Array, Array]:
         """One word's vectors, and its number of pieces in each line: 0 if that cannot be read."""
-        return self._stored.of(self.lines.by_word[word])
+        return self._stored.of(word.language, self.lines.by_word[word])
 
     def lines_to_encode(self) -> int:
-        return sum(map(len, self._stored.missing(list(self.lines.by_word.values()))))
+        return sum(len(lines) for _, lines in self._stored.missing(self._in_languages))
+
+    @property
+    def _in_languages(self) -> "list[Block]":
+        return [(word.language, lines) for word, lines in self.lines.by_word.items()]
 
     @property
     def _words(self) -> list[WordLabel]:

@@ -20,7 +20,7 @@ def attention_of(model):
 
 def deaths(model, **settings):
     """The H0 deaths of each line's first head."""
-    diagrams = HeadDiagrams(model, GraphSettings(cutoff=0, **settings), [UNTARGETED])
+    diagrams = HeadDiagrams(model, GraphSettings(cutoff=0, **settings), [("en", UNTARGETED)])
     first = diagrams.of(0, 0, np.arange(len(UNTARGETED)))
     return [first[at][:, 1] for at in range(len(UNTARGETED))]
 
@@ -55,5 +55,8 @@ def test_float16_attention_rounds_the_weights_before_the_graph_is_built(model_of
 
 def test_the_precision_of_word_vectors_does_not_touch_diagrams(model_of):
     exact, rounded = model_of("mbert"), model_of("mbert", cache="other", precision="bfloat16")
-    assert len({HeadDiagrams(x, GraphSettings(), [LINES]).identity for x in (exact, rounded)}) == 1
+    assert (
+        len({HeadDiagrams(x, GraphSettings(), [("en", LINES)]).identity for x in (exact, rounded)})
+        == 1
+    )
     assert_array_equal(*(np.concatenate(deaths(each)) for each in (exact, rounded)))

@@ -22,7 +22,7 @@ from replication.encoders.tokens import Tokens
 from replication.encoders.vectors import Vectors
 from replication.errors import UnavailableError
 
-WORDS = [[x._replace(text=f"{x.text} {'a ' * word}") for x in LINES] for word in range(12)]
+WORDS = [("en", [x._replace(text=f"{x.text} {'a ' * word}") for x in LINES]) for word in range(12)]
 READING = (8, "mean")
 
 
@@ -33,7 +33,7 @@ def with_threads(monkeypatch, count):
 def vectors_of(model, words=WORDS):
     vectors = Vectors(model, 64, READING)
     vectors.prepare(words)
-    return np.concatenate([vectors.of(lines)[0] for lines in words])
+    return np.concatenate([vectors.of(*word)[0] for word in words])
 
 
 @pytest.fixture
@@ -81,7 +81,10 @@ def test_the_cpus_numbers_depend_on_neither_threads_nor_the_cache(model_of, monk
 
 
 def test_one_thread_fills_the_gpu_with_the_lines_of_many_words(model_of, gpu):
-    words = [*WORDS, [LINES[0]._replace(text="😀😀😀 wine")]]  # the last has no readable line
+    words = [
+        *WORDS,
+        ("en", [LINES[0]._replace(text="😀😀😀 wine")]),
+    ]  # the last has no readable line
     assert_allclose(*(vectors_of(model_of("mbert", x), words) for x in ("cuda", "cpu")), atol=2e-4)
     assert gpu.tried == [60]
     assert len(gpu.threads) == 1
@@ -109,7 +112,7 @@ def test_callers_on_many_threads_do_not_take_each_others_memory(model_of, gpu):
 def test_a_model_is_loaded_onto_the_gpu_only_when_the_last_is_done(model_of, gpu):
     gpu.seconds, model = 1, model_of("mbert", "cuda")  # longer than a load takes
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(Vectors(model, 64, READING).of, WORDS[:2]))
+        list(pool.map(Vectors(model, 64, READING).prepare, ([each] for each in WORDS[:2])))
     assert gpu.ran_before_load == [0, 1]
 
 
@@ -125,7 +128,7 @@ def test_batches_halve_until_they_fit_in_memory(model_of, gpu, error):
     lines = [LINES[1]] * 8
     gpu.room, gpu.error = 2 * len(model_of("mbert").tokenizer(lines, 64)[0].ids), error
     assert_allclose(
-        *(vectors_of(model_of("mbert", x), [lines]) for x in ("cuda", "cpu")), atol=2e-4
+        *(vectors_of(model_of("mbert", x), [("en", lines)]) for x in ("cuda", "cpu")), atol=2e-4
     )
     assert gpu.tried == [8, 4, 2, 2, 2, 2]
 

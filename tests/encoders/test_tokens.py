@@ -54,7 +54,7 @@ def test_a_target_is_read_only_if_all_of_it_is_within_the_limit(tokenizer_of, na
 def test_a_line_past_the_limit_is_counted_and_has_no_vector(checkpoints, tmp_path, name):
     model = Model(name, checkpoints[name], Cache(tmp_path), "cpu", False)
     lines = [Line("the " * 20 + "red", 80, 83), Line("the red", 4, 7)]
-    vectors, pieces = Vectors(model, 16, (1, "mean")).of(lines)
+    vectors, pieces = Vectors(model, 16, (1, "mean")).of("en", lines)
     assert pieces.tolist() == [0, 1]
     assert np.isnan(vectors[0]).all()
     assert np.isfinite(vectors[1]).all()

@@ -56,9 +56,9 @@ def test_each_seed_and_precision_has_its_own_cache_entries(model_of):
     ]
     for each in models:
         vectors = Vectors(each, 64, (1, "mean"))
-        assert vectors.missing([LINES])
-        vectors.prepare([LINES])
-    assert not Vectors(model.untrained(1), 64, (1, "mean")).missing([LINES])
+        assert vectors.missing([("en", LINES)])
+        vectors.prepare([("en", LINES)])
+    assert not Vectors(model.untrained(1), 64, (1, "mean")).missing([("en", LINES)])
     assert model.untrained(1).tokenizer is model.tokenizer
 
 
