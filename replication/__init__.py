@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from replication.errors import InputError, ReplicationError, UnavailableError
     from replication.interface.encoder import Encoder
     from replication.interface.mining import mine
-    from replication.interface.statistics import compare_rdms, separation
+    from replication.interface.statistics import compare_rdms, separation, told_apart
     from replication.stats.effect import Effect
     from replication.suite.stored_run import load_run
 
@@ -29,6 +29,7 @@ __all__ = [
     "load_run",
     "mine",
     "separation",
+    "told_apart",
 ]
 
 _MODULES = {
@@ -41,6 +42,7 @@ _MODULES = {
     "load_run": "suite.stored_run",
     "mine": "interface.mining",
     "separation": "interface.statistics",
+    "told_apart": "interface.statistics",
 }
 
 

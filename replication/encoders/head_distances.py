@@ -11,7 +11,7 @@ from replication.encoders.diagrams import HeadDiagrams, verify
 from replication.encoders.records import CrossCheck
 from replication.stats.seeds import generator
 from replication.topology.crosscheck import reference_distance
-from replication.topology.diagrams import Diagrams
+from replication.topology.diagrams import Diagrams, offsets_of
 from replication.topology.distances import Metric, pairwise
 from replication.topology.threads import map_heads
 
@@ -21,33 +21,42 @@ _CHECKED_HEADS = 12
 
 
 def distances_entry(
-    diagrams: HeadDiagrams, lines: Array, measures: Sequence[Measure], heads: Sequence[int] = ()
+    diagrams: HeadDiagrams,
+    blocks: Sequence[Array],
+    measures: Sequence[Measure],
+    heads: Sequence[int] = (),
 ) -> Path:
-    inputs = diagrams.identity, lines.tolist(), list(measures), list(heads)
+    inputs = diagrams.identity, *(block.tolist() for block in blocks), list(measures), list(heads)
     return diagrams.model.cache.entry("distances", *inputs)
 
 
 def head_average(
     diagrams: HeadDiagrams,
-    lines: Array,
+    blocks: Sequence[Array],
     measures: Sequence[Measure],
     label: str,
     heads: Sequence[int] = (),
 ) -> tuple[Array, CrossCheck]:
-    """(measure, pair) means over `heads` or all heads, and a sample's check against references."""
-    entry = distances_entry(diagrams, lines, measures, heads)
+    """(measure, pair) means over `heads` or all heads, and a sample's check against references.
+
+    The pairs are those within each block of lines, in pdist order, one block after another.
+    """
+    entry = distances_entry(diagrams, blocks, measures, heads)
     chosen = list(heads or range(diagrams.heads))
     checked = generator(0, entry.name).permutation(len(chosen))[:_CHECKED_HEADS]
-    pairs = len(lines) * (len(lines) - 1) // 2
+    starts = offsets_of([len(block) * (len(block) - 1) // 2 for block in blocks])
+    pairs, dims = int(starts[-1]), {dim for _, dim in measures}
 
     def measure(step: int, threads: int) -> _Measured:
         matrices, check = [], CrossCheck() if step else diagrams.crosscheck()
-        own = {dim: diagrams.of(chosen[step], dim, lines) for dim in {dim for _, dim in measures}}
+        own = {dim: [diagrams.of(chosen[step], dim, block) for block in blocks] for dim in dims}
         for metric, dim in measures:
-            matrices.append(pairwise(own[dim], metric, threads))
+            parts = [pairwise(each, metric, threads) for each in own[dim]]
+            matrices.append(np.concatenate(parts))
             if step in checked:
                 rng = generator(step, entry.name, dim, metric)
-                check += _check_a_pair(own[dim], metric, matrices[-1], rng)
+                at = rng.choice(len(blocks), p=np.diff(starts) / pairs)
+                check += _check_a_pair(own[dim][at], metric, matrices[-1][starts[at] :], rng)
         return matrices, check
 
     def measure_all(steps: range) -> Iterable[_Measured]:

@@ -1,46 +1,28 @@
 """Persistence diagrams of attention heads, and the distances between lines that they give."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import squareform
 
 from replication._compute import Array
 from replication._storage.cache import digest
 from replication._terminal.progress import say
 from replication.errors import InputError
 from replication.interface.arguments import one_of, whole_number
+from replication.interface.distances import Labels, LineDistances, Tabled, labels_of
+from replication.stats.abx import members
 
 if TYPE_CHECKING:
     from replication.encoders.diagrams import HeadDiagrams
     from replication.encoders.records import CrossCheck
 
-MAX_MATRIX_LINES = 9_000
+MAX_PAIRS = 40_495_500  # those of 9,000 lines
 METRICS = ("wasserstein", "bottleneck", "wasserstein-1")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class LineDistances:
-    """The distance between every two lines."""
-
-    table: pd.DataFrame  # a row for each line: its labels, and how it is tokenized
-    condensed: Array  # in the order of scipy's pdist
-
-    @cached_property
-    def matrix(self) -> pd.DataFrame:
-        """N × N, labelled by the lines' ids."""
-        ids = pd.Index(self.table["id"])
-        return pd.DataFrame(squareform(self.condensed, checks=False), ids, ids)
-
-    def __repr__(self) -> str:
-        return f"<distances between {len(self.table):,} lines>"
-
-
-class Diagrams:
+class Diagrams(Tabled):
     """Every head's diagrams for every line, computed or read from the cache when first used."""
 
     def __init__(
@@ -50,7 +32,7 @@ class Diagrams:
         stored: "HeadDiagrams",
         crosschecks: "dict[str, CrossCheck]",
     ) -> None:
-        self.table = table[readable]  # it keeps the row numbers of `lines.table`
+        super().__init__(table[readable])  # it keeps the row numbers of `lines.table`
         self.stored, self._crosschecks, self._lines = stored, crosschecks, len(table)
         self._checkpoint = stored.model.checkpoint
         if dropped := int((~readable).sum()):
@@ -72,12 +54,18 @@ class Diagrams:
         metric: str = "wasserstein",
         dim: int = 1,
         heads: Iterable[tuple[int, int]] | None = None,
+        within: Labels | None = None,
     ) -> LineDistances:
         """The mean over all heads, or over the (layer, head) pairs in `heads`.
 
         `dim` is 0 for components and 1 for loops. The metrics are those of `distance_matrix`.
+        With `within`, such as "tokens", only the pairs that agree in that column are computed.
         """
-        return LineDistances(self.table, self.condensed([(metric, dim)], heads=heads)[0])
+        rows = np.argsort(self.places())  # as stored, so that a sorted table finds the same cache
+        condensed = self.condensed([(metric, dim)], rows, heads, within=within)[0]
+        distances = LineDistances(self.table.iloc[rows], condensed, self._strata(within)[rows])
+        distances.table = self.table.copy()
+        return distances
 
     def condensed(
         self,
@@ -85,21 +73,24 @@ class Diagrams:
         rows: Array | None = None,
         heads: Iterable[tuple[int, int]] | None = None,
         label: str = "all lines",
+        within: Labels | None = None,
     ) -> Array:
-        """(measure, pair) distances for several (metric, dim) at once, among `rows` of `table`."""
+        """(measure, pair) distances for several (metric, dim) at once, among `rows` of `table`.
+
+        The pairs are in pdist order or, with `within`, in that of `stats.abx.equal_pairs`.
+        """
         from replication.encoders.head_distances import head_average
         from replication.topology.distances import Metric
 
         for metric, dim in measures:
             one_of("metric", metric, METRICS)
             one_of("dim", dim, (0, 1))
-        rows = np.arange(len(self.table)) if rows is None else rows
-        if not 2 <= len(rows) <= MAX_MATRIX_LINES:
-            raise InputError(f"there are {len(rows):,} lines; give 2 to {MAX_MATRIX_LINES:,}.")
+        blocks = self._blocks(np.arange(len(self.table)) if rows is None else rows, within)
         chosen = [(Metric(metric), int(dim)) for metric, dim in measures]
         numbers = [] if heads is None else self._heads(heads)
-        distances, check = head_average(self.stored, rows, chosen, label, numbers)
-        self._crosschecks[digest(self.stored.identity, rows.tolist(), chosen, numbers)] = check
+        distances, check = head_average(self.stored, blocks, chosen, label, numbers)
+        lines = [block.tolist() for block in blocks]
+        self._crosschecks[digest(self.stored.identity, *lines, chosen, numbers)] = check
         return distances
 
     def remaining(self, measures: Sequence[tuple[str, int]]) -> tuple[int, int]:
@@ -108,9 +99,26 @@ class Diagrams:
         from replication.topology.distances import Metric
 
         chosen = [(Metric(metric), dim) for metric, dim in measures]
-        entry = distances_entry(self.stored, np.arange(len(self.table)), chosen)
+        entry = distances_entry(self.stored, [self.places()], chosen)
         saved = self.stored.model.cache.get(entry) or {"done": 0}
         return self.stored.missing_lines(), self.stored.heads - saved["done"]
+
+    def _strata(self, within: Labels | None) -> Array:
+        if within is None:
+            return np.zeros(len(self.table), int)
+        return pd.factorize(labels_of(self.table, "within", within), sort=True)[0]
+
+    def _blocks(self, rows: Array, within: Labels | None) -> list[Array]:
+        """The stored lines of each stratum that has a pair."""
+        places = self.places()[rows]
+        blocks = [places[each] for each in members(self._strata(within)[rows]) if len(each) > 1]
+        pairs = sum(len(block) * (len(block) - 1) // 2 for block in blocks)
+        if not 1 <= pairs <= MAX_PAIRS:
+            raise InputError(
+                f"the {len(rows):,} lines make {pairs:,} pairs to compare, and there may be 1 to "
+                f"{MAX_PAIRS:,}; give {'fewer' if pairs else 'more'} lines, or another `within`."
+            )
+        return blocks
 
     def _row(self, line: int | str) -> int:
         if isinstance(line, str):
@@ -120,7 +128,7 @@ class Diagrams:
             found = np.flatnonzero(self.table.index == number)
         if not len(found):
             raise InputError(f"line {line!r} has no diagrams; give one that `diagrams.table` has.")
-        return int(found[0])
+        return int(self.places()[found[0]])
 
     def _head(self, layer: object, head: object) -> int:
         layers, heads = self._checkpoint.layers, self._checkpoint.heads

@@ -30,4 +30,6 @@ def _matrix(contexts: Contexts, measure: Measure) -> pd.DataFrame:
     ids = range(len(words)) if contexts.ids is None else [f"{x:016x}" for x in contexts.ids]
     labels = [(w.language, w.concept, w.lemma, line) for w, line in zip(words, ids, strict=True)]
     index = pd.MultiIndex.from_tuples(labels, names=["language", "concept", "word", "id"])
+    tokens = pd.DataFrame({"tokens": contexts.counts[:, 0].astype(int)}, index)
+    index = tokens.set_index("tokens", append=True).index
     return pd.DataFrame(squareform(contexts.condensed(measure), checks=False), index, index)
