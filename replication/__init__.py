@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from replication.errors import InputError, ReplicationError, UnavailableError
     from replication.interface.encoder import Encoder
+    from replication.interface.lines import Lines
     from replication.interface.mining import mine
     from replication.interface.statistics import compare_rdms, separation, told_apart
+    from replication.interface.vectors import Vectors
     from replication.stats.effect import Effect
     from replication.suite.stored_run import load_run
 
@@ -23,8 +25,10 @@ __all__ = [
     "Effect",
     "Encoder",
     "InputError",
+    "Lines",
     "ReplicationError",
     "UnavailableError",
+    "Vectors",
     "compare_rdms",
     "load_run",
     "mine",
@@ -36,8 +40,10 @@ _MODULES = {
     "Effect": "stats.effect",
     "Encoder": "interface.encoder",
     "InputError": "errors",
+    "Lines": "interface.lines",
     "ReplicationError": "errors",
     "UnavailableError": "errors",
+    "Vectors": "interface.vectors",
     "compare_rdms": "interface.statistics",
     "load_run": "suite.stored_run",
     "mine": "interface.mining",

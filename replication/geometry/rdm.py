@@ -1,6 +1,10 @@
 """From word centroids to an RDM."""
 
+from collections.abc import Sequence
+
 import numpy as np
+import pandas as pd
+from scipy.spatial.distance import squareform
 
 from replication._compute import Array
 from replication.geometry.settings import Centring
@@ -48,3 +52,15 @@ def spearman_brown(reliability: Array, factor: Array | float) -> Array:
     r = np.maximum(reliability, 0)
     projected: Array = factor * r / (1 + (factor - 1) * r)
     return projected
+
+
+def labelled(condensed: Array, concepts: Sequence[str]) -> pd.DataFrame:
+    square = squareform(condensed, checks=False)
+    return pd.DataFrame(square, pd.Index(concepts, name="concept"), list(concepts))
+
+
+def pairs_among(concepts: Sequence[str], chosen: Sequence[str]) -> Array:
+    """Where the pairs of the `chosen` concepts lie in a condensed RDM of all of them."""
+    at, count = [concepts.index(name) for name in chosen], len(concepts)
+    pairs: Array = squareform(squareform(np.arange(count * (count - 1) // 2))[np.ix_(at, at)])
+    return pairs

@@ -25,10 +25,9 @@ from replication.encoders.settings import (
     bundled_encoders,
 )
 from replication.encoders.vectors import Vectors as StoredVectors
-from replication.errors import InputError
 from replication.interface.arguments import one_of, whole_number
 from replication.interface.diagrams import Diagrams
-from replication.interface.lines import Lines
+from replication.interface.lines import Lines, checked_lines
 from replication.interface.vectors import Vectors
 
 if TYPE_CHECKING:
@@ -107,7 +106,8 @@ class Encoder:
             one_of("pooling", how, get_args(Pooling))
             readings.append((whole_number("layer", number, 0, self.layers), how))
         limit = whole_number("max_tokens", max_tokens, 4, 512)
-        return Vectors(_checked(lines), StoredVectors(self.model, limit, readings[0], readings[1:]))
+        stored = StoredVectors(self.model, limit, readings[0], readings[1:])
+        return Vectors(checked_lines(lines), self.name, self.tokenizer_id, stored)
 
     def tokenization(self, lines: Lines, max_tokens: int = 64) -> pd.DataFrame:
         """How each line is cut up. A line that the tokenizer cannot read has NaN.
@@ -116,8 +116,10 @@ class Encoder:
         and the pieces of its target.
         """
         limit = whole_number("max_tokens", max_tokens, 4, 512)
-        counts = [self._counts(each, limit) for each in _checked(lines).by_word.values() if each]
-        return pd.DataFrame(np.concatenate(counts), columns=_COUNTS)
+        counts = [
+            self._counts(each, limit) for each in checked_lines(lines).by_word.values() if each
+        ]
+        return pd.DataFrame(np.concatenate(counts)[lines.places()], lines.table.index, _COUNTS)
 
     def diagrams(
         self,
@@ -137,11 +139,11 @@ class Encoder:
         graph = validate(
             GraphSettings, given | {"float16_attention": float16_attention}, "diagrams"
         )
-        counts = self.tokenization(lines, max_tokens)
+        counts = self.tokenization(lines, max_tokens).iloc[np.argsort(lines.places())]
         readable = counts["tokens"].notna().to_numpy()
-        words = [(word.language, each) for word, each in lines.where(readable).by_word.items()]
-        stored = HeadDiagrams(self.model, graph, words)
-        return Diagrams(lines.table.join(counts), readable, stored, self.crosschecks)
+        words = [(word.language, each) for word, each in lines.keeping(readable).by_word.items()]
+        table = lines.table.loc[counts.index].assign(**counts)
+        return Diagrams(table, readable, HeadDiagrams(self.model, graph, words), self.crosschecks)
 
     def _counts(self, lines: list[Line], limit: int) -> Array:
         model = self.model.in_float32()
@@ -162,11 +164,3 @@ def _spec(name: str | os.PathLike[str], revision: str | None) -> EncoderSpec:
     if path.is_dir() or not isinstance(name, str) or name.startswith((".", "/", "~")):
         return EncoderSpec(source=str(path.absolute()))
     return EncoderSpec(source=name, revision=revision)
-
-
-def _checked(lines: Lines) -> Lines:
-    if not isinstance(lines, Lines):
-        raise InputError(f"lines is a {type(lines).__name__}; give what `replication.mine` gives.")
-    if not len(lines):
-        raise InputError("lines is empty; give at least one line.")
-    return lines

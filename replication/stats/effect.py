@@ -1,9 +1,10 @@
 """An estimate with its uncertainty."""
 
 import math
+import re
 from typing import Any, Self
 
-from pydantic import ConfigDict, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from replication._storage.files import Strict
 from replication.stats.permutation import Permuted
@@ -27,15 +28,30 @@ class Effect(Strict):
     z: float | None = None
     smallest_p: float | None = None  # set exactly when a test belongs to the effect
     n: int | None = None
+    symbol: str = Field("", exclude=True)  # stands for the name when it is printed
 
     @model_validator(mode="before")
     @classmethod
     def _keyed_by_name(cls, fields: Any) -> Any:
         return {"key": fields.get("name", "")} | fields if isinstance(fields, dict) else fields
 
-    def called(self, name: str) -> Self:
+    def called(self, name: str, symbol: str = "") -> Self:
         """The same effect, with the same key, in other words."""
-        return self.model_copy(update={"name": name})
+        return self.model_copy(update={"name": name, "symbol": symbol})
+
+    def __str__(self) -> str:
+        """Such as "ρ = .61 [.43, .74], p = .001"."""
+        label = self.symbol or self.name
+        if self.estimate is None:
+            return f"{label} is undefined"
+        size = max(abs(x or 0) for x in (self.estimate, self.low, self.high)) or 1
+        places = max(2, 1 - math.floor(math.log10(size)))
+        value, low, high = (f"{x or 0:z.{places}f}" for x in (self.estimate, self.low, self.high))
+        text = value + f" [{low}, {high}]" * (self.low is not None)
+        text += "" if self.p is None else f", p = {self.p:.2g}"
+        return f"{label} = " + re.sub(r"\b0\.", ".", text)
+
+    __repr__ = __str__
 
     @property
     def significant(self) -> bool:

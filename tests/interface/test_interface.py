@@ -141,7 +141,7 @@ MISTAKES = {
     "no config.json here": lambda x, e: rp.Encoder("./nowhere"),
     "device is 'gpu'; give one of": lambda x, e: rp.Encoder(CHECK / "mbert", device="gpu"),
     "layer is 13; give a whole number from 0 to 12": lambda x, e: e.vectors(x, 13),
-    "give what `replication.mine` gives": lambda x, e: e.vectors(["a red car"]),
+    "give what `mine` or": lambda x, e: e.vectors(["a red car"]),
     "head is 4; give a whole number from 0 to 3": lambda x, e: e.diagrams(x)[0, 0, 4],
     "give (layer, head) pairs": lambda x, e: e.diagrams(x).distances(heads=[3]),
     "metric is 'cosine'": lambda x, e: e.diagrams(x).distances("cosine"),
