@@ -3,13 +3,16 @@
 import re
 import shlex
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
+import regex
+
 from replication.corpus.kwic import Matcher
-from replication.corpus.text import is_leipzig
-from replication.corpus.words import WordList
+from replication.corpus.spelling import LETTERS
+from replication.corpus.text import is_leipzig, without_row_number
+from replication.corpus.words import WordList, WordLists
 from replication.errors import InputError
 
 # Joins each line to the next unless it ends a sentence, and mends words cut at a hyphen.
@@ -18,17 +21,27 @@ _FEWEST_WORDS = 200  # to tell a language by
 _FEWEST_WRAPPED_LINES = 10
 _WIDEST_WRAP = 200
 _JSON_ROW = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
+_TABLE_ROW = re.compile(r'\t|^"?\d+"?[,;|][^\d\s]')
+# A letter of Chinese, Japanese, Thai or another script that puts no spaces between words.
+_UNSPACED = regex.compile(r"[\p{L}&&[\p{lb=ID}\p{lb=CJ}\p{lb=SA}\p{Tibetan}]]", regex.V1)
+_LONGEST_MEAN_WORD = 5  # in such letters
 _SENTENCE_BREAK = re.compile(r"\w[.!?]\W? +\W?\w")
 
 
-def check_start(text: str, path: Path, language: str, lists: Mapping[str, WordList]) -> None:
+def check_start(text: str, path: Path, language: str, lists: WordLists) -> None:
     if "\0" in text[:100]:
         raise InputError(f"{path}: not UTF-8 text (UTF-16?). Convert it to UTF-8.")
     if _JSON_ROW.match(text):
         raise InputError(
             f"{path}: holds JSON. Save the text alone, a sentence or paragraph a line."
         )
-    if language in lists and lists[language].common:
+    if _is_table(text):
+        raise InputError(
+            f"{path}: holds a table, as CoNLL-U, TSV or CSV do. "
+            "Save the text alone, a sentence or paragraph a line."
+        )
+    if language in lists:
+        check_spaces(text, path, lists[language])
         _check_language(text, path, language, lists)
     if not is_leipzig(path.name) and (width := wrap_width(text)):
         unpack = "" if path.suffix.lower() == ".txt" else "Unpack it. "
@@ -36,6 +49,18 @@ def check_start(text: str, path: Path, language: str, lists: Mapping[str, WordLi
         raise InputError(
             f"{path}: hard-wrapped at about {width} columns, which cuts sentences and words. "
             f"{unpack}Join its lines with: {UNWRAP} {shlex.quote(str(plain))}"
+        )
+
+
+def check_spaces(text: str, origin: object, words: WordList) -> None:
+    """Without spaces, only the few words that stand between punctuation would be found."""
+    if not _UNSPACED.search("".join(form for form, _ in words.forms())):
+        return
+    lengths = [count for token in text.split() if (count := len(_UNSPACED.findall(token)))]
+    if sum(lengths) > _LONGEST_MEAN_WORD * len(lengths):
+        raise InputError(
+            f"{origin}: has no spaces between its words. Put them in with a word segmenter, "
+            "such as jieba for Chinese, MeCab for Japanese or PyThaiNLP for Thai."
         )
 
 
@@ -76,14 +101,21 @@ def wrap_width(text: str) -> int | None:
     return width if wrapped else None
 
 
-def _check_language(text: str, path: Path, language: str, lists: Mapping[str, WordList]) -> None:
+def _is_table(text: str) -> bool:
+    rows = [without_row_number(row).strip() for row in text.split("\n")]
+    rows = [row for row in rows if row and row[0] != "#"]
+    return sum(bool(_TABLE_ROW.search(row)) for row in rows) > len(rows) / 2
+
+
+def _check_language(text: str, path: Path, language: str, lists: WordLists) -> None:
     own = lists[language]
-    words = Counter(re.findall(r"[^\W\d_]+", own.clean(text).lower()))
-    if words.total() < _FEWEST_WORDS:
+    words = Counter(LETTERS.findall(own.clean(text).lower()))
+    if not own.common or words.total() < _FEWEST_WORDS:
         return
     share = {
-        code: sum(words[word.lower()] for word in set(each.common)) / words.total()
-        for code, each in lists.items()
+        code: sum(words[word] for word in {own.clean(x).lower() for x in each.common})
+        / words.total()
+        for code, each in lists.heads.items()
     }
     likeliest = max(share, key=share.__getitem__)
     if share[likeliest] > max(3 * share[language], 0.04):

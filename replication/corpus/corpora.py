@@ -21,13 +21,13 @@ from replication.corpus.records import FileRead
 from replication.corpus.settings import Sources
 from replication.corpus.spelling import clean
 from replication.corpus.text import is_archive, without_row_number
-from replication.corpus.words import WordList, load_word_list, word_list_files
+from replication.corpus.words import WordList, WordLists, load_word_list
 from replication.errors import InputError, UnavailableError
 
 DOWNLOADED = ("cc100", "leipzig")
 REMEDY = "to use text that you have, pass --corpus DIR"
 # Raise this whenever a change to the code changes which lines are mined, or what is recorded.
-MINING_VERSION = 2
+MINING_VERSION = 3
 
 
 def mining_versions() -> dict[str, object]:
@@ -52,9 +52,8 @@ class Corpora:
         self._folder = cache(self._survey)
 
     @cached_property
-    def word_lists(self) -> dict[str, WordList]:
-        folder = self._words
-        return {code: load_word_list(code, folder) for code in word_list_files(folder)}
+    def word_lists(self) -> WordLists:
+        return WordLists(self._words)
 
     def words(self, language: str) -> WordList:
         return self.word_lists.get(language) or load_word_list(language, self._words)
@@ -196,7 +195,7 @@ class Corpora:
         return {language: files[0] for language, files in found.items()}
 
     def _survey(self, path: str, languages: tuple[str, ...]) -> Folder:
-        names = {code: words.name for code, words in self.word_lists.items()}
+        names = {code: words.name for code, words in self.word_lists.heads.items()}
         return Folder(Path(path), {code: code for code in languages} | names)
 
     def _first_passed_over(self, corpus: str, languages: Sequence[str]) -> str:

@@ -7,14 +7,16 @@ from typing import Literal, NamedTuple
 
 import regex
 
+from replication.corpus.spelling import HYPHENS, JOINERS, LETTERS
 from replication.corpus.words import Word, WordList
 
 Compounds = Literal["none", "first"]
+_Hit = tuple[Word, int, int]  # its span counts from the start of its first token
 
-# A hyphen or an underscore between letters binds them into one run, which equals no form.
+# A hyphen or an underscore between letters binds them into one run, which is not its parts.
 # Anywhere else they are punctuation, as are dashes.
-_LETTERS = r"[\p{Alphabetic}\p{M}\p{Nd}]+"
-_HYPHEN = r"[-\u2010\u2011]"
+_LETTERS = rf"[\p{{Alphabetic}}\p{{M}}\p{{Nd}}{JOINERS}]+"
+_HYPHEN = f"[{HYPHENS}]"
 _RUN = regex.compile(rf"(?P<first>{_LETTERS})(?:(?P<joint>_*{_HYPHEN}_*|_+){_LETTERS})*")
 _ELIDED = regex.compile(r"[^\W_]['\u2019]$")
 _OPENING_HYPHEN = regex.compile(rf"\W*?{_HYPHEN}(?![\d-])")
@@ -52,6 +54,7 @@ class Matcher:
     ) -> None:
         self._words, self._window, self._words_after = words, window, words_after
         self._first_parts = compounds == "first" and words.first_of_compound
+        self._most_runs = max((len(LETTERS.findall(form)) for form, _ in words.forms()), default=1)
         self._hits = lru_cache(maxsize=2**15)(self._find)
 
     def lines(
@@ -64,35 +67,76 @@ class Matcher:
 
     def _windows(self, sentence: str) -> Iterator[tuple[Word, Line]]:
         tokens, broken = sentence.split(), None
-        for at, hits in enumerate(map(self._hits, tokens)):
-            if hits and len(tokens) - at > self._words_after:
-                broken = _broken_words(sentence) if broken is None else broken
-                first = max(0, at - self._window)
-                text = " ".join(tokens[first : at + self._window + 1])
-                offset = sum(map(len, tokens[first:at])) + at - first
-                for word, start, end in hits:
-                    is_first_part = broken.get(at) == end
-                    is_last_part = start == 0 and at - 1 in broken and tokens[at - 1][-1] != ","
-                    if not is_last_part and (self._first_parts or not is_first_part):
-                        yield word, Line(text, offset + start, offset + end)
+        found = self._with_terms(tokens) if self._most_runs > 1 else map(self._hits, tokens)
+        for at, hits in enumerate(found):
+            if not hits:
+                continue
+            broken = _broken_words(sentence) if broken is None else broken
+            first, texts = max(0, at - self._window), dict[int, str]()
+            offset = sum(map(len, tokens[first:at])) + at - first
+            for word, start, end in hits:
+                last, end_in_last = at, end
+                while end_in_last > len(tokens[last]):
+                    last, end_in_last = last + 1, end_in_last - len(tokens[last]) - 1
+                is_first_part = broken.get(last) == end_in_last and not self._first_parts
+                is_last_part = start == 0 and at - 1 in broken and tokens[at - 1][-1] != ","
+                if len(tokens) - last > self._words_after and not (is_first_part or is_last_part):
+                    if last not in texts:
+                        texts[last] = " ".join(tokens[first : last + self._window + 1])
+                    yield word, Line(texts[last], offset + start, offset + end)
 
-    def _find(self, token: str) -> tuple[tuple[Word, int, int], ...]:
-        spans = [(0, len(token))] if token.isalpha() else self._spans(token)
+    def _with_terms(self, tokens: list[str]) -> Iterator[list[_Hit]]:
+        """Each token's hits. Within a domain, the first and longest term hides what it overlaps."""
+        taken: dict[str, tuple[int, int]] = {}
+        offset = 0
+        for at, token in enumerate(tokens):
+            kept = []
+            hits = [*self._terms(tokens[at : at + self._most_runs]), *self._hits(token)]
+            for word, start, end in sorted(hits, key=lambda hit: (hit[1], -hit[2])):
+                span, latest = (offset + start, offset + end), taken.get(word.domain, (0, 0))
+                if span == latest or span[0] >= latest[1]:
+                    taken[word.domain] = span
+                    kept.append((word, start, end))
+            yield kept
+            offset += len(token) + 1
+
+    def _terms(self, tokens: list[str]) -> tuple[_Hit, ...]:
+        """The forms of several runs, such as "light blue", that start in the first token."""
+        phrase = " ".join(tokens)
+        runs = [run.span() for run in _RUN.finditer(phrase)]
+        spans = (
+            (start, end)
+            for at, (start, _) in enumerate(runs)
+            if start < len(tokens[0])
+            for _, end in runs[at + 1 : at + self._most_runs]
+        )
+        return self._listed(phrase, spans, tokens[0])
+
+    def _find(self, token: str) -> tuple[_Hit, ...]:
+        return self._listed(
+            token, [(0, len(token))] if token.isalpha() else self._spans(token), token
+        )
+
+    def _listed(self, text: str, spans: Iterable[tuple[int, int]], token: str) -> tuple[_Hit, ...]:
+        """The spans of `text`, which starts with `token`, that hold a form."""
         hits = tuple(
             (word, start, end)
             for start, end in spans
-            for word in self._words.find(token[start:end])
-            if self._words.elisions or not _ELIDED.match(token, max(0, start - 2), start)
+            for word in self._words.find(text[start:end])
+            if self._words.elisions or not _ELIDED.match(text, max(0, start - 2), start)
         )
         if hits and (code := _CODE.search(token)):
-            return tuple(hit for hit in hits if not code.start() < hit[2] <= code.end())
+            return tuple(
+                hit for hit in hits if not code.start() < min(hit[2], len(token)) <= code.end()
+            )
         return hits
 
     def _spans(self, token: str) -> Iterator[tuple[int, int]]:
         """Where the token has a whole word, or a part of a compound that counts as one."""
         for run in _RUN.finditer(token):
+            yield run.span()
             joints = run.captures("joint")
-            if not joints or (self._first_parts and joints[0].strip("_")):
+            if joints and self._first_parts and joints[0].strip("_"):
                 yield run.span("first")
 
 

@@ -8,7 +8,8 @@ from typing import Literal
 import sentencex
 
 from replication._storage.files import Strict
-from replication.corpus.checks import has_listed_word
+from replication.corpus.author import author_drops
+from replication.corpus.checks import check_spaces, has_listed_word
 from replication.corpus.kwic import Compounds, Line, Matcher
 from replication.corpus.scanner import Scanner
 from replication.corpus.text import without_row_number
@@ -44,12 +45,17 @@ class Reservoir:
         self._key = blake2b(key.encode() + b"\0", digest_size=16)
         self._heap: list[bytes] = []
         self._lines: dict[bytes, Line] = {}
+        self._latest: Line | None = None
 
     @property
     def full(self) -> bool:
         return len(self._heap) == self._size
 
     def offer(self, line: Line) -> None:
+        # A long run without spaces may hold its word many times. Its text is hashed only once.
+        if self._latest and line.text is self._latest.text and line > self._latest:
+            return
+        self._latest = line
         hasher = self._key.copy()
         hasher.update(line.text.encode())
         rank = hasher.digest()
@@ -74,24 +80,30 @@ class Miner:
         self._words = recipe.words
         self._split = partial(sentencex.segment, recipe.language)
         self._splits = recipe.split_sentences
-        self._matcher = Matcher(recipe.words, recipe.window, recipe.words_after, recipe.compounds)
+        self._drops = author_drops(recipe.language) if recipe.matcher == "author" else None
+        self._checked = False
+        mined = recipe.words.only(recipe.domains)
+        self._matcher = Matcher(mined, recipe.window, recipe.words_after, recipe.compounds)
+        self._scanner = Scanner(form for form, _ in mined.forms())
+        # A word that serves two concepts is mined once.
+        by_lemma = {word.lemma: word for domain in recipe.domains for word in mined.words(domain)}
         self._reservoirs = {
-            word: Reservoir(recipe.lines_per_word, f"{recipe.seed}/{recipe.language}/{word.lemma}")
-            for domain in recipe.domains
-            for word in recipe.words.words(domain)
+            word: Reservoir(recipe.lines_per_word, f"{recipe.seed}/{recipe.language}/{lemma}")
+            for lemma, word in by_lemma.items()
         }
-        forms = [form for form, word in recipe.words.forms() if word in self._reservoirs]
-        self._scanner = Scanner(forms)
 
     def filled(self) -> bool:
         return all(reservoir.full for reservoir in self._reservoirs.values())
 
     def read(self, block: str, paragraphs: bool) -> None:
         """Mine a block of whole lines. With `paragraphs`, a line may hold several sentences."""
+        if not self._checked:
+            check_spaces(block, f"the {self._words.name} text", self._words)
+            self._checked = True
         split = self._split if paragraphs and self._splits else None
         for row in self._scanner.candidates(block):
             for word, line in self._matcher.lines(without_row_number(row), split):
-                if word in self._reservoirs:
+                if word in self._reservoirs and not (self._drops and self._drops(line)):
                     self.hits += 1
                     self._reservoirs[word].offer(line)
         if not self.saw_listed_word:

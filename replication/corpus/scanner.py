@@ -8,7 +8,7 @@ import numpy as np
 
 from replication._compute import Array
 from replication._compute.compiling import jit
-from replication.corpus.spelling import INVISIBLE, REWRITTEN, skeleton
+from replication.corpus.spelling import INVISIBLE, LETTERS, REWRITTEN, skeleton
 
 # Columns of the automaton that are not letters of a form, and its two special states.
 _BOUNDARY, _MARK, _UNSURE, _OTHER_LETTER = 0, 1, 2, 3
@@ -39,8 +39,13 @@ class Scanner:
     """A trie over the skeletons of the forms. It may pass a wrong line but misses no right one."""
 
     def __init__(self, forms: Iterable[str]) -> None:
+        # Of a term, one word is enough. Capitals may have more letters, as ß becomes SS.
+        words = {max(LETTERS.findall(INVISIBLE.sub("", form)), key=len) for form in forms}
         spellings = {
-            skeleton(unicodedata.normalize(kind, form)) for form in forms for kind in ("NFC", "NFD")
+            skeleton(unicodedata.normalize(kind, spelling))
+            for word in words
+            for spelling in (word, word.upper())
+            for kind in ("NFC", "NFD")
         }
         letters = {c: i for i, c in enumerate(sorted(set("".join(spellings))), _OTHER_LETTER + 1)}
         columns, skeletons = _characters()

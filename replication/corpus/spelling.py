@@ -8,6 +8,18 @@ import regex
 
 # Soft hyphens, zero-width and direction marks, and the control characters that are not spaces.
 INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
+# Some of them are spelling: joiners inside a word of a cursive script such as Persian's, joiners
+# beside an Indic virama, and Mongolian's selectors. A tokenizer reads other pieces without them.
+_SPELT = (
+    r"(?<=[\p{jt=D}\p{jt=R}]\p{M}{0,4}\p{Join_C}{0,4})\p{Join_C}(?=\p{L})"
+    r"|(?<=\p{ccc=Virama})\p{Join_C}|\p{Join_C}(?=\p{ccc=Virama})"
+    r"|(?<=\p{Mongolian})[\u180b-\u180f]"
+)
+_NOT_SPELT = regex.compile(rf"{INVISIBLE.pattern}(?<!(?={_SPELT}).)")
+JOINERS = "\u200c\u200d\u180b\u180c\u180d\u180e\u180f"
+LETTERS = regex.compile(rf"[\p{{L}}\p{{M}}{JOINERS}]+")
+# With Armenian's, Hebrew's, and the small, wide and double ones. Dashes are not among them.
+HYPHENS = "-\u2010\u2011\u058a\u05be\ufe63\uff0d\u2e17\u2e40\u30a0"
 _LIGATURES = {each: unicodedata.normalize("NFKC", each) for each in "ﬀﬁﬂﬃﬄﬅﬆ"}
 # Cleaning may join or uncover letters wherever one of these stands.
 REWRITTEN = "&\x1b" + "".join(_LIGATURES)
@@ -27,7 +39,7 @@ def clean(text: str, stress_marks: Iterable[str] = ()) -> str:
         for ligature, letters in _LIGATURES.items():
             text = text.replace(ligature, letters)
         # NFC, because a tokenizer may read a decomposed й as an unknown word.
-        text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
+        text = unicodedata.normalize("NFC", _NOT_SPELT.sub("", text))
         for mark in stress_marks:
             text = text.replace(mark, "")
     return " ".join(text.split())

@@ -7,7 +7,8 @@ import io
 import lzma
 import tarfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -40,46 +41,61 @@ def blocks(raw: Any, name: str) -> Iterator[str]:
             case ["tar", "gz"]:
                 yield from _archive_lines(gzip.GzipFile(fileobj=raw), name)
             case [_, "gz"]:
-                yield from _whole_lines(gzip.GzipFile(fileobj=raw), name)
+                yield from _whole_lines(_chunks(gzip.GzipFile(fileobj=raw)), name)
             case [_, "xz"]:
-                with lzma.LZMAFile(raw) as unpacked:
-                    yield from _whole_lines(unpacked, name)
+                yield from _whole_lines(_streams(raw, lzma.LZMADecompressor), name)
             case [_, "bz2"]:
-                yield from _bzip_lines(raw, name)
+                yield from _whole_lines(_streams(raw, bz2.BZ2Decompressor), name)
             case _:
-                yield from _whole_lines(raw, name)
+                yield from _whole_lines(_chunks(raw), name)
     except UnicodeDecodeError as error:
         raise InputError(f"{name}: not UTF-8 text. Convert it to UTF-8.") from error
     except _DAMAGE as error:
         raise InputError(f"{name}: cut short or damaged ({error}). Get it again.") from error
 
 
-def _bzip_lines(raw: Any, name: str) -> Iterator[str]:
-    try:
-        with bz2.BZ2File(raw) as unpacked:
-            yield from _whole_lines(unpacked, name)
-    except OSError as error:  # bz2 has no error class of its own
-        raise EOFError(error) from error
+def _chunks(stream: Any) -> Iterator[bytes]:
+    return iter(partial(stream.read1, _READ_BYTES), b"")
+
+
+def _streams(raw: Any, decompressor: Callable[[], Any]) -> Iterator[bytes]:
+    """Every stream of a file, with or without zeros between them.
+
+    LZMAFile and BZ2File stop in silence at whatever does not start a stream, padding included.
+    """
+    stream = decompressor()
+    for packed in _chunks(raw):
+        while packed := packed.lstrip(b"\0") if stream.eof else packed:
+            stream = decompressor() if stream.eof else stream
+            try:
+                yield stream.decompress(packed, _READ_BYTES)
+                while not (stream.eof or stream.needs_input):
+                    yield stream.decompress(b"", _READ_BYTES)
+            except OSError as error:  # bz2 has no error class of its own
+                raise EOFError(error) from error
+            packed = stream.unused_data
+    if not stream.eof:
+        raise EOFError("it ends inside a stream")
 
 
 def _archive_lines(unzipped: gzip.GzipFile, name: str) -> Iterator[str]:
-    with tarfile.open(fileobj=unzipped, mode="r|") as archive:
+    found = False
+    # Reading past the zeros that end an archive reaches one joined to it, and gzip's checksum.
+    with tarfile.open(fileobj=unzipped, mode="r|", ignore_zeros=True) as archive:
         for member in archive:
             hidden = PurePosixPath(member.name).name.startswith(".")
             if member.isfile() and member.name.endswith(LEIPZIG_MEMBER) and not hidden:
-                yield from _whole_lines(archive.extractfile(member), name)
-                break
-        else:
-            raise InputError(f"{name}: holds no *{LEIPZIG_MEMBER}. Give a Leipzig archive.")
-    while unzipped.read(_READ_BYTES):  # gzip checks its sum only at the very end
-        pass
+                found = True
+                yield from _whole_lines(_chunks(archive.extractfile(member)), name)
+    if not found:
+        raise InputError(f"{name}: holds no *{LEIPZIG_MEMBER}. Give a Leipzig archive.")
 
 
-def _whole_lines(stream: Any, name: str) -> Iterator[str]:
+def _whole_lines(chunks: Iterable[bytes], name: str) -> Iterator[str]:
     # Only CR and LF end a line: str.splitlines would also break at U+2028.
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")(), True)
     rest = ""
-    while chunk := stream.read1(_READ_BYTES):
+    for chunk in chunks:
         text = rest + decoder.decode(chunk)
         if len(text) > MAX_LINE_CHARACTERS and not 0 <= text.find("\n") <= MAX_LINE_CHARACTERS:
             raise InputError(

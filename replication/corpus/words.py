@@ -1,8 +1,9 @@
 """Word lists: each language's words, with their inflected forms."""
 
+import tomllib
 import unicodedata
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
@@ -10,11 +11,12 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 import regex
+import tomlkit
 from pydantic import ConfigDict, Field, model_validator
 
 from replication._storage.files import Strict, read_toml, suggest, validate
 from replication._storage.paths import DATA
-from replication.corpus.spelling import clean, skeleton, without_marks
+from replication.corpus.spelling import HYPHENS, JOINERS, LETTERS, clean, skeleton, without_marks
 from replication.errors import InputError
 
 MIN_CONCEPTS, MAX_CONCEPTS = 4, 100
@@ -23,6 +25,11 @@ Forms = Annotated[list[str], Field(min_length=1)]
 Concepts = Annotated[
     dict[str, Annotated[dict[str, Forms], Field(min_length=1)]], Field(max_length=MAX_CONCEPTS)
 ]
+_FORM = regex.compile(
+    rf"(?=\p{{L}}){LETTERS.pattern}(?:[{HYPHENS} '’](?=\p{{L}}){LETTERS.pattern}){{0,7}}"
+)
+# Any hyphen or apostrophe stands for any other, and a word matches with or without its joiners.
+_ALIKE = dict.fromkeys(HYPHENS, "-") | {"’": "'"} | dict.fromkeys(JOINERS, "")
 # A Greek word gains a second accent before a clitic: το κόκκινό της φόρεμα.
 _SECOND_ACCENT = regex.compile(r"[άέήίόύώΐΰ]\p{Greek}*?\K[άέήίόύώ]")
 
@@ -56,12 +63,19 @@ class WordList(Strict):
         concepts = self.domains.get(domain, {})
         return [Word(domain, concept, lemma) for concept in concepts for lemma in concepts[concept]]
 
+    def only(self, domains: Iterable[Domain]) -> "WordList":
+        """The same list without its other domains."""
+        others = self.domains.keys() - set(domains)
+        return WordList.model_construct(**self.model_dump(exclude=others))
+
     def require(self, domain: Domain) -> None:
         """Refuse a domain that the list lacks, or that has too few concepts to compare."""
         if domain not in self.domains:
             raise InputError(
                 f"the {self.name} word list has no domain {domain!r}. "
-                f"Choose from {', '.join(self.domains)}, or add [{domain}.<concept>] tables."
+                f"Choose from {', '.join(self.domains)}, or add [{domain}.<concept>] tables. "
+                "A list of your own keeps the bundled domains with `extends = true`, and "
+                "--study leaves out a study that needs them."
             )
         if (count := len(self.domains[domain])) < MIN_CONCEPTS:
             raise InputError(
@@ -86,12 +100,12 @@ class WordList(Strict):
         return unicodedata.normalize("NFC", spelling).translate(self._fold).lower()
 
     def find(self, spelling: str) -> tuple[Word, ...]:
-        """The words that have this form: at most one in each domain."""
+        """The words that have this form."""
         key = self.key(spelling)
         if found := self._by_key.get(key):
             return found
-        if self.capitals_drop_accents and spelling.isupper():
-            return self._in_capitals.get(key, ())
+        if spelling.isupper():
+            return self._in_capitals.get(key.casefold(), ())
         if self.capitals_drop_accents and spelling[:1].isupper() and key in self._capitalised:
             return self._capitalised[key]
         if vowel := _SECOND_ACCENT.search(key):
@@ -100,7 +114,7 @@ class WordList(Strict):
 
     @cached_property
     def _fold(self) -> dict[int, str]:
-        return {ord(letter): replacement for letter, replacement in self.fold.items()}
+        return str.maketrans(_ALIKE | self.fold)
 
     @cached_property
     def _stress_marks(self) -> list[str]:
@@ -112,17 +126,19 @@ class WordList(Strict):
 
     @cached_property
     def _in_capitals(self) -> dict[str, tuple[Word, ...]]:
-        return self._index(without_marks)
+        """Full case folding is for capitals alone: WEISSE is weiße, but Masse is not Maße."""
+        plain = without_marks if self.capitals_drop_accents else str
+        return self._index(lambda key: plain(key).casefold())
 
     @cached_property
     def _capitalised(self) -> dict[str, tuple[Word, ...]]:
         return self._index(lambda key: without_marks(key[0]) + key[1:])
 
     def _index(self, respell: Callable[[str], str]) -> dict[str, tuple[Word, ...]]:
-        index: dict[str, dict[Domain, Word]] = {}
+        index: dict[str, dict[Word, None]] = {}
         for form, word in self.forms():
-            index.setdefault(respell(self.key(form)), {})[word.domain] = word
-        return {key: tuple(words.values()) for key, words in index.items()}
+            index.setdefault(respell(self.key(form)), {})[word] = None
+        return {key: tuple(words) for key, words in index.items()}
 
     @model_validator(mode="before")
     @classmethod
@@ -132,7 +148,9 @@ class WordList(Strict):
                 value and all(isinstance(each, str) for each in value.values())
             )
             if key not in cls.model_fields and not is_table:
-                raise ValueError(f"unknown key {key!r}. {suggest(key, list(cls.model_fields))}")
+                raise ValueError(
+                    f"unknown key {key!r}. {suggest(key, [*cls.model_fields, 'extends'])}"
+                )
         return data
 
     @model_validator(mode="after")
@@ -161,19 +179,56 @@ class WordList(Strict):
 
     @model_validator(mode="after")
     def _check_forms(self) -> Self:
-        for domain in self.domains:
-            for lemma, count in Counter(word.lemma for word in self.words(domain)).items():
-                if count > 1:
-                    raise ValueError(f"the word {lemma!r} is listed twice. Keep one.")
-        owners: dict[tuple[Domain, str], Word] = {}
+        for concepts in self.domains.values():
+            listed: dict[str, set[str]] = {}
+            for lemma, forms in (each for words in concepts.values() for each in words.items()):
+                if listed.setdefault(lemma, set(forms)) != set(forms):
+                    raise ValueError(
+                        f"the word {lemma!r} is listed twice, with other forms. "
+                        "List the same forms under both concepts, or rename one."
+                    )
+        owners: dict[tuple[Domain, str], str] = {}
         for form, word in self.forms():
-            if not without_marks(form).isalpha():
-                raise ValueError(f"the form {form!r} is not one word of letters. Remove it.")
-            if (other := owners.setdefault((word.domain, self.key(form)), word)) != word:
+            if not _FORM.fullmatch(form):
                 raise ValueError(
-                    f"the form {form!r} is under {other.lemma!r} and {word.lemma!r}. Keep one."
+                    f"the form {form!r} is not up to eight words of letters, with a space, a "
+                    "hyphen or an apostrophe between them. Remove it."
+                )
+            other = owners.setdefault((word.domain, self.key(form)), word.lemma)
+            if other != word.lemma:
+                raise ValueError(
+                    f"the form {form!r} is under {other!r} and {word.lemma!r}. Keep one, or list "
+                    "one word under both concepts."
                 )
         return self
+
+
+class WordLists(Mapping[str, WordList]):
+    """Every language's list. A bundled one is read in full only when it is asked for."""
+
+    def __init__(self, folder: str | None = None) -> None:
+        self._folder, self._files = folder, word_list_files(folder)
+        self._loaded: dict[str, WordList] = {}
+
+    @cached_property
+    def heads(self) -> dict[str, WordList]:
+        """Each list, for its `name` and `common` words. It may be without its domains."""
+        bundled = word_list_files()
+        return {
+            code: _head(path) if path == bundled.get(code) else self[code]
+            for code, path in self._files.items()
+        }
+
+    def __getitem__(self, language: str) -> WordList:
+        if language in self._files and language not in self._loaded:
+            self._loaded[language] = load_word_list(language, self._folder)
+        return self._loaded[language]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._files)
+
+    def __len__(self) -> int:
+        return len(self._files)
 
 
 def word_list_files(folder: str | None = None) -> dict[str, Path]:
@@ -191,9 +246,38 @@ def load_word_list(language: str, folder: str | None = None) -> WordList:
             f"no word list for {language!r}. Choose from {', '.join(files)}, or put "
             f"{language}.toml in a folder that the profile names as `words`."
         )
-    path, bundled = files[language], word_list_files().get(language)
-    content = read_toml(path)
-    if bundled and bundled != path:
+    return validate(WordList, _content(files[language]), files[language])
+
+
+def whole_text(path: Path) -> str:
+    """A list's file, in full if it extends a bundled one, which a release may change."""
+    text = path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
+    with suppress(InputError):  # a list that was never used may be anything
+        if "extends" in text and read_toml(path).get("extends") is True:
+            return tomlkit.dumps(_content(path))
+    return text
+
+
+def _content(path: Path) -> dict[str, Any]:
+    content, bundled = read_toml(path), word_list_files().get(path.stem.lower())
+    extends = False if isinstance(content.get("extends"), dict) else content.pop("extends", False)
+    if not isinstance(extends, bool):
+        raise InputError(f"{path}: extends = {extends!r:.60}. Write true or false, without quotes.")
+    if extends and bundled is None:
+        raise InputError(f"{path}: no bundled list of that name to extend. Remove `extends`.")
+    if bundled in (None, path):
+        return content
+    if not extends:
         # How compounds are built is a fact of the language, so a user's list need not repeat it.
-        content.setdefault("first_of_compound", load_word_list(language).first_of_compound)
-    return validate(WordList, content, path)
+        return {"first_of_compound": _head(bundled).first_of_compound} | content
+    whole = read_toml(bundled)
+    for key, own in content.items():
+        both_tables = isinstance(own, dict) and isinstance(whole.get(key), dict)
+        whole[key] = whole[key] | own if both_tables else own
+    return whole
+
+
+def _head(bundled: Path) -> WordList:
+    """The settings above a bundled list's first table, which are far quicker to read."""
+    settings = bundled.read_text(encoding="utf-8").partition("\n[")[0]
+    return WordList.model_construct(**tomllib.loads(settings))

@@ -17,6 +17,8 @@ from replication.errors import InputError, UnavailableError
 
 TEXTS = {language: "\n".join(lines) + "\n" for language, lines in sample_texts().items()}
 SPANISH = TEXTS["es"].encode()
+HALVES = SPANISH[:999], SPANISH[999:]
+ROWS = TEXTS["es"].splitlines()
 ARCHIVE = "spa_news_2020_1M.tar.gz"
 
 
@@ -37,7 +39,11 @@ def archive_without_sentences():
 
 SAVED = {
     "xz": ("es.txt.xz", lzma.compress(SPANISH)),
-    "joined xz": ("es.txt.xz", lzma.compress(SPANISH[:999]) + lzma.compress(SPANISH[999:])),
+    "joined xz": ("es.txt.xz", b"".join(map(lzma.compress, HALVES))),
+    "padded xz": ("es.txt.xz", b"".join(lzma.compress(x) + bytes(4) for x in HALVES)),
+    "long padding": ("es.txt.xz", bytes(2**19).join(map(lzma.compress, HALVES))),
+    "padded bz2": ("es.txt.bz2", bytes(4).join(map(bz2.compress, HALVES))),
+    "padded gz": ("es.txt.gz", bytes(4).join(map(gzip.compress, HALVES))),
     "gz": ("es.txt.gz", gzip.compress(SPANISH)),
     "bz2": ("es.txt.bz2", bz2.compress(SPANISH)),
     "named in full": ("Spanish.txt", SPANISH),
@@ -50,6 +56,8 @@ SAVED = {
     "NFD": ("es.txt", unicodedata.normalize("NFD", TEXTS["es"])),
     "no-break spaces": ("es.txt", TEXTS["es"].replace(" ", "\u00a0")),
     "Leipzig archive": (ARCHIVE, archive_of("es")),
+    "joined archives": (ARCHIVE, b"".join(leipzig_archive(ARCHIVE, ROWS[i::2]) for i in (0, 1))),
+    "indented": ("es.txt", "".join(f"\t{row}\t\n" for row in ROWS)),
     "Leipzig rows": (
         "spa_news_2020_1M-sentences.txt",
         "".join(f"{at}\t{line}\n" for at, line in enumerate(TEXTS["es"].splitlines(), 1)),
@@ -70,7 +78,7 @@ def test_a_quote_across_leipzig_rows_does_not_join_them(mine, folder):
 
 
 def test_a_leipzig_row_is_one_sentence_whatever_it_holds(mine, folder):
-    corpus = folder({"eng_x-sentences.txt": "1\tIt was red.\u2028Then it\tfaded.\n"})
+    corpus = folder({"eng_x-sentences.txt": "1\tIt was red.\u2028Then it\tfaded.\n2\tSo.\n"})
     assert texts(mine(corpus)) == ["It was red. Then it faded."]
 
 
@@ -118,6 +126,11 @@ FAULTS = {
     "other archive": (ARCHIVE, archive_without_sentences(), r"no \*-sentences.txt.*Give"),
     "cut archive": (ARCHIVE, archive_of("es")[:-4], "cut short.*Get it again"),
     "cut xz": ("es.txt.xz", lzma.compress(SPANISH)[:5000], "cut short.*Get it again"),
+    "text after xz": ("es.txt.xz", lzma.compress(SPANISH) + SPANISH, "damaged.*Get it again"),
+    "text after bz2": ("es.txt.bz2", bz2.compress(SPANISH) + SPANISH, "damaged.*Get it again"),
+    "CoNLL-U": ("es.txt", "# id = 1\n# text = rojo\n1\trojo\trojo\tADJ\t_\n\n", "a table.*Save"),
+    "TSV rows": ("es.txt", "7\tspa\tUn coche rojo.", "a table.*Save"),
+    "CSV rows": ("es.txt", 'id,text\n7,"Un coche rojo."\n8,Una casa.', "a table.*Save"),
     "not bz2": ("es.txt.bz2", SPANISH, "damaged.*Get it again"),
     "cut bz2": ("es.txt.bz2", bz2.compress(SPANISH)[:-9], "cut short.*Get it again"),
     "no listed word": ("es.txt", "Una casa.", "no word of the Spanish word list.*Give"),
@@ -157,6 +170,34 @@ def test_one_archive_in_the_wrong_language_is_named_among_good_ones(mine, folder
     corpus = folder({"spa_a.tar.gz": archive_of("es"), "spa_b.tar.gz": archive_of("en")})
     with pytest.raises(InputError, match=r"spa_b\.tar\.gz: reads as English"):
         mine(corpus, language="es")
+
+
+def own_list(name, forms, common=()):
+    tables = "".join(f'c{at} = {{ "{form}" = ["{form}"] }}\n' for at, form in enumerate(forms))
+    return f'name = "{name}"\ncommon = {list(common)}\n[color]\n{tables}'
+
+
+def test_words_with_vowel_signs_are_counted_whole_to_tell_the_language(mine, folder):
+    hindi = own_list("Hindi", ["लाल", "नीला", "हरा", "काला"], ["के", "है", "में", "की"])
+    rows = ["राम के घर में लाल रंग की एक कुर्सी है"] * 90 + ["It was the end of the day to them."] * 10
+    corpus, words = folder({"hi.txt": "\n".join(rows)}), folder({"hi.toml": hindi}, "words")
+    assert texts(mine(corpus, language="hi", words=words), "लाल") == rows[:1]
+
+
+@pytest.mark.parametrize(
+    ("language", "forms", "sentence"),
+    [
+        ("zh", ["红色", "蓝色", "绿色", "黑色"], "他 昨天 买 了 一 辆 {} 的 汽车 。"),
+        ("th", ["แดง", "ฟ้า", "เขียว", "ดำ"], "เมื่อวาน เขา ซื้อ รถ สี {} คัน ใหม่"),
+    ],
+)
+def test_a_script_without_spaces_must_be_segmented(mine, folder, language, forms, sentence):
+    words = folder({f"{language}.toml": own_list("Other", forms)}, "words")
+    text = "\n".join([*map(sentence.format, forms * 5), "，".join(forms)])
+    mined = mine(folder({f"{language}.txt": text}), language=language, words=words)
+    assert mined.files[0].hits == 24
+    with pytest.raises(InputError, match=r"no spaces.*segmenter"):
+        mine(folder({f"{language}.txt": text.replace(" ", "")}), language=language, words=words)
 
 
 @pytest.mark.parametrize("written", TEXTS)

@@ -9,8 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from replication.corpus.kwic import Line, Matcher
+from replication.corpus.miner import Miner, Recipe, Reservoir
 from replication.corpus.scanner import Scanner
-from replication.corpus.words import load_word_list
+from replication.corpus.spelling import clean
+from replication.corpus.words import WordList, load_word_list
 
 LANGUAGES = ("en", "ru", "es", "it", "el", "tr")
 words_of = cache(load_word_list)
@@ -154,6 +156,105 @@ def test_the_first_part_of_an_english_compound_matches_on_request(written, whole
 )
 def test_no_part_of_a_compound_matches_in_other_languages(language, written):
     assert forms(language, written, "first") == []
+
+
+def mined(words, text, language="en", **how):
+    """Each line's lemma and target, through the scanner and the matcher together."""
+    if not isinstance(words, WordList):
+        listed = [*words, "aa", "bb", "cc"]
+        words = WordList(name="Own", color={form: {form: [form]} for form in listed})
+    how = {"window": 10, "words_after": 0, "lines_per_word": 9, "seed": 0} | how
+    miner = Miner(Recipe(language=language, words=words, domains=("color",), **how))
+    miner.read(text + "\n", paragraphs=False)
+    return [(lemma, line) for lemma, lines in miner.lines().items() for line in lines]
+
+
+BLUES = ["light blue", "blue", "blue green", "navy"]
+IN_LAWS = ["father", "father-in-law"]
+
+
+@pytest.mark.parametrize(
+    ("listed", "text", "targets"),
+    [
+        (["weiße"], "DIE WEISSE WAND", {"weiße": "WEISSE"}),
+        (["weiße"], "DIE WEIẞE WAND", {"weiße": "WEIẞE"}),
+        (["maße"], "die Masse", {}),
+        (["כחול", "ירוק"], "כחול־ירוק", {}),
+        (["כחול", "ירוק"], "כחול, ירוק", {"כחול": "כחול", "ירוק": "ירוק"}),
+        (["կապույտ"], "կապույտ֊կանաչ", {}),
+        (["قهوه\u200cای"], "در قهوه\u200cای", {"قهوه\u200cای": "قهوه\u200cای"}),
+        (["قهوه\u200cای"], "در قهوهای", {"قهوه\u200cای": "قهوهای"}),
+        (["آبی"], "آبی\u200cها", {}),
+        (BLUES, "a (Light\u00a0 Blue), hat", {"light blue": "Light Blue"}),
+        (BLUES, "light, blue", {"blue": "blue"}),
+        (BLUES, "twilight blue", {"blue": "blue"}),
+        (BLUES, "light blue green", {"light blue": "light blue"}),
+        (
+            BLUES,
+            "navy/light blue/blue",
+            {"navy": "navy", "light blue": "light blue", "blue": "blue"},
+        ),
+        (BLUES, "light blue- and so", {}),
+        (BLUES, "www.x.org/light blue", {"blue": "blue"}),
+        (IN_LAWS, "my father\u2011in\u2011law's hat", {"father-in-law": "father\u2011in\u2011law"}),
+        (IN_LAWS, "my step-father-in-law", {}),
+        (["сім'я"], "моя сім’я", {"сім'я": "сім’я"}),
+    ],
+)
+def test_a_users_forms_match_as_their_script_spells_them(listed, text, targets):
+    assert {lemma: line.form for lemma, line in mined(listed, text)} == targets
+
+
+def test_a_terms_window_is_counted_from_both_its_ends():
+    text = "a b c light blue d e f"
+    assert mined(BLUES, text, window=2) == [("light blue", Line("b c light blue d e", 4, 14))]
+    assert [len(mined(BLUES, text, words_after=count)) for count in (3, 4)] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("written", "seen"),
+    [
+        ("می\u200cروم", "می\u200cروم"),
+        ("\u200cمی\u200c\u200cروم\u200c", "می\u200cروم"),
+        ("ශ්\u200dරී അവന്\u200d র\u200d্যাব", "ශ්\u200dරී അവന്\u200d র\u200d্যাব"),
+        ("ᠬᠠᠷ\u180eᠠ", "ᠬᠠᠷ\u180eᠠ"),
+        ("Auf\u200clage си\u200dний", "Auflage синий"),
+    ],
+)
+def test_a_joiner_stays_only_where_it_is_spelling(written, seen):
+    assert clean(written) == seen
+
+
+def test_a_run_without_spaces_is_hashed_once_for_each_word():
+    class Text(str):
+        hashed = 0
+
+        def encode(self):
+            Text.hashed += 1
+            return super().encode()
+
+    row, reservoir = Text("red,car," * 50), Reservoir(5, "key")
+    lines = [line for _, line in found("en", row + " x")]
+    assert len(lines) == 50
+    assert len({id(line.text) for line in lines}) == 1
+    for line in lines:
+        reservoir.offer(line._replace(text=row))
+    assert (Text.hashed, reservoir.sample()) == (1, [Line(row, 0, 3)])
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "kept"),
+    [
+        ("en", "At the White House a grey cat saw (red).", ["red"]),
+        ("en", "“Red cars,” said Brown.", ["Red"]),
+        ("en", "White House staff wore gray.", ["gray"]),
+        ("ru", "Синий, «белый» и Красный дом был голубой.", ["Красный"]),
+        ("it", "La Casa Bianca, rossa.", ["rossa", "Bianca"]),
+    ],
+)
+def test_the_authors_matcher_drops_what_her_lemmas_miss(language, text, kept):
+    lines = mined(words_of(language), text, language, matcher="author")
+    assert [line.form for _, line in lines] == kept
 
 
 def test_a_lines_id_is_the_documented_hash():

@@ -2,8 +2,9 @@
 
 import pytest
 
+import replication as rp
 from replication._storage.paths import DATA
-from replication.corpus.words import load_word_list
+from replication.corpus.words import WordLists, load_word_list, whole_text
 from replication.errors import InputError
 
 GERMAN = """\
@@ -52,8 +53,10 @@ def test_a_new_language_is_mined_and_again_when_its_list_changes(mine, folder):
         ('comon = ["und"]\n' + GERMAN, "unknown key 'comon'. Did you mean 'common'"),
         (GERMAN.replace("name", "Name"), "unknown key 'Name'. Did you mean 'name'"),
         (GERMAN.replace('"rote"', '"Schwarze"'), "is under 'schwarz' and 'rot'. Keep one"),
-        (GERMAN.replace('"rote"', '"rot braun"'), "'rot braun' is not one word"),
-        (GERMAN.replace('"rote"', '""'), "'' is not one word"),
+        (GERMAN.replace('"rote"', '"rot, braun"'), "'rot, braun' is not"),
+        ("extends = true\n" + GERMAN, "no bundled list"),
+        ('extends = "en"\n' + GERMAN, "extends = 'en'. Write true"),
+        (GERMAN.replace('"rote"', '""'), "'' is not"),
         (GERMAN.replace("{ rot =", "{ schwarz ="), "'schwarz' is listed twice"),
         (GERMAN.replace('["rot", "rote"]', "[]"), "color.red.rot = .*at least 1"),
         (GERMAN.rpartition("white")[0], "at least 4"),
@@ -66,16 +69,43 @@ def test_a_new_language_is_mined_and_again_when_its_list_changes(mine, folder):
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
 )
 def test_a_bad_list_gets_one_line_that_names_it(folder, content, message):
-    words = folder({"de.toml": content})
+    words = folder({"xx.toml": content})
     with pytest.raises(InputError, match=message) as caught:
-        load_word_list("de", str(words))
-    assert str(caught.value).startswith(f"{words / 'de.toml'}: ")
+        load_word_list("xx", str(words))
+    assert str(caught.value).startswith(f"{words / 'xx.toml'}: ")
     assert "\n" not in str(caught.value)
 
 
 def test_a_language_without_a_list_is_told_where_to_put_one():
-    with pytest.raises(InputError, match=r"Choose from .*en, es.* or put xx\.toml"):
+    with pytest.raises(InputError, match=r"Choose from .*en, es.* put xx\.toml"):
         load_word_list("xx")
+
+
+def test_the_head_of_each_bundled_list_has_its_name_and_common_words():
+    lists = WordLists()
+    for code, head in lists.heads.items():
+        assert head.model_dump() == lists[code].model_dump(exclude=set(lists[code].domains))
+
+
+def test_a_list_extends_the_bundled_one_and_is_stored_whole(folder):
+    own = 'extends = true\n[color.gray]\ngrey = ["grey"]\n' + FRUIT
+    path = folder({"EN.toml": own}, "words") / "EN.toml"
+    words, bundled = load_word_list("en", str(path.parent)), load_word_list("en")
+    assert (words.name, words.common) == (bundled.name, bundled.common)
+    assert list(words.domains) == [*bundled.domains, "fruit"]
+    assert words.domains["color"] == bundled.domains["color"] | {"gray": {"grey": ["grey"]}}
+    stored = load_word_list("en", str(folder({"en.toml": whole_text(path)}, "stored")))
+    assert "extends" not in whole_text(path)
+    assert stored.model_dump_json() == words.model_dump_json()
+
+
+def test_one_word_gives_its_lines_to_both_its_concepts(folder):
+    own = GERMAN + 'blue = { "grün" = ["grüne", "grün"] }'
+    words, corpus = folder({"de.toml": own}, "words"), folder({"de.txt": "Das grüne Haus."})
+    lines = rp.mine(corpus, ["de"], words=words)
+    assert list(lines.table.concept) == ["green", "blue"]
+    assert set(lines.table.text) == {"Das grüne Haus."}
+    assert lines.files["de"][0].hits == 1
 
 
 def test_a_words_folder_without_a_list_is_refused(folder):
@@ -90,7 +120,9 @@ def test_a_list_may_hold_any_domain_and_no_colours(library, mine, folder):
     assert words.domains["fruit"]["pear"] == {"pear": ["pear", "pears"]}
     assert words.words("color") == []
     words.require("fruit")
-    with pytest.raises(InputError, match=r"no domain 'color'\. Choose from fruit"):
+    with pytest.raises(
+        InputError, match=r"no domain 'color'\. Choose from fruit.*extends.*--study"
+    ):
         words.require("color")
     mined = mine(folder({"en.txt": "Two red pears."}), using=run, how={"domains": ("fruit",)})
     assert [line.form for lines in mined.lines.values() for line in lines] == ["pears"]

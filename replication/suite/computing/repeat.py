@@ -8,7 +8,7 @@ from typing import Any
 
 import tomlkit
 
-from replication.corpus.words import word_list_files
+from replication.corpus.words import whole_text, word_list_files
 from replication.suite.evidence.provenance import ModelUsed
 from replication.suite.profiles import Table, file_places, folder_places, portable
 from replication.suite.settings import CORPUS_KEYS, Profile
@@ -46,7 +46,7 @@ def repeat_files(profile: Profile, used: Mapping[str, ModelUsed]) -> dict[str, s
         holder["words"] = folder
         for language, path in word_list_files(source["words"]).items():
             if source is whole or language in source["languages"]:
-                files[f"{folder}/" + re.sub(r"\W", "-", language) + ".toml"] = _text(path)
+                files[f"{folder}/" + re.sub(r"\W", "-", language) + ".toml"] = whole_text(path)
     return {PROFILE: _HEADING + tomlkit.dumps(_without_unset(table))} | files
 
 
