@@ -1,6 +1,7 @@
 """An RDM in a CSV file: a square table, with the concepts along its top and down its side."""
 
 import csv
+import io
 import math
 import unicodedata
 from collections.abc import Sequence
@@ -8,6 +9,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from scipy.spatial.distance import squareform
 
 from replication._compute import Array
@@ -15,6 +17,7 @@ from replication.errors import InputError
 
 MAX_BYTES = 1_000_000
 FEWEST_CONCEPTS = 4
+_MOST_FIELDS = 256  # of a row or a column. No domain has as many concepts.
 _EMPTY = ("", "na", "nan")  # as R and numpy write a triangle's other half
 
 
@@ -24,7 +27,12 @@ def read_rdm(path: Path, known: Sequence[str]) -> tuple[list[str], Array]:
     One triangle is enough, and the diagonal may be empty.
     """
     try:
-        header, *rows = _rows(path)
+        header, *rows = _rows(path) or [[]]
+        if not rows or len(set(map(_key, header)) & set(map(_key, known))) < 2:
+            raise InputError(
+                f"does not start with a row of concepts, such as {', '.join(known[:3])}. "
+                "Remove any title, and give a row for each concept."
+            )
         names = _concepts([row[0] for row in rows], known, "first column")
         has_corner = _key(header[0]) not in map(_key, known)  # R writes none above the row names
         columns = _concepts(header[has_corner:], known, "first row")
@@ -41,27 +49,32 @@ def read_rdm(path: Path, known: Sequence[str]) -> tuple[list[str], Array]:
 
 
 def _rows(path: Path) -> list[list[str]]:
-    """Without empty rows and columns."""
+    """Without empty rows and columns, or empty fields at a row's end."""
     try:
         if not path.is_file():
             raise InputError("no such file. Check the path.")
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"larger than {MAX_BYTES:,} bytes. Name a table of distances.")
-        text = path.read_text(encoding="utf-8-sig")
-        separator = max("\t;,", key=text.strip().partition("\n")[0].count)
-        read = csv.reader(text.splitlines(True), delimiter=separator, skipinitialspace=True)
-        rows = [row for each in read if any(row := [field.strip() for field in each])]
+        # pandas takes the separator from the first line, even if that is blank.
+        lines = path.read_text(encoding="utf-8-sig").split("\n")
+        text = "\n".join(line for line in lines if any(map(str.isalnum, line)))
+        table = pd.read_csv(
+            io.StringIO(text or ","),
+            sep=None,
+            engine="python",
+            names=range(_MOST_FIELDS),  # a triangle's rows differ in length
+            nrows=_MOST_FIELDS,
+            dtype=str,
+            keep_default_na=False,
+            skipinitialspace=True,
+        )
     except OSError as error:
         raise InputError(f"{error.strerror}. Check the path.") from error
-    except (UnicodeDecodeError, csv.Error) as error:
+    except (UnicodeDecodeError, csv.Error, pd.errors.ParserError) as error:
         raise InputError("not a CSV file in UTF-8. Save it as one.") from error
-    if len(rows) < 2 or sum(map(bool, rows[0])) < 2:
-        raise InputError(
-            "does not start with a row of concepts, between commas, semicolons or tabs. "
-            "Remove any title, and give a row for each concept."
-        )
-    used = sorted({at for row in rows for at, field in enumerate(row) if field})
-    return [[row[at] for at in used if at < len(row)] for row in rows]
+    fields = table.fillna("").map(str.strip).to_numpy(object)
+    fields = fields[:, (fields != "").any(axis=0)]
+    return [row[: np.flatnonzero(row)[-1] + 1].tolist() for row in fields if any(row)]
 
 
 def _concepts(labels: Sequence[str], known: Sequence[str], where: str) -> list[str]:

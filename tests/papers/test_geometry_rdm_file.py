@@ -22,6 +22,7 @@ SAME = {
     "tabs": CLEAN.replace(",", "\t"),
     "capitals and spaces": CLEAN.upper().replace(",", " , "),
     "empty rows and columns": "\n" + CLEAN.replace("\n", ",,\n,,,\n"),
+    "quoted": '"";"black";"blue";"gray";"red"\n' + CLEAN.replace(",", ";").partition("\n")[2],
     "a named corner": "concept" + CLEAN,
     "no corner, as R writes": CLEAN[1:],
     "one triangle": ",black,blue,gray,red\nblack\nblue,1\ngray,2,4\nred,3,5,6.5\n",
