@@ -21,11 +21,11 @@ _SVG = re.compile(rb"data:image/svg\+xml;base64,([\w+/=]*)")
 _PNG = re.compile(rb"data:image/png;base64,([\w+/=\s]*)")
 
 
-def rendered(report: Report, name: str) -> bytes:
+def rendered(report: Report, name: str, pictures: bool = True) -> bytes:
     if name == HTML:
         from replication.report.html import page  # matplotlib is slow to import
 
-        return page(report).encode()
+        return page(report, pictures).encode()
     return junit.document(report) if name == JUNIT else markdown.document(report).encode()
 
 

@@ -13,8 +13,8 @@ from replication.suite import wording
 from replication.suite.schema import Report
 
 
-def page(report: Report) -> str:
-    plates = Plates(report)
+def page(report: Report, pictures: bool = True) -> str:
+    plates = Plates(report, pictures)
     glossary = Glossary(dict.fromkeys([*report.papers, *(x.study for x in report.results)]))
     return _template().render(
         report=report,
