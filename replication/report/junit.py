@@ -11,15 +11,22 @@ _OUTCOMES = {
     "ERROR": ("error", "claim.crashed"),
     "NOT RUN": ("skipped", "pytest.skip"),
 } | dict.fromkeys(("INCONCLUSIVE", "NO", "UNCLEAR"), ("skipped", "pytest.xfail"))
+# The file must fail when the exit status does, in which a probe has no say.
+_STRICT = dict.fromkeys(("INCONCLUSIVE", "NOT RUN"), ("failure", "claim.unconfirmed"))
+_PROBES = {"ERROR": ("skipped", "probe.crashed")}
 _COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+_TIME = "0"  # readers need one, and the claims share their work, so none has a time of its own
 
 
 def document(report: Report) -> bytes:
-    root = Element("testsuites", name="replication")
-    for name, results in (("claims", report.claims), ("probes", report.probes)):
+    root = Element("testsuites", name="replication", time=_TIME)
+    for name, results, outcomes in (
+        ("claims", report.claims, _OUTCOMES | (_STRICT if report.strict else {})),
+        ("probes", report.probes, _OUTCOMES | _PROBES),
+    ):
         if results:
-            suite = SubElement(root, "testsuite", name=name, tests=str(len(results)))
-            suite.extend(map(_case, results))
+            suite = SubElement(root, "testsuite", name=name, tests=str(len(results)), time=_TIME)
+            suite.extend(_case(result, outcomes.get(result.verdict)) for result in results)
             for count, tag in _COUNTS.items():
                 suite.set(count, str(len(suite.findall(f"testcase/{tag}"))))
     indent(root)
@@ -27,12 +34,13 @@ def document(report: Report) -> bytes:
     return text + b"\n"
 
 
-def _case(result: Result) -> Element:
-    case = Element("testcase", classname=f"claims.{result.study}", name=result.id)
-    if result.verdict in _OUTCOMES:
-        tag, kind = _OUTCOMES[result.verdict]
-        SubElement(case, tag, type=kind, message=plain(result.reason))
+def _case(result: Result, outcome: tuple[str, str] | None) -> Element:
+    case = Element("testcase", classname=f"claims.{result.study}", name=result.id, time=_TIME)
     lines = [wording.MODEL_WRITTEN] * result.model_written
     lines += [f"{result.verdict}: {result.ours}", *result.caveats, *result.departures]
-    SubElement(case, "system-out").text = "\n".join(map(plain, lines))
+    told = "\n".join(map(plain, lines))
+    if outcome:  # GitLab shows this element's text only
+        (tag, kind), reason = outcome, plain(result.reason)
+        SubElement(case, tag, type=kind, message=reason).text = f"{reason}\n{told}"
+    SubElement(case, "system-out").text = told
     return case
