@@ -13,18 +13,39 @@ from replication.suite.judging.plugin import NAME, Judge
 if TYPE_CHECKING:
     from replication.cli.run import Job
 
+_AS_PLUGIN = "replication.authoring"  # as in `pytest -p replication.authoring`
 _PYTESTS_OWN = ("keywords", "verbose")
 _OPTIONS = [option for option in fields(Options) if option.name not in _PYTESTS_OWN]
 
 
-def pytest_addoption(parser: pytest.Parser) -> None:
+def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
     """The options of `replication run`. Several papers' folders may each ask for them."""
+    if not pluginmanager.has_plugin(_AS_PLUGIN):
+        _add_options(parser)
+    elif not pluginmanager.has_plugin(_AfterConftests.__name__):
+        pluginmanager.register(_AfterConftests(), _AfterConftests.__name__)
+
+
+class _AfterConftests:
+    """`-p` loads a plug-in before a lab's conftest, whose own options must keep their names."""
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_load_initial_conftests(self, parser: pytest.Parser) -> Generator[None]:
+        yield
+        _add_options(parser)
+
+
+def _add_options(parser: pytest.Parser) -> None:
+    """Each is --replication-NAME, and also --NAME unless that is taken."""
     group = parser.getgroup("replication")
+    groups = parser._anonymous, *parser._groups  # pytest has no public list of its options
+    taken = {name for each in groups for option in each.options for name in option.names()}
     for option in _OPTIONS if not group.options else ():
-        name = "--strict-verdicts" if option.name == "strict" else flag(option.name)
+        short = "--strict-verdicts" if option.name == "strict" else flag(option.name)
         kind: dict[str, Any] = {"type": int if option.type == int | None else str}
         group.addoption(
-            name,
+            *{short} - taken,
+            flag(f"replication_{option.name}"),
             dest=f"replication_{option.name}",
             default=option.default,
             help=option.metadata["help"],
@@ -62,4 +83,5 @@ class _Finish:
             self._job.keep(report)
         yield
         if report is not None:
-            session.exitstatus = self._job.show(report)
+            # The session may hold a lab's own tests, whose failure must not be lost.
+            session.exitstatus = max(session.exitstatus, self._job.show(report))
