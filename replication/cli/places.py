@@ -1,5 +1,6 @@
 """Where a run is kept. No run ever overwrites another."""
 
+import errno
 import os
 import re
 import tempfile
@@ -107,10 +108,12 @@ def _fresh(parent: Path, suffix: str = "") -> Path:
 
 
 def point_latest_at(folder: Path) -> None:
-    draft = folder.with_name(f".latest.{uuid.uuid4().hex}")
+    latest, draft = folder.with_name("latest"), folder.with_name(f".latest.{uuid.uuid4().hex}")
     try:
+        if latest.exists() and not latest.is_symlink():
+            raise FileExistsError(errno.EEXIST, "it is not a link, so it is left alone")
         draft.symlink_to(folder.name, target_is_directory=True)
-        draft.replace(folder.with_name("latest"))
+        draft.replace(latest)
     except OSError as error:  # the run is whole without the link
         draft.unlink(missing_ok=True)
-        say(f"{folder.with_name('latest')} was not updated: {error.strerror}")
+        say(f"{latest} was not updated: {error.strerror}")
