@@ -36,7 +36,12 @@ def stdout() -> Console:
 
 def plain(text: str) -> str:
     """Without control characters, by which a stranger's evidence could repaint the screen."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", text)
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]", " ", text)
+
+
+def no_formula(cell: str) -> str:
+    """A spreadsheet takes text with these openings for a formula, but not after an apostrophe."""
+    return f"'{cell}" if re.match(r"\s*[=+\-@]|[\t\r]", cell) else cell
 
 
 def show_rows(console: Console, headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -7,6 +7,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from dataclasses import Field, fields
+from enum import StrEnum, auto
 from pathlib import Path
 from typing import Annotated, Any, NoReturn, cast
 
@@ -17,6 +18,7 @@ from replication.cli.options import Options, flag
 from replication.errors import InputError, is_disk_full
 
 Command = Callable[..., None]
+_RUN = 'A run\'s folder, or the name of a recorded run, such as "reference".'
 
 app = typer.Typer(
     add_completion=False,
@@ -90,35 +92,46 @@ def run(
 @app.command()
 @_taking("strict", "verbose")
 def audit(
-    run_dir: Annotated[str, typer.Argument(help="A run's folder.")] = "reference",
+    run_dir: Annotated[str, typer.Argument(help=_RUN)] = "reference",
     out: Annotated[
         str | None, typer.Option(help="Also write the new report there.", metavar="DIR")
     ] = None,
+    intact: Annotated[
+        bool, typer.Option("--intact", help="Exit with 0 if the run is intact, whatever failed.")
+    ] = False,
     **options: bool,
 ) -> None:
     """Check a run's evidence and reports, and judge it again, with no model and no network."""
     from replication.cli.audit import audit
 
-    raise typer.Exit(audit(run_dir, out, **options))
+    raise typer.Exit(audit(run_dir, out, intact, **options))
+
+
+class Format(StrEnum):
+    text = auto()
+    csv = auto()
+    latex = auto()
 
 
 @app.command()
 def compare(
-    run_a: str,
-    run_b: str,
+    runs: Annotated[list[str], typer.Argument(help=f'{_RUN} "paper" is the published values.')],
+    form: Annotated[
+        Format | None, typer.Option("--format", help="Write the table, even for two runs.")
+    ] = None,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Exit with 1 if a verdict or an effect differs.")
+        bool, typer.Option("--strict", help="Exit with 1 if a run differs from the first.")
     ] = False,
 ) -> None:
-    """Show which verdicts, effects and inputs differ. "reference" is the bundled run."""
+    """Show what differs between two runs, or one table of claims by any number of runs."""
     from replication.cli.compare import compare
 
-    raise typer.Exit(compare(run_a, run_b, strict))
+    raise typer.Exit(compare(runs, form, strict))
 
 
 @app.command()
 def export(
-    run_dir: Annotated[str, typer.Argument(help='A run\'s folder, or "reference".')],
+    run_dir: Annotated[str, typer.Argument(help=_RUN)],
     out: Annotated[str, typer.Option(help="The folder to write to.", metavar="DIR")],
 ) -> None:
     """Write a run's effects as CSV, its tables as LaTeX, and its figures as SVG and PDF."""

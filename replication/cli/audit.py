@@ -13,14 +13,14 @@ from replication.cli.places import reserved, store_evidence
 from replication.errors import InputError
 from replication.report import terminal
 from replication.report.folder import HTML, PAGES, first_altered_line, rendered, write_reports
-from replication.suite.auditing import agreement
+from replication.suite.auditing.agreement import Agreement, agreement
 from replication.suite.auditing.differences import Difference, results_by_id
 from replication.suite.evidence.records import Evidence
 from replication.suite.evidence.store import FOLDER, copy, load
 from replication.suite.judging.results import REPEAT, exit_status, report_of
 from replication.suite.judging.session import judge
 from replication.suite.paper import Entry
-from replication.suite.registry import catalogue
+from replication.suite.registry import catalogue, papers
 from replication.suite.run_folder import JSON, read_report, run_folder
 from replication.suite.schema import Report
 
@@ -31,13 +31,18 @@ _NEVER_CHECKED = (
 )
 
 
-def audit(name: str, out: str | None = None, strict: bool = False, verbose: bool = False) -> int:
+def audit(
+    name: str, out: str | None, intact: bool, strict: bool = False, verbose: bool = False
+) -> int:
+    if intact and strict:
+        raise InputError("--intact ignores the verdicts, and --strict judges by them. Give one.")
     folder = run_folder(name)
     evidence, seal = load(folder / FOLDER)
     stored = read_report(folder) if (folder / JSON).exists() else None
     with reserved(out) if out is not None else nullcontext():
-        report = rejudged(evidence, seal, stored)
-        outcome = _Outcome(folder, evidence, stored, report)  # before `out` can replace the files
+        report = rejudged(evidence, seal, stored).model_copy(update={"strict": strict})
+        # Before `out` can replace the files.
+        outcome = _Outcome(folder, evidence, stored, report, pictures=out is not None)
         if out is not None:
             target, _ = store_evidence(partial(copy, folder / FOLDER), out)
             write_reports(report, target, evidence.repeat)
@@ -46,7 +51,7 @@ def audit(name: str, out: str | None = None, strict: bool = False, verbose: bool
     if out is not None:
         stdout().print(f"Report: {target / HTML}", soft_wrap=True)
     outcome.show(seal)
-    return exit_status(report, strict)
+    return 0 if intact else exit_status(report, strict)
 
 
 def rejudged(evidence: Evidence, seal: str, stored: Report | None = None) -> Report:
@@ -58,19 +63,19 @@ def rejudged(evidence: Evidence, seal: str, stored: Report | None = None) -> Rep
 
 def _wanted(evidence: Evidence, stored: Report | None) -> Callable[[Entry], bool]:
     """What the run was asked for. Older evidence also gets the later probes that it can answer."""
-    asked = {name for own in evidence.papers.values() for name in own.claims}
+    asked, reported = evidence.asked, results_by_id(stored) if stored else {}
     older = evidence.provenance.version != __version__
-    if not asked and stored:  # format 1 does not say
-        asked = set(results_by_id(stored))
-    probed = any(name.startswith("probe.") for name in asked)
+    probed = any(name.startswith("probe.") for name in asked or reported)
 
     def wanted(entry: Entry) -> bool:
         if (own := evidence.papers.get(entry.study)) is None:
             return False
-        if not asked:
-            return all(map(own.was_sought, entry.needs))
-        later = older and probed and entry.probe and own.parts.keys() >= set(entry.needs)
-        return entry.id in asked or later
+        if entry.id in (asked or reported):
+            return True
+        if entry.probe and stored:
+            return older and probed and own.parts.keys() >= set(entry.needs)
+        # Format 1 does not say what was asked for, and its report may have been cut down.
+        return not asked and all(map(own.was_sought, entry.needs))
 
     return wanted
 
@@ -79,29 +84,21 @@ class _Outcome:
     """What was checked, what was not, and what is wrong."""
 
     def __init__(
-        self, folder: Path, evidence: Evidence, stored: Report | None, fresh: Report
+        self, folder: Path, evidence: Evidence, stored: Report | None, fresh: Report, pictures: bool
     ) -> None:
         self._folder, self._stored = folder, stored
         self._checked = ["every file of the evidence against its hash"]
         self._unchecked: list[str] = []
-        self._found = agreement.Agreement()
-        if fresh.unjudged:
-            self._unchecked.append(f"{', '.join(fresh.unjudged)}, whose paper is not installed")
-        self._repeat(evidence)
+        self._found = Agreement()
         self._later = stored.release if stored and _is_later(stored, evidence) else None
+        for name in sorted(evidence.papers.keys() - papers().keys()):
+            claims = ", ".join(evidence.papers[name].claims)
+            self._unchecked.append(f"{claims}, whose paper is not installed")
         if stored is None:
             self._unchecked.append(f"the reports, as there is no {JSON}")
-        elif _is_ours(stored, evidence):
-            self._take(agreement.whole(stored, fresh))
-            self._checked.append(f"every field of {JSON} that this release knows")
-            self._pages(stored, fresh)
         else:
-            self._take(agreement.numbers(stored, fresh))
-            self._checked.append(f"the claims' verdicts and the numbers in {JSON}")
-            self._unchecked.append(
-                f"the wording of {JSON}, and {', '.join(PAGES)}, because release {stored.release} "
-                "wrote them (--out DIR writes pages that you can trust)"
-            )
+            self._reports(evidence, stored, fresh, pictures)
+        self._repeat(evidence.repeat)
 
     def show(self, seal: str) -> None:
         console, wrong = stdout(), self._found.wrong
@@ -125,31 +122,51 @@ class _Outcome:
                 f"{__version__}. Trust the verdicts above, or upgrade to check the reports."
             )
 
-    def _take(self, found: agreement.Agreement) -> None:
-        self._found.wrong += found.wrong
-        self._found.changed += found.changed
+    def _reports(self, evidence: Evidence, stored: Report, fresh: Report, pictures: bool) -> None:
+        ours, revised = _is_ours(stored, evidence), _revised(stored, evidence)
+        self._found = agreement(stored, fresh, ours, revised)
+        if ours and not revised:
+            self._checked.append(f"every field of {JSON} that this release knows")
+            self._pages(stored, pictures and stored.drawn_with == fresh.drawn_with)
+            return
+        cause = f"another version of {', '.join(revised)}" if ours else f"release {stored.release}"
+        if fresh.results:
+            self._checked.append(f"the claims' verdicts and the numbers in {JSON}")
+        self._unchecked.append(
+            f"the wording that {cause} gave {JSON}, and {', '.join(PAGES)} "
+            "(--out DIR writes pages that you can trust)"
+        )
 
-    def _repeat(self, evidence: Evidence) -> None:
-        held = [name for name in evidence.repeat if (self._folder / REPEAT / name).exists()]
-        for name in held:
-            self._file(f"{REPEAT}/{name}", evidence.repeat[name].encode())
-        self._checked += ["the stored profile and word lists"] * bool(held)
+    def _repeat(self, sealed: dict[str, str]) -> None:
+        """A file that was added or removed changes a rerun as much as one that was edited."""
+        folder = self._folder / REPEAT
+        if not folder.exists():
+            self._unchecked += [f"{REPEAT}/, which is absent"] * bool(sealed)
+            return
+        files = [x for x in folder.rglob("[!.]*") if x.is_symlink() or not x.is_dir()]
+        held = {path.relative_to(folder).as_posix() for path in files}
+        for name in sorted(held ^ sealed.keys()):
+            fault = "added" if name in held else "missing"
+            self._found.wrong.append(Difference(f"{REPEAT}/{name}", fault, ""))
+        for name in sorted(held & sealed.keys()):
+            self._file(f"{REPEAT}/{name}", sealed[name].encode())
+        self._checked.append("the stored profile and word lists")
 
-    def _pages(self, stored: Report, fresh: Report) -> None:
+    def _pages(self, stored: Report, pictures: bool) -> None:
         """Each is a function of `report.json`, which has just been checked."""
         held = [name for name in PAGES if (self._folder / name).exists()]
-        if self._found.wrong or fresh.unjudged:
+        if self._found.wrong:
             self._unchecked += [", ".join(held)] * bool(held)
             return
-        figures = stored.drawn_with == fresh.drawn_with
         for name in held:
-            self._file(name, rendered(stored, name), figures)
+            self._file(name, rendered(stored, name, pictures), pictures)
         self._checked += [f"every line of {', '.join(held)}"] * bool(held)
-        if HTML in held and not figures:
-            self._unchecked.append(f"the pictures, which matplotlib {stored.drawn_with} drew")
+        if HTML in held and not pictures:
+            needs = f"--out DIR and matplotlib {stored.drawn_with}"
+            self._unchecked.append(f"the pictures in {HTML} (that needs {needs})")
 
-    def _file(self, name: str, expected: bytes, figures: bool = True) -> None:
-        if line := first_altered_line(self._folder / name, expected, figures):
+    def _file(self, name: str, expected: bytes, pictures: bool = True) -> None:
+        if line := first_altered_line(self._folder / name, expected, pictures):
             self._found.wrong.append(Difference(f"{name}, line {line}", "altered", ""))
 
 
@@ -169,3 +186,15 @@ def _is_ours(stored: Report, evidence: Evidence) -> bool:
     except InvalidVersion:
         return True
     return max(release, made) == Version(__version__)
+
+
+def _revised(stored: Report, evidence: Evidence) -> list[str]:
+    """The papers that are not installed as they were. The report alone cannot make one so."""
+
+    def same(name: str) -> bool:
+        version, sealed = papers()[name].version, evidence.papers[name].version
+        if evidence.provenance.version == __version__ and sealed in (version, ""):
+            return True
+        return name in stored.papers and stored.papers[name].version == version
+
+    return [name for name in evidence.papers if name not in papers() or not same(name)]

@@ -1,23 +1,77 @@
-"""`replication compare`: which verdicts and effects differ between two runs, and which inputs."""
+"""`replication compare`: what differs between two runs, or one table of many."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from replication._terminal.console import plain, show_rows, stdout
+import pandas as pd
+from tabulate import tabulate
+
+from replication._terminal.console import no_formula, plain, show_rows, stdout
+from replication._terminal.progress import say
+from replication.errors import InputError
+from replication.report import latex
+from replication.report.tables import Table
+from replication.suite import wording
 from replication.suite.auditing import differences
-from replication.suite.run_folder import read_report, run_folder
-from replication.suite.schema import Report
+from replication.suite.auditing.differences import Difference
+from replication.suite.evidence.store import FOLDER, load
+from replication.suite.registry import catalogue
+from replication.suite.run_folder import holds_a_run, read_report, recorded, run_folder
+from replication.suite.schema import Report, Result
+
+PAPER = "paper"  # in place of a run: the published values
+_LETTERS = 36  # in a column of text
 
 
-def compare(first: str, second: str, strict: bool = False) -> int:
-    a, b = (read_report(Path(x) if Path(x).is_file() else run_folder(x)) for x in (first, second))
-    console = stdout()
-    console.print(f"A: {plain(first)}\nB: {plain(second)}\n", soft_wrap=True)
-    differ = show_results(a, b, ("A", "B"))
-    _section("Inputs", list(differences.inputs(a, b)), ("A", "B"))
-    if nothing := not differences.shared(a, b):
-        console.print("The two have no result in common.")
-    return int(strict and (differ or nothing))
+@dataclass(frozen=True)
+class _Run:
+    name: str
+    path: Path  # its folder, or a report on its own
+    report: Report
+
+    def lost(self, other: "_Run") -> list[str]:
+        """The other's results that this run was asked for, and lacks."""
+        lacking = differences.lacking(other.report, self.report)
+        evidence = (self.path.parent if self.path.is_file() else self.path) / FOLDER
+        if not lacking or not evidence.is_dir():
+            return []
+        asked = load(evidence)[0].asked
+        return [name for name in lacking if name in asked]
+
+
+def compare(names: list[str], form: str | None = None, strict: bool = False) -> int:
+    """`strict` holds every run to the first."""
+    columns = [None if x == PAPER and not holds_a_run(Path(x)) else _open(x) for x in names]
+    runs = [run for run in columns if run]
+    if strict and len(runs) < 2:
+        raise InputError("--strict needs two runs to compare. Name another run's folder.")
+    if len(runs) == len(columns) == 2 and form is None:
+        _show_differences(*runs)
+    else:
+        _WRITERS[form or "text"](_table(columns))
+    differing = [run.name for run in runs[1:] if strict and _differ(runs[0], run)]
+    if differing:
+        say(plain(f"Not the same as {runs[0].name}: {', '.join(differing)}."))
+    return int(bool(differing))
+
+
+def beside_recorded(report: Report, name: str, folder: Path) -> str:
+    """Whether a run agrees with the recorded run of that name, and if not, which inputs differ."""
+    theirs = read_report(recorded()[name])
+    if not (shared := differences.shared(theirs, report)):
+        return f"This run has no result in common with the recorded run, {name}."
+    verdicts, effects = (
+        len(list(x(theirs, report))) for x in (differences.verdicts, differences.effects)
+    )
+    if not verdicts + effects:
+        return f"Agrees with the recorded run, {name}, in {wording.counted(len(shared), 'result')}."
+    inputs = differences.some_of([x.what for x in differences.inputs(theirs, report)])
+    return (
+        f"Differs from the recorded run in {wording.counted(verdicts, 'verdict')} and "
+        f"{wording.counted(effects, 'effect')}. Inputs that differ: {inputs or 'none'}. "
+        f"See `replication compare {name} {folder}`."
+    )
 
 
 def show_results(a: Report, b: Report, names: tuple[str, str]) -> bool:
@@ -31,8 +85,70 @@ def show_results(a: Report, b: Report, names: tuple[str, str]) -> bool:
     return bool(verdicts or effects)
 
 
-def _section(title: str, rows: Sequence[differences.Difference], names: tuple[str, str]) -> None:
+def _open(name: str) -> _Run:
+    path = Path(name) if Path(name).is_file() and name not in recorded() else run_folder(name)
+    return _Run(name, path, read_report(path))
+
+
+def _differ(a: _Run, b: _Run) -> bool:
+    both = a.report, b.report
+    moved = [*differences.verdicts(*both), *differences.effects(*both)]
+    return bool(moved or not differences.shared(*both) or a.lost(b) or b.lost(a))
+
+
+def _show_differences(a: _Run, b: _Run) -> None:
+    console = stdout()
+    console.print(f"A: {plain(a.name)}\nB: {plain(b.name)}\n", soft_wrap=True)
+    show_results(a.report, b.report, ("A", "B"))
+    for name, lost in (("A", a.lost(b)), ("B", b.lost(a))):
+        if lost:
+            console.print(plain(f"Asked of {name}, and lost: {', '.join(lost)}."), soft_wrap=True)
+    _section("Inputs", list(differences.inputs(a.report, b.report)), ("A", "B"))
+    if not differences.shared(a.report, b.report):
+        console.print("The two have no result in common.")
+
+
+def _section(title: str, rows: Sequence[Difference], names: tuple[str, str]) -> None:
     if rows:
         show_rows(stdout(), (f"{title} that differ", *names), rows)
     else:
         stdout().print(f"{title}: the same.")
+
+
+def _table(columns: list[_Run | None]) -> Table:
+    """Claims down the side, and runs across the top. A column of None is the papers'."""
+    published = {x.id: x.published for x in catalogue().values() if not x.probe}
+    cells = [{x.id: _cell(x) for x in run.report.claims} if run else published for run in columns]
+    judged = [own for own in cells if own is not published] or cells
+    claims = dict.fromkeys(name for own in judged for name in own)
+    headers = ["claim", *(run.name if run else PAPER for run in columns)]
+    rows = [[name, *(own.get(name, wording.NONE) for own in cells)] for name in claims]
+    return Table(list(map(plain, headers)), [list(map(plain, row)) for row in rows])
+
+
+def _cell(claim: Result) -> str:
+    limits = ["this sample only"] * claim.model_written
+    limits += ["not comparable with the paper"] * (not claim.comparable)
+    verdict = claim.verdict + f" ({', '.join(limits)})" * bool(limits)
+    return f"{verdict}: {claim.ours}" if claim.effects else verdict
+
+
+def _text(table: Table) -> None:
+    widths = [None] + [_LETTERS] * (len(table.headers) - 1)
+    rows = table.rows or [[""] * len(widths)]
+    text = tabulate(rows, table.headers, disable_numparse=True, maxcolwidths=widths)
+    stdout().out(text)
+
+
+def _csv(table: Table) -> None:
+    """With a byte order mark, as `export` writes."""
+    frame = pd.DataFrame([table.headers, *table.rows]).map(no_formula)
+    stdout().out("\ufeff" + frame.to_csv(header=False, index=False, lineterminator="\n"), end="")
+
+
+def _latex(table: Table) -> None:
+    needs = "% Needs tables/preamble.tex, which `replication export` writes.\n"
+    stdout().out(needs + latex.table(table, wording.INTERVALS), end="")
+
+
+_WRITERS = {"text": _text, "csv": _csv, "latex": _latex}

@@ -5,8 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from replication._storage.cache import Cache
-from replication._terminal.console import show_rows, stdout
+from replication._terminal.console import plain, show_rows, stdout
 from replication._terminal.progress import say
+from replication.cli.compare import beside_recorded
 from replication.cli.options import Options
 from replication.cli.places import check_out, point_latest_at, reserved, store_evidence
 from replication.report import terminal
@@ -19,6 +20,7 @@ from replication.suite.judging.results import exit_status
 from replication.suite.judging.session import judge, select
 from replication.suite.paper import Entry
 from replication.suite.profiles import load_profile
+from replication.suite.run_folder import recorded
 from replication.suite.schema import Report
 
 
@@ -55,6 +57,7 @@ class Job(ExitStack):
         return evidence, seal
 
     def keep(self, report: Report) -> None:
+        report = report.model_copy(update={"strict": self.options.strict})
         write_reports(report, self._folder, self._repeat)
         if self.options.out is None:
             point_latest_at(self._folder)
@@ -63,6 +66,8 @@ class Job(ExitStack):
         """Only once the run is kept, so that nothing that befalls the output can lose it."""
         terminal.show(report, console := stdout(), self.options.verbose)
         console.print(f"Report: {self._folder / HTML}", soft_wrap=True)
+        if (name := self._profile.name) in recorded():
+            console.print(plain(beside_recorded(report, name, self._folder)), soft_wrap=True)
         return exit_status(report, self.options.strict)
 
 

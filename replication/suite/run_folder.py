@@ -13,14 +13,26 @@ from replication.suite.schema import FORMAT, Report
 JSON = "report.json"
 
 
+def recorded() -> dict[str, Path]:
+    """The runs that ship with the package, by their folders' names."""
+    return {path.parent.name: path.parent for path in sorted(REFERENCE.parent.glob(f"*/{JSON}"))}
+
+
 def run_folder(name: str | os.PathLike[str]) -> Path:
-    """A finished run's folder. "reference" is the bundled one, unless a folder has that name."""
+    """A finished run's folder. A user's own run comes before a recorded one of the same name."""
+    remedy = f"Name a run's folder, such as runs/latest, or {' or '.join(recorded())}."
+    if not isinstance(name, str | os.PathLike):
+        raise InputError(f"folder={name!r:.60}: not a path. {remedy}")
     folder = Path(name)
-    if name == "reference" and not folder.exists():
-        return REFERENCE
+    if isinstance(name, str) and name in recorded() and not holds_a_run(folder):
+        return recorded()[name]
     if not folder.is_dir():
-        raise InputError(f"{name}: no such folder. Name a run's folder, such as runs/latest.")
+        raise InputError(f"{name}: no such folder. {remedy}")
     return folder.parent if folder.name == FOLDER and not (folder / FOLDER).exists() else folder
+
+
+def holds_a_run(folder: Path) -> bool:
+    return (folder / FOLDER).exists() or (folder / JSON).exists()
 
 
 def read_report(folder: Path) -> Report:

@@ -7,12 +7,13 @@ from typing import Any
 
 import pandas as pd
 
+from replication.errors import InputError
 from replication.suite.evidence.records import Evidence
 from replication.suite.evidence.store import FOLDER, load
 from replication.suite.judging.case import Case
 from replication.suite.judging.plugin import cases_of
 from replication.suite.registry import papers
-from replication.suite.run_folder import read_report, run_folder
+from replication.suite.run_folder import JSON, read_report, run_folder
 from replication.suite.schema import Measured, Report
 
 Place = tuple[str, str, int]
@@ -20,9 +21,14 @@ _FIRST_COLUMNS = ["claim", "name", "estimate", "low", "high", "p"]
 
 
 def load_run(folder: str | os.PathLike[str] = "reference") -> "StoredRun":
-    """The run in `folder`, or the bundled reference run. The evidence's hashes are checked."""
+    """The run in `folder`, or a recorded one by its name. The evidence's hashes are checked."""
     found = run_folder(folder)
-    return StoredRun(read_report(found), load(found / FOLDER)[0])
+    report, (evidence, seal) = read_report(found), load(found / FOLDER)
+    if report.evidence != seal:
+        raise InputError(
+            f"{found / JSON}: is the report of other evidence than this folder's. Get a fresh copy."
+        )
+    return StoredRun(report, evidence)
 
 
 def effects_table(report: Report) -> pd.DataFrame:

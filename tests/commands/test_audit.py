@@ -1,5 +1,6 @@
 """`replication audit` and `compare`, on evidence that a stranger may have touched."""
 
+import csv
 import hashlib
 import io
 import json
@@ -7,30 +8,49 @@ import math
 import re
 import shutil
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from support import synthetic
 from support.judged import report_of
 
-from replication import load_run
+from replication import InputError, load_run
 from replication._storage.nested import detach
+from replication.cli import audit
 from replication.papers.color_geometry.effects import GridAnalysis
-from replication.report.folder import write_reports
+from replication.report.folder import rendered, write_reports
 from replication.suite.evidence.records import Variant
 from replication.suite.evidence.store import load, save
+from replication.suite.judging.results import exit_status
+from replication.suite.judging.session import judge
+from replication.suite.registry import catalogue, papers
 from replication.suite.run_folder import read_report
 
 STORED = Path(__file__).parents[1] / "stored"
 MAP, GRID = "topology.head-map", "geometry.language-over-encoder"
 
 
+@pytest.fixture(autouse=True)
+def _judge_each_evidence_once(monkeypatch, judged={}):  # noqa: B006 (shared between the tests)
+    """Most tests alter only the reports, which judging never reads."""
+
+    def remembered(source, wanted):
+        key = source([])[1], papers()["topology"].version, *map(wanted, catalogue().values())
+        return judged.get(key) or judged.setdefault(key, judge(source, wanted))
+
+    monkeypatch.setattr(audit, "judge", remembered)
+
+
 def make_run(folder, keywords=MAP, seed=0, agreement=0.8, **parts):
     profile = synthetic.settings(seed=seed)
     evidence = synthetic.evidence(profile, heads=synthetic.heads(agreement, seed), **parts)
-    evidence.repeat["profile.toml"] = "seed = 0\n"
-    for name in keywords.split(" or "):
-        evidence.papers[name.partition(".")[0]].claims.append(name)
+    evidence.repeat.update({"profile.toml": "seed = 0\n", "words/en.toml": ""})
+    for name, own in evidence.papers.items():
+        claims = [claim for claim in keywords.split(" or ") if claim.startswith(name)]
+        evidence.papers[name] = own.model_copy(
+            update={"claims": claims, "version": papers()[name].version}
+        )
     seal = save(evidence, folder / "evidence")
     report = report_of(evidence, keywords).model_copy(update={"evidence": seal})
     write_reports(report, folder, evidence.repeat)
@@ -190,6 +210,7 @@ ALTERED = {
     "provenance.seed": lambda report: report["provenance"].update(seed=1),
     "first in claims": lambda report: report["claims"].pop(),
     "release": as_if_older,
+    "papers.topology.version": lambda report: report["papers"]["topology"].update(version="0"),
 }
 
 
@@ -204,7 +225,6 @@ def test_an_altered_field_is_named(command, varied, tmp_path, named):
     ("name", "old", "new"),
     [
         *((name, "PASS", "FAIL") for name in ("report.html", "report.md", "junit.xml")),
-        ("report.html", r"base64,[\w+/=]+", "base64,PHN2Zy8+"),
         ("repeat/profile.toml", "0", "1"),
     ],
 )
@@ -212,6 +232,73 @@ def test_an_altered_page_is_named(command, run, name, old, new):
     (run / name).write_text(re.sub(old, new, (run / name).read_text("utf-8"), count=1), "utf-8")
     status, _, err = command("audit", run)
     assert status == 2 and f"{name}, line" in err
+
+
+def test_pictures_are_checked_when_a_page_is_asked_for_and_else_named(command, run):
+    page = run / "report.html"
+    page.write_bytes(re.sub(rb"base64,[\w+/=]+", b"base64,PHN2Zy8+", page.read_bytes(), count=1))
+    status, out, _ = command("audit", run)
+    assert status == 0 and "pictures" in out.partition("Not checked:")[2]
+    status, _, err = command("audit", run, "--out", "again")
+    assert status == 2 and "report.html, line" in err
+
+
+@pytest.mark.parametrize(
+    ("removed", "added"),
+    [("profile.toml", None), (None, "words/ru.toml"), ("words/en.toml", "words/EN.toml")],
+)
+def test_a_file_added_to_the_stored_profile_or_taken_from_it_is_named(command, run, removed, added):
+    if removed:
+        (run / "repeat" / removed).unlink()
+    if added:
+        (run / "repeat" / added).write_text("")
+    status, _, err = command("audit", run)
+    assert status == 2 and f"repeat/{added or removed}" in err
+
+
+def test_intact_asks_only_whether_the_run_is_unaltered(command, varied, tmp_path):
+    assert [command("audit", varied, *x)[0] for x in ([], ["--intact"])] == [1, 0]
+    edit(run := shutil.copytree(varied, tmp_path / "run"), first(verdict="FAIL"))
+    assert command("audit", run, "--intact")[0] == 2
+
+
+def test_a_revised_paper_is_held_to_its_numbers_and_any_other_to_its_words(
+    command, varied, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(papers()["topology"], "version", "revised")
+    run = shutil.copytree(varied, tmp_path / "run")
+    for at, change, status in (
+        (1, {"statement": "Other words."}, 0),
+        (1, {"verdict": "PASS"}, 2),
+        (0, {"statement": "Other words."}, 2),
+        (0, {"statement": "Other words.", "study": "topology"}, 2),
+    ):
+        shutil.copy(varied / "report.json", run)
+        edit(run, lambda report, at=at, change=change: report["claims"][at].update(change))
+        assert command("audit", run, "--intact")[0] == status
+
+
+def test_load_run_refuses_anothers_report_and_what_is_no_path(run, varied):
+    shutil.copy(varied / "report.json", run)
+    for bad in (run, None, 3):
+        with pytest.raises(InputError):
+            load_run(bad)
+
+
+@pytest.mark.parametrize("verdict", ["PASS", "FAIL", "INCONCLUSIVE", "NOT RUN", "ERROR"])
+@pytest.mark.parametrize("strict", [False, True])
+def test_junit_fails_when_the_exit_status_does(whole, verdict, strict):
+    (passed,) = (report := read_report(whole)).claims
+    claim, probe = (
+        passed.model_copy(update={"verdict": x, "reason": "<why>"}) for x in (verdict, "ERROR")
+    )
+    changes = {"claims": [passed, claim], "probes": [probe], "strict": strict}
+    report = report.model_copy(update=changes)
+    root = ElementTree.fromstring(rendered(report, "junit.xml"))
+    faults = [*root.iter("failure"), *root.iter("error")]
+    assert bool(faults) == bool(exit_status(report, strict))
+    assert all("<why>" in x.text for x in (*faults, *root.iter("skipped")))
+    assert all(float(case.get("time")) >= 0 for case in root.iter("testcase"))
 
 
 def test_rounding_and_a_later_releases_field_are_let_through(command, run):
@@ -228,8 +315,7 @@ def test_a_report_cannot_escape_the_check_by_claiming_a_later_release(command, r
 
 
 @pytest.mark.parametrize("release", sorted(path.name for path in STORED.iterdir()))
-def test_a_run_of_every_release_opens_whole_and_audits_with_status_0(command, release):
-    """These folders are kept for good. If one of this version fails, raise the version."""
+def test_a_run_of_every_format_opens_whole_and_audits_with_status_0(command, release):
     folder = STORED / release
     status, out, err = command("audit", folder)
     assert status == 0 and "The stored report.json agrees" in out, out + err
@@ -246,8 +332,9 @@ def test_a_run_of_format_1_has_its_labels():
 
 def test_an_older_report_is_held_to_its_numbers_and_not_its_words(command, tmp_path):
     run = shutil.copytree(STORED / "0.1.0", tmp_path / "run")
-    edit(run, lambda report: report.update(claims=report["claims"][:1], probes=[]))
     edit(run, first(statement="Other words.", caveats=["Another caveat."]))
+    edit(run, lambda x: x["claims"][0]["robustness"]["variants"][0].update(label="other words"))
+    edit(run, lambda report: report["exhibits"]["rdms"]["languages"].reverse())
     status, out, _ = command("audit", run)
     assert status == 0 and "Not checked: the wording" in out
     whole = (run / "report.json").read_bytes()
@@ -257,35 +344,89 @@ def test_an_older_report_is_held_to_its_numbers_and_not_its_words(command, tmp_p
         (run / "report.json").write_bytes(whole)
 
 
-def test_compare_names_the_verdicts_effects_and_inputs_that_differ(command, run, tmp_path):
-    status, out, _ = command("compare", "--strict", run, run)
-    assert status == 0 and out.count("the same") == 3
-    other = make_run(tmp_path / "b", agreement=-0.1, seed=7)
-    status, out, _ = command("compare", run, other)
+def test_claims_cut_from_a_report_of_format_1_are_judged_and_named(command, tmp_path):
+    run = shutil.copytree(STORED / "0.1.0", tmp_path / "run")
+    cut = [x.id for x in read_report(run).claims if x.verdict != "PASS"]
+    edit(run, lambda x: x.update(claims=[c for c in x["claims"] if c["id"] not in cut]))
+    status, out, _ = command("audit", "--strict", run)
+    assert status == 1 and ", ".join(cut) in out
+
+
+def test_probes_that_cannot_be_rechecked_take_a_line_and_changed_ones_another(whole):
+    report = read_report(whole)
+
+    def answering(**answers):
+        probes = [
+            report.claims[0].model_copy(update={"id": f"probe.{name}", "verdict": answer})
+            for name, answer in answers.items()
+        ]
+        return report.model_copy(update={"probes": probes})
+
+    stored = answering(gone="YES", lacking="NO", turned="YES", same="NO")
+    fresh = answering(lacking="NOT RUN", turned="NO", same="NO")
+    found = audit.agreement(stored, fresh, ours=False, revised=[])
+    named = [re.findall(r"probe\.(\w+)", line) for line in found.changed]
+    assert not found.wrong and named == [["gone", "lacking"], ["turned"]]
+
+
+@pytest.mark.parametrize(("keys", "status"), [(True, 0), (False, 1)])
+def test_variants_are_paired_by_key_where_both_runs_have_keys(command, varied, keys, status):
+    """The second run has swapped the labels of two variants."""
+    for name, labels in (("a.json", "xy"), ("b.json", "yx")):
+        report = json.loads((varied / "report.json").read_bytes())
+        variants = report["claims"][0]["robustness"]["variants"]
+        variants[:] = [
+            variants[0] | {"label": label, "verdict": verdict, "key": verdict * keys}
+            for label, verdict in zip(labels, ("PASS", "FAIL"), strict=True)
+        ]
+        Path(name).write_text(json.dumps(report))
+    assert command("compare", "--strict", "a.json", "b.json")[0] == status
+
+
+def test_compare_names_the_verdicts_effects_and_inputs_that_differ(command, whole, run):
+    assert command("compare", "--strict", whole, run)[0] == 0
+    edit(run, first(verdict="FAIL"))
+    edit(run, lambda report: report["provenance"]["settings"].update(seed=7))
+    status, out, _ = command("compare", whole, run)
     rows = [line.split() for line in out.splitlines()]
-    assert status == 0 and "Effects that differ" in out
-    assert [MAP, "PASS", "FAIL"] in rows and ["settings.seed", "0", "7"] in rows
-    assert command("compare", "--strict", run, other)[0] == 1
-    assert command("compare", run, "nowhere")[0] == 2
+    assert status == 0 and [MAP, "PASS", "FAIL"] in rows and ["settings.seed", "0", "7"] in rows
+    assert command("compare", "--strict", whole, whole, "paper", run)[0] == 1
+    assert command("compare", run, "nowhere")[0] == command("compare", "--strict", run)[0] == 2
 
 
-def test_strict_compare_fails_on_an_effect_alone_and_refuses_nan(command, whole, run):
-    edit(run, each_effect(lambda x: x.update(estimate=x["estimate"] + 0.01)))
-    status, out, _ = command("compare", "--strict", whole, run)
-    assert status == 1 and "Verdicts: the same" in out
-    edit(run, each_effect(lambda x: x.update(estimate=math.nan)))
-    assert command("compare", run, run)[0] == 2
+@pytest.mark.parametrize(
+    ("change", "status"),
+    [
+        (each_effect(lambda x: x.update(estimate=x["estimate"] + 0.01)), 1),
+        (first(effects=[]), 1),
+        (each_effect(lambda x: x.update(estimate=math.nan)), 2),
+    ],
+)
+def test_strict_compare_fails_on_an_effect_alone(command, whole, run, change, status):
+    edit(run, change)
+    assert command("compare", "--strict", whole, run)[0] == status
 
 
-def test_strict_compare_fails_on_a_report_that_has_lost_its_effects(command, whole, run):
-    edit(run, first(effects=[]))
-    status, out, _ = command("compare", "--strict", whole, run)
-    assert status == 1 and "absent" in out
+def test_a_result_that_a_run_lacks_is_a_difference_if_it_was_asked_for(command, varied, tmp_path):
+    edit(run := shutil.copytree(varied, tmp_path / "run"), lambda report: report["claims"].pop(0))
+    for pair in ((varied, run), (run, varied)):
+        status, out, _ = command("compare", "--strict", *pair)
+        assert status == 1 and GRID in out
+    evidence = load(run / "evidence")[0]
+    evidence.papers["geometry"].claims.clear()
+    save(evidence, run / "evidence")
+    status, out, _ = command("compare", "--strict", varied, run)
+    assert status == 0 and "1 of its 2 results" in out
 
 
-def test_what_only_one_run_has_takes_one_line(command, tmp_path):
-    plain = shutil.copytree(STORED / "0.1.0", tmp_path / "plain")
-    edit(plain, lambda x: [x.update(probes=[]), *(c.update(robustness=None) for c in x["claims"])])
-    status, out, _ = command("compare", "--strict", STORED / "0.1.0", plain)
-    assert status == 0 and len(out.splitlines()) == 7
-    assert re.search(r"Only in A: 5 result\(s\) \(.*\), 1\d\d variant", out)
+def test_many_runs_make_one_table_in_which_names_stay_text(command, whole, varied):
+    Path(name := "=1_a&b").symlink_to(varied)
+    Path("paper").mkdir()  # as `export --out paper` leaves it
+    table = "compare", "paper", whole, name, "reference", "--format"
+    header, *rows = csv.reader(command(*table, "csv")[1].removeprefix("\ufeff").splitlines())
+    assert header == ["claim", "paper", str(whole), f"'{name}", "reference"] and len(rows) == 19
+    assert rows[0][:2] == [MAP, catalogue()[MAP].published]
+    assert rows[0][2] == f"PASS: {read_report(whole).claims[0].ours}"
+    assert rows[0][3].startswith("FAIL") and rows[1][:3:2] == [GRID, "–"]
+    assert r"=1\_a\&b" in command(*table, "latex")[1]
+    assert name in command(*table[:-1])[1].splitlines()[0]

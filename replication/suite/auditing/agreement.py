@@ -1,10 +1,10 @@
 """Whether a stored `report.json` says what its evidence gives."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from replication.suite.auditing.differences import Difference, results_by_id, some_of
+from replication.suite.auditing.differences import Difference, results_by_id, variants
 from replication.suite.auditing.rounding import SAME_EVIDENCE, TIES, Z, moved, near, same_words
 from replication.suite.schema import Measured, Report, Result
 
@@ -16,55 +16,87 @@ _MOST_TESTS = 8  # in one family: Holm's correction multiplies a p, and so its r
 @dataclass
 class Agreement:
     wrong: list[Difference] = field(default_factory=list)
-    changed: list[str] = field(default_factory=list)  # what another release added or corrected
+    changed: list[str] = field(default_factory=list)  # what another version added or corrected
 
 
-def whole(stored: Report, fresh: Report) -> Agreement:
-    """Every field, for a report that this release wrote."""
-    found, others = Agreement(list(_common(stored, fresh))), results_by_id(fresh)
+def agreement(stored: Report, fresh: Report, ours: bool, revised: Collection[str]) -> Agreement:
+    """Every field, if this release wrote the report (`ours`), but for the `revised` papers'.
+
+    Of the rest, the claims' verdicts and every number that both know, and none of the words.
+    """
+    wrong = list(_common(stored, fresh))
+    if ours:
+        wrong += _whole(stored, fresh, revised)
+    a, b = (
+        {x.id: x for x in report.results if not ours or x.study in revised}
+        for report in (stored, fresh)
+    )
+    for name, result in a.items():
+        if name in b:
+            wrong += _across_versions(result, b[name], name in _ids(fresh.probes))
+        elif result not in stored.probes and name not in fresh.unjudged and _judged(result):
+            wrong.append(Difference(name, result.verdict, "absent"))
+    if revised or not ours:
+        for name in stored.exhibits.keys() & fresh.exhibits.keys():
+            if (x := stored.exhibits[name]) and (y := fresh.exhibits[name]):
+                wrong += _tree(f"exhibits.{name}", x, y, _ties(fresh), numbers_only=True)
+    changes = _changes(a, b, _ids(stored.probes))
+    return Agreement(wrong, [f"{what}: {', '.join(x)}." for what, x in changes.items() if x])
+
+
+def _whole(stored: Report, fresh: Report, revised: Collection[str]) -> Iterator[Difference]:
     for kind in ("claims", "probes"):
-        a, b = (
-            [x.id for x in getattr(r, kind) if x.id not in fresh.unjudged] for r in (stored, fresh)
+        a, b = ([x for x in getattr(r, kind) if x.study not in revised] for r in (stored, fresh))
+        if _ids(a) != _ids(b):
+            yield Difference(kind, ", ".join(_ids(a)), ", ".join(_ids(b)))
+        else:
+            for x, y in zip(a, b, strict=True):
+                yield from _tree(x.id, x, y)
+    for name in ("departures", "papers"):
+        ours, theirs = (
+            {paper: x for paper, x in getattr(report, name).items() if paper not in revised}
+            for report in (stored, fresh)
         )
-        if a != b:
-            found.wrong.append(Difference(kind, ", ".join(a), ", ".join(b)))
-    for result in stored.results:
-        if result.id in others:
-            found.wrong += _tree(result.id, dict(result), dict(others[result.id]))
-    # The notes on a paper that is not installed cannot be made again.
-    for name in ("departures", "papers", "exhibits"):
-        ours, theirs = getattr(stored, name), getattr(fresh, name)
-        ours = {key: ours[key] for key in ours if key in theirs or not fresh.unjudged}
-        found.wrong += _tree(name, ours, theirs, _ties(fresh))
-    for name in ("format", "release") + ("rerun", "unjudged") * (not fresh.unjudged):
-        found.wrong += _tree(name, getattr(stored, name), getattr(fresh, name), exact=True)
-    return found
+        yield from _tree(name, ours, theirs, _ties(fresh))
+    if not revised:  # these are not kept paper by paper
+        yield from _tree("exhibits", stored.exhibits, fresh.exhibits, _ties(fresh))
+    for name in ("format", "release") + ("rerun", "unjudged") * (not revised):
+        yield from _tree(name, getattr(stored, name), getattr(fresh, name), exact=True)
 
 
-def numbers(stored: Report, fresh: Report) -> Agreement:
-    """The claims' verdicts, and every number that both know, for another release's report."""
-    found, others = Agreement(list(_common(stored, fresh))), results_by_id(fresh)
-    for result in stored.results:
-        if result.id in others:
-            _across_releases(result, others[result.id], found)
-        elif result.id in fresh.unjudged or result in stored.probes:
-            found.changed.append(
-                f"{result.id} is not known to this installation, and is unchecked."
-            )
-        elif result.verdict != "NOT RUN":
-            found.wrong.append(Difference(result.id, result.verdict, "absent"))
-    if added := [name for name in others if name not in results_by_id(stored)]:
-        found.changed.append(f"Not in the stored report: {', '.join(added)}.")
-    pairs = [(x, others[x.id]) for x in stored.results if x.id in others]
-    if new := [b.id for a, b in pairs if a.effects and not all(a.effect(x.key) for x in b.effects)]:
-        found.changed.append(f"This release has more checks for {', '.join(new)}.")
-    if old := [a.id for a, b in pairs if b.effects and not all(b.effect(x.key) for x in a.effects)]:
-        found.changed.append(f"Effects that this release lacks are unchecked in {some_of(old)}.")
-    for name in stored.exhibits.keys() & fresh.exhibits.keys():
-        ours, theirs = stored.exhibits[name], fresh.exhibits[name]
-        if ours and theirs:
-            found.wrong += _tree(f"exhibits.{name}", ours, theirs, _ties(fresh), shared_only=True)
-    return found
+def _changes(
+    stored: dict[str, Result], fresh: dict[str, Result], probes: list[str]
+) -> dict[str, list[str]]:
+    """What another version could not check, judged otherwise, or added."""
+    pairs = [(x, fresh[x.id]) for x in stored.values() if x.id in fresh and _judged(fresh[x.id])]
+    again = {a.id for a, _ in pairs}
+    lost = [x.id for x in stored.values() if _judged(x) and x.id not in again]
+    other = [(a, b) for a, b in pairs if a.verdict != b.verdict]
+    return {
+        "Probes not rechecked": [name for name in lost if name in probes],
+        "Claims not rechecked": [name for name in lost if name not in probes],
+        "Probes whose answer changed with their rule": [
+            f"{a.id} ({a.verdict} to {b.verdict})" for a, b in other if a.id in probes
+        ],
+        "Claims that crashed then, and are judged now": [
+            a.id for a, _ in other if a.verdict == "ERROR" and a.id not in probes
+        ],
+        "Judged now, and not in the stored report": [name for name in fresh if name not in stored],
+        "With effects that the stored report lacks": [a.id for a, b in pairs if _has_more(b, a)],
+        "With stored effects that are not rechecked": [a.id for a, b in pairs if _has_more(a, b)],
+    }
+
+
+def _ids(results: list[Result]) -> list[str]:
+    return [result.id for result in results]
+
+
+def _judged(result: Result) -> bool:
+    return result.verdict != "NOT RUN"
+
+
+def _has_more(a: Result, b: Result) -> bool:
+    return bool(b.effects) and not all(b.effect(x.key) for x in a.effects)
 
 
 def _common(stored: Report, fresh: Report) -> Iterator[Difference]:
@@ -80,25 +112,21 @@ def _ties(report: Report) -> float:
     return TIES / (int(report.provenance.settings.get("permutations", 1)) + 1)
 
 
-def _across_releases(a: Result, b: Result, found: Agreement) -> None:
-    found.wrong += _tree(f"{a.id}.model_written", a.model_written, b.model_written)
-    if a.verdict != b.verdict:
-        withdrawn = b.verdict == "NOT RUN" and not b.comparable
-        if a.id.startswith("probe.") or a.verdict == "ERROR" or withdrawn:
-            found.changed.append(
-                f"{a.id}: stored {a.verdict}, and {b.verdict} by this release's rule."
-            )
-        else:
-            found.wrong.append(Difference(f"{a.id}.verdict", a.verdict, b.verdict))
-    ruled = not a.id.startswith("probe.") and a.verdict != "ERROR"
-    found.wrong += _shared_effects(a.id, a.effects, b.effects, ruled)
+def _across_versions(a: Result, b: Result, probe: bool) -> Iterator[Difference]:
+    yield from _tree(f"{a.id}.model_written", a.model_written, b.model_written)
+    ruled = not probe and a.verdict != "ERROR"
+    withdrawn = not _judged(b) and not b.comparable
+    if ruled and not withdrawn and a.verdict != b.verdict:
+        yield Difference(f"{a.id}.verdict", a.verdict, b.verdict)
+    yield from _shared_effects(a.id, a.effects, b.effects, ruled)
     if a.robustness and b.robustness:
-        ours, theirs = a.robustness.variants, b.robustness.variants
-        found.wrong += _tree(f"{a.id}.variants", len(ours), len(theirs), exact=True)
-        for x, y in zip(ours, theirs, strict=False):
+        ours, theirs = variants(a, b, lambda place, _: place)
+        if ours.keys() != theirs.keys() or len(ours) < len(a.robustness.variants):
+            yield Difference(f"{a.id}.variants", *(", ".join(map(str, x)) for x in (ours, theirs)))
+        for x, y in ((ours[key], theirs[key]) for key in ours if key in theirs):
             name = f"{a.id}, when {y.label}"
-            found.wrong += _tree(f"{name}: verdict", x.verdict, y.verdict)
-            found.wrong += _shared_effects(name, x.effects, y.effects, ruled)
+            yield from _tree(f"{name}: verdict", x.verdict, y.verdict)
+            yield from _shared_effects(name, x.effects, y.effects, ruled)
 
 
 def _shared_effects(
@@ -129,22 +157,24 @@ def _effect(name: str, a: Measured, b: Measured) -> Iterator[Difference]:
 
 
 def _tree(
-    name: str, a: Any, b: Any, ties: float = 0, exact: bool = False, shared_only: bool = False
+    name: str, a: Any, b: Any, ties: float = 0, exact: bool = False, numbers_only: bool = False
 ) -> Iterator[Difference]:
     """Each place at which two nested values differ, by its path."""
     if isinstance(a, Measured) and isinstance(b, Measured):
         yield from _effect(name, a, b)
     elif hasattr(a, "model_dump") and type(a) is type(b):
-        yield from _tree(name, dict(a), dict(b), ties, exact, shared_only)
+        yield from _tree(name, dict(a), dict(b), ties, exact, numbers_only)
     elif isinstance(a, dict) and isinstance(b, dict):
-        for key in [key for key in a | b if not shared_only or (key in a and key in b)]:
-            yield from _tree(f"{name}.{key}", a.get(key), b.get(key), ties, exact, shared_only)
+        for key in [key for key in a | b if not numbers_only or (key in a and key in b)]:
+            yield from _tree(f"{name}.{key}", a.get(key), b.get(key), ties, exact, numbers_only)
     elif isinstance(a, list | tuple) and isinstance(b, list | tuple):
         if len(a) != len(b):
             yield Difference(name, f"{len(a)} items", f"{len(b)} items")
         else:
             for at, (x, y) in enumerate(zip(a, b, strict=True)):
-                yield from _tree(f"{name}[{at}]", x, y, ties, exact, shared_only)
+                yield from _tree(f"{name}[{at}]", x, y, ties, exact, numbers_only)
+    elif numbers_only and isinstance(a, str) and isinstance(b, str):
+        return
     elif not (a == b or (not exact and _rounded_alike(name, a, b, ties))):
         yield Difference(name, str(a), str(b))
 

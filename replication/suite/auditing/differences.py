@@ -1,6 +1,6 @@
 """Where two runs differ, beyond what another machine's rounding explains."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from replication.suite import wording
@@ -10,6 +10,7 @@ from replication.suite.schema import Measured, Report, Result, VariantResult
 # When, where and how fast a run was made are not its inputs.
 _NOT_INPUTS = {"created", "command", "seconds", "crosscheck", "threads", "seed", "departures"}
 _NOT_INPUTS |= {"device_name"}
+_SOFTWARE = {"version", "code", "commit", "packages", "device"}
 _NAMED = 3  # of a long list
 
 
@@ -51,26 +52,38 @@ def effects(first: Report, second: Report) -> Iterator[Difference]:
 
 def only_in(first: Report, second: Report) -> str:
     """What the first has and the second lacks, in a few words. Empty if there is nothing."""
-    others, pairs = results_by_id(second), shared(first, second)
-    names = [result.id for result in first.results if result.id not in others]
-    variants = sum(len(_variants(a).keys() - _variants(b).keys()) for a, b in pairs)
+    names, pairs = lacking(first, second), shared(first, second)
+    varied = sum(len(x.keys() - y.keys()) for x, y in (variants(a, b) for a, b in pairs))
     beside = sum(not b.effect(x.key) for a, b in pairs if b.effects for x in a.beside)
-    said = [f"{len(names)} result(s) ({some_of(names)})"] * bool(names)
-    said += [f"{variants} variant(s)"] * bool(variants)
+    said = [f"{len(names)} of its {len(first.results)} results ({some_of(names)})"] * bool(names)
+    said += [f"{varied} variant(s)"] * bool(varied)
     return ", ".join(said + [f"{beside} effect(s) beside the rules"] * bool(beside))
+
+
+def lacking(first: Report, second: Report) -> list[str]:
+    others = results_by_id(second)
+    return [result.id for result in first.results if result.id not in others]
 
 
 def some_of(names: list[str]) -> str:
     return ", ".join(names[:_NAMED] + ["…"] * (len(names) > _NAMED))
 
 
-def _variants(result: Result) -> dict[str, VariantResult]:
-    return {x.label: x for x in result.robustness.variants} if result.robustness else {}
+def variants(
+    a: Result, b: Result, otherwise: Callable[[int, str], object] = lambda _, label: label
+) -> list[dict[object, VariantResult]]:
+    """Each result's variants: by key if both have keys, and `otherwise` by place or label."""
+    both = [x.robustness.variants if x.robustness else [] for x in (a, b)]
+    keyed = all(x.key for own in both for x in own)
+    return [
+        {x.key if keyed else otherwise(place, x.label): x for place, x in enumerate(own)}
+        for own in both
+    ]
 
 
 def _shared_variants(a: Result, b: Result) -> list[tuple[str, Any, Any]]:
-    ours, theirs = _variants(a), _variants(b)
-    return [(f"{a.id}, when {x}", ours[x], theirs[x]) for x in ours if x in theirs]
+    ours, theirs = variants(a, b)
+    return [(f"{a.id}, when {ours[x].label}", ours[x], theirs[x]) for x in ours if x in theirs]
 
 
 def worded(effect: Measured | None) -> str:
@@ -81,8 +94,9 @@ def worded(effect: Measured | None) -> str:
 
 
 def inputs(first: Report, second: Report) -> Iterator[Difference]:
+    """The settings, text and models first, and then the software."""
     a, b = _inputs(first), _inputs(second)
-    for key in a:
+    for key in sorted(a, key=lambda key: key.partition(".")[0] in _SOFTWARE):
         if key in b and a[key] != b[key]:
             yield Difference(key, a[key], b[key])
     alone = [some_of([key for key in x if key not in y]) for x, y in ((a, b), (b, a))]

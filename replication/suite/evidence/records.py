@@ -72,3 +72,8 @@ class Evidence(Record):
     provenance: Provenance
     papers: dict[str, PaperEvidence]
     repeat: dict[str, str] = {}  # the profile and the word lists, by file name
+
+    @property
+    def asked(self) -> set[str]:
+        """The claims and probes that the run was to judge. Format 1 does not say."""
+        return {name for own in self.papers.values() for name in own.claims}
