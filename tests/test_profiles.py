@@ -73,7 +73,7 @@ FAULTS = [
     ('[sources]\ncc100_url = "mirror/cc-100"', "sources.cc100_url"),
     ('[geometry]\ncorpus = "~no-such-user/text"', "~no-such-user"),
     ('[geometry]\ncorpus = ""', "corpus is empty"),
-    ('extends = "papers"', "Give one of laptop, paper, sample"),
+    ('extends = "papers"', "Give one of .*paper, sample"),
     ("seed = ", "not valid TOML"),
     ("tf32 = true\nseed =\u00a03", r"line 2.*Correct 'seed =\\xa03'"),
     ("", "sets nothing"),
@@ -98,7 +98,7 @@ def test_a_bad_option_is_blamed_on_the_command_line():
 
 def test_an_unknown_profile_lists_the_bundled_ones():
     with pytest.raises(
-        InputError, match=r"papers: no such profile. Give laptop, paper, sample or a TOML"
+        InputError, match=r"papers: no such profile. Give .*paper, sample.* or a TOML"
     ):
         load_profile("papers")
 
@@ -139,11 +139,11 @@ def test_a_new_source_loses_the_pinned_revision_and_a_new_layer_keeps_it(profile
     )
 
 
-def test_a_profile_that_travels_holds_no_path_and_no_password(profile, tmp_path):
+def test_a_profile_that_travels_holds_no_path_and_no_mirror(profile, tmp_path):
     public = portable(load_profile(profile(FOLDERS)))
     sources = public["sources"]
     assert str(tmp_path) not in str(public)
-    assert (sources["folder"], sources["cc100_url"]) == ("held/", "http://127.0.0.1/cc")
+    assert sources["folder"] == "held/" and "127.0.0.1" not in str(public)
     assert public["encoders"]["mbert"]["source"] == "owner/model"
 
 

@@ -171,16 +171,19 @@ def explain(claim_id: str) -> None:
 
 
 @app.command()
-@_taking("profile", "corpus", "study", "lines_per_word", "seed")
+@_taking("profile", "corpus", "study", "lines_per_word", "seed", "downloads")
 def lines(
-    language: Annotated[str, typer.Option(help="Its code, such as ru.")],
+    language: Annotated[str | None, typer.Option(help="Its code, such as ru.")] = None,
     ids: Annotated[bool, typer.Option("--ids", help="Begin each row with the line's id.")] = False,
+    table: Annotated[
+        bool, typer.Option("--table", help="Write a table of exact lines, which --corpus takes.")
+    ] = False,
     **options: Any,
 ) -> None:
     """Print the mined lines, tab-separated: word, matched form, line."""
     from replication.cli.lines import lines
 
-    lines(Options(**options), language, ids)
+    lines(Options(**options), language, ids, table)
 
 
 def main() -> None:

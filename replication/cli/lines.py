@@ -1,6 +1,9 @@
 """`replication lines`: what the miner finds, for a reader to check."""
 
+import csv
+import re
 import sys
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +12,8 @@ from replication._terminal.console import silence
 from replication._terminal.progress import say
 from replication.cli.options import Options
 from replication.errors import InputError, UnavailableError
+from replication.interface.line_table import COLUMNS
+from replication.interface.lines import Lines
 from replication.suite.computing.run import Run
 from replication.suite.computing.workspace import Workspace
 from replication.suite.judging.departures import is_model_written
@@ -16,33 +21,44 @@ from replication.suite.profiles import load_profile
 from replication.suite.registry import papers
 
 
-def lines(options: Options, language: str, ids: bool = False) -> None:
-    """With `ids`, all that was mined: a run takes the next line for one it cannot read."""
-    study, language = options.study or next(iter(papers())), language.lower()
+def lines(options: Options, language: str | None, ids: bool = False, table: bool = False) -> None:
+    """With `ids` or `table`, all that was mined: a run replaces a line that it cannot read."""
+    if not (language or table):
+        raise InputError("give --language, such as ru, or --table for all the study's languages.")
+    study = options.study or next(iter(papers()))
     profile = load_profile(options.profile, replace(options, study=study).overrides())
     run: Run[Any] = Run(Workspace(profile, Cache()), profile, study)
-    run.corpora.check(run.corpus(), (language,))
-    size = run.settings.mined_lines if ids else run.settings.lines_per_word
-    try:
-        domains = run.corpora.words(language).domains
-        mined = [run.mine([language], domain).first(size) for domain in domains]
-    except UnavailableError as error:
-        raise InputError(f"{language}: {error}.") from error
+    codes = [language.lower()] if language else run.settings.languages
+    run.corpora.check(run.corpus(), codes)
+    size = run.settings.mined_lines if ids or table else run.settings.lines_per_word
+    mined = [
+        each.first(size)
+        for code in codes
+        if language or run.has_text(code)
+        for each in _mined(run, code)
+    ]
     if is_model_written(run.settings):
         say("These lines are model-written.")
-    rows = [
-        [line.id] * ids + [word.lemma, line.form, line.text]
-        for each in mined
-        for word, found in each.by_word.items()
-        for line in found
-    ]
     try:
-        sys.stdout.writelines("\t".join(map(_cell, row)) + "\n" for row in rows)
+        if table:
+            rows = [COLUMNS, *Lines.joined(mined).table[COLUMNS].astype(str).to_numpy()]
+            csv.writer(sys.stdout, "excel-tab", lineterminator="\n").writerows(map(_cells, rows))
+        else:
+            for word, found in (pair for each in mined for pair in each.by_word.items()):
+                rows = [[line.id] * ids + [word.lemma, line.form, line.text] for line in found]
+                sys.stdout.writelines("\t".join(_cells(row)) + "\n" for row in rows)
         sys.stdout.flush()
     except BrokenPipeError:  # the reader has seen enough
         silence(sys.stdout)
 
 
-def _cell(text: str) -> str:
-    """A spreadsheet would take these openings for a formula."""
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+def _mined(run: Run[Any], language: str) -> list[Lines]:
+    try:
+        return [run.mine([language], domain) for domain in run.corpora.words(language).domains]
+    except UnavailableError as error:
+        raise InputError(f"{language}: {error}.") from error
+
+
+def _cells(row: Iterable[str]) -> list[str]:
+    """A spreadsheet would take these openings for a formula. A reader takes one apostrophe off."""
+    return [f"'{cell}" if re.match(r"'*[=+\-@]", cell) else cell for cell in row]

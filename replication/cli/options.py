@@ -1,11 +1,13 @@
 """The options of a run. Each is declared here once, for the command line and for pytest."""
 
+import os
 import re
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 from replication._storage.paths import SAMPLE
+from replication.corpus.sources import sources_of
 from replication.errors import InputError
 from replication.suite.paper import Entry
 from replication.suite.registry import catalogue, papers
@@ -20,16 +22,20 @@ def _option(meaning: str, metavar: str | None = None, default: object = None) ->
 
 @dataclass(frozen=True)
 class Options:
-    profile: str = _option("sample, laptop, paper, or a TOML file.", "NAME|FILE", "sample")
-    corpus: str | None = _option("A folder of text: en.txt, ru.txt.xz, Leipzig archives, …", "DIR")
+    profile: str = _option(
+        "sample, open, laptop, paper, check, or a TOML file.", "NAME|FILE", "sample"
+    )
+    corpus: str | None = _option("A folder of text, a table of lines, or a source's name.", "PATH")
     study: str | None = _option("Only one paper's claims. `replication list` names them.", "NAME")
-    encoders: str | None = _option("The encoders to read, with commas between.", "A,B")
+    encoders: str | None = _option(
+        "Names, folders or Hugging Face ids, with commas between.", "A,B"
+    )
     lines_per_word: int | None = _option("How many lines of each word are analysed.", "N")
     seed: int | None = _option("Decides the samples, shuffles and resamples.", "N")
     device: str | None = _option("auto, cpu or cuda.", "NAME")
     second_corpus: str | None = _option("Text of another genre, for the probes of genre.", "DIR")
     parallel_corpus: str | None = _option("Translations, line for line, for one probe.", "DIR")
-    downloads: str | None = _option("CC-100 or Leipzig files that you already have.", "DIR")
+    downloads: list[str] | None = _option("Sources' files that you have.", "DIR")  # noqa: RUF009
     robustness: bool = _option("Also run the variants and the probes.", default=False)
     out: str | None = _option("The run folder. By default, a new one under runs/.", "DIR")
     strict: bool = _option("Exit with 1 unless every claim passes.", default=False)
@@ -54,7 +60,7 @@ class Options:
             "lines_per_word": self.lines_per_word,
         }
         table = {x: own | self._encoders(x) for x in papers() if self.study in (None, x)}
-        sources = {"folder": self.downloads and str(Path(self.downloads).expanduser().absolute())}
+        sources = {"folder": [str(_absolute(each)) for each in self.downloads or ()] or None}
         return table | {"sources": sources, "seed": self.seed, "device": self.device}
 
     def command(self) -> list[str]:
@@ -62,10 +68,13 @@ class Options:
         words = ["replication", "run"]
         for each in fields(self):
             value = getattr(self, each.name)
-            if value != each.default and each.name not in _NOT_INPUTS:
-                if each.name in _PATHS and Path(value).expanduser().is_absolute():
-                    value = Path(value).name
-                words += [flag(each.name)] + [str(value)] * (value is not True)
+            if value == each.default or each.name in _NOT_INPUTS:
+                continue
+            if each.name == "encoders":
+                value = ",".join(_absolute(x).name if _is_path(x) else x for x in _split(value))
+            for one in value if isinstance(value, list) else [value]:
+                shown = _absolute(one).name if each.name in _PATHS else one
+                words += [flag(each.name)] + [str(shown)] * (one is not True)
         return words
 
     def _names(self, probe: Entry) -> bool:
@@ -81,10 +90,7 @@ class Options:
         """A paper that reads one encoder takes the option only when `--study` names it."""
         if self.encoders is None:
             return {}
-        names, known = (
-            self.encoders.replace(",", " ").split(),
-            papers()[study].settings.model_fields,
-        )
+        names, known = _split(self.encoders), papers()[study].settings.model_fields
         if "encoders" in known:
             return {"encoders": names}
         if self.study is None:
@@ -94,11 +100,31 @@ class Options:
         return {"encoder": names[0]}
 
 
-def corpus_of(folder: str | None) -> str | None:
-    if folder is None:
-        return None
-    path = Path(folder).expanduser().resolve()
+def corpus_of(given: str | None) -> str | None:
+    """A folder that is there comes before a source of the same name."""
+    if given is None or (sources_of(given) and not Path(given).exists()):
+        return given
+    path = Path(given).expanduser().resolve()
     return "sample" if path == SAMPLE.resolve() else str(path)
+
+
+def _absolute(path: str) -> Path:
+    return Path(os.path.normpath(Path(path).expanduser().absolute()))
+
+
+def _is_path(encoder: str) -> bool:
+    return encoder.startswith((".", "/", "~")) or Path(encoder).is_dir()
+
+
+def _split(encoders: str) -> list[str]:
+    """Spaces also part names, but may be within a folder's."""
+    pieces = [piece.strip() for piece in encoders.split(",")]
+    return [
+        name
+        for piece in pieces
+        if piece
+        for name in ([piece] if _is_path(piece) else piece.split())
+    ]
 
 
 def flag(name: str) -> str:

@@ -43,6 +43,7 @@ def _add_options(parser: pytest.Parser) -> None:
     for option in _OPTIONS if not group.options else ():
         short = "--strict-verdicts" if option.name == "strict" else flag(option.name)
         kind: dict[str, Any] = {"type": int if option.type == int | None else str}
+        kind["action"] = "append" if option.type == list[str] | None else "store"
         group.addoption(
             *{short} - taken,
             flag(f"replication_{option.name}"),

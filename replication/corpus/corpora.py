@@ -1,30 +1,30 @@
 """A run's corpora: finding each language's files, and mining them through the cache."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from replication._storage.cache import Cache
 from replication._storage.paths import SAMPLE
 from replication.corpus import checks, parallel
 from replication.corpus.download import RemoteFile
-from replication.corpus.folders import LEIPZIG, Folder, leipzig_language
-from replication.corpus.hosts import Downloader
+from replication.corpus.folders import Folder, language_of, language_tags
 from replication.corpus.kwic import Line
 from replication.corpus.miner import Miner, Recipe
 from replication.corpus.reading import File, LocalFile, label, mine_file, start_of
 from replication.corpus.records import FileRead
+from replication.corpus.rows import Extract, Rows
 from replication.corpus.settings import Sources
+from replication.corpus.shelf import Shelf
+from replication.corpus.sources import ARCHIVES, SOURCES, is_table, sources_of
 from replication.corpus.spelling import clean
 from replication.corpus.text import is_archive, without_row_number
 from replication.corpus.words import WordList, WordLists, load_word_list
 from replication.errors import InputError, UnavailableError
 
-DOWNLOADED = ("cc100", "leipzig")
 REMEDY = "to use text that you have, pass --corpus DIR"
 # Raise this whenever a change to the code changes which lines are mined, or what is recorded.
 MINING_VERSION = 3
@@ -36,8 +36,7 @@ def mining_versions() -> dict[str, object]:
     return {"stage": MINING_VERSION, "unicode": unicodedata.unidata_version, **libraries}
 
 
-@dataclass(frozen=True)
-class Mined:
+class Mined(NamedTuple):
     lines: dict[str, list[Line]]  # by lemma, in the order of the sample
     files: list[FileRead]
 
@@ -46,7 +45,8 @@ class Corpora:
     def __init__(self, store: Cache, sources: Sources, words: str | None = None) -> None:
         """`words` is a folder of word lists that join or replace the bundled ones."""
         self.cache, self._sources, self._words = store, sources, words
-        self._downloader = Downloader(store.folder / "downloads", sources)
+        self._shelf = Shelf(store.folder / "downloads", sources)
+        self._given: dict[str, dict[str, list[LocalFile]]] = {}
         self._failed: dict[tuple[str, str], str] = {}
         self.files = cache(self._files)
         self._folder = cache(self._survey)
@@ -58,9 +58,20 @@ class Corpora:
     def words(self, language: str) -> WordList:
         return self.word_lists.get(language) or load_word_list(language, self._words)
 
+    def add(self, corpus: str, files: dict[str, list[LocalFile]]) -> None:
+        """Make a corpus of text that is in no folder. `files` are by language."""
+        self._given[corpus] = files
+
+    def language_of(self, file: str) -> str:
+        if code := language_of(file, self._names(())):
+            return code
+        raise InputError(f"{file}: its name gives no language. Name one, as in languages='en'.")
+
     def check(self, corpus: str, languages: Sequence[str]) -> None:
         """Raise for what is wrong with the user's files; a language without one is no fault."""
-        if not any([self.words(code) and self.files(corpus, code) for code in languages]):  # noqa: C419
+        for code in sorted(set(languages) - set(self.word_lists)):
+            self.words(code)  # raises, with the remedy
+        if not any([self.files(corpus, code) for code in languages]):  # noqa: C419
             raise InputError(
                 f"{corpus}: no text for {', '.join(languages)}. Add <language>.txt, or Leipzig "
                 f"archives.{self._first_passed_over(corpus, languages)}"
@@ -68,19 +79,46 @@ class Corpora:
 
     def passed_over(self, corpus: str, languages: Sequence[str]) -> dict[str, str]:
         """Each entry of the user's folder that is not read for these languages, and why."""
-        place = self._sources.folder if corpus in DOWNLOADED else corpus
-        if place is None or corpus == "sample":
+        if sources := sources_of(corpus):
+            fetched = any(source.host for source in sources)
+            return self._shelf.passed_over({*languages, *self.word_lists}) if fetched else {}
+        if corpus in self._given or is_table(corpus):
             return {}
-        folder = self._folder(place, tuple(languages))
+        folder = self._folder(corpus, tuple(languages))
         reasons = dict(folder.passed_over)
-        for language, names in folder.files.items():
-            if language not in languages:
-                reasons |= dict.fromkeys(names, f"{language} is not among the languages in use")
-            elif corpus in DOWNLOADED:
-                wanted = [name.lower() for name in _downloads(corpus, language)]
-                others = [name for name in names if name.lower() not in wanted]
-                reasons |= dict.fromkeys(others, f"not the original name of a file of {corpus}")
+        for language in folder.files.keys() - set(languages):
+            unused = f"{language} is not among the languages in use"
+            reasons |= dict.fromkeys(folder.files[language], unused)
         return dict(sorted(reasons.items()))
+
+    def departures(self, corpus: str, language: str, read: Sequence[FileRead]) -> Iterator[str]:
+        """Why what was read may not be the text that its name promises."""
+        recorded = {k: v for each in SOURCES.values() for k, v in each.hashes(language).items()}
+        for file in read:
+            if recorded.get(file.name, file.sha256) != file.sha256:
+                yield f"{file.name} does not have the hash that was recorded for it."
+        for source in sources_of(corpus):
+            if source.sha256 and not source.hashes(language):
+                yield f"No hash is recorded for {source.title} in {language}, so it is unchecked."
+            for file in self._shelf.files(source, language) if not source.sha256 else ():
+                if not isinstance(file, RemoteFile):
+                    yield f"Files that were already on disk are taken for {source.title}."
+                elif file.host.is_mirror:
+                    yield f"{source.title} is read from a mirror."
+
+    def downloads(self, corpus: str, language: str) -> list[RemoteFile]:
+        files = self.files(corpus, language)
+        files = [file.original.file if isinstance(file, Extract) else file for file in files]
+        return [file for file in files if isinstance(file, RemoteFile)]
+
+    def parallel_languages(self, corpus: str) -> tuple[str, ...]:
+        """Every code that the text has, with a word list or without. Nothing is fetched."""
+        if not (sources := sources_of(corpus)):
+            return tuple(self._folder(corpus, tuple(language_tags(Path(corpus)))).files)
+        if sources[1:] or not sources[0].parallel:
+            known = " or ".join(name for name, source in SOURCES.items() if source.parallel)
+            raise InputError(f"{corpus} is not parallel text. Give {known}, or a folder.")
+        return tuple(sources[0].files)
 
     def parallel(
         self, corpus: str, languages: Sequence[str]
@@ -88,15 +126,27 @@ class Corpora:
         """Each language's rows, aligned line for line, and the file that they came from."""
         files, rows = self._parallel_files(corpus, languages), {}
         for language, file in files.items():
-            checks.check_start(start_of(file)[0], file.path, language, self.word_lists)
+            if not isinstance(file, Extract):
+                checks.check_start(start_of(file)[0], file.path, language, self.word_lists)
             tidy = self.word_lists[language].clean if language in self.word_lists else clean
             rows[language] = [tidy(without_row_number(row)) for row in parallel.read_rows(file)]
         read = {code: [parallel.record(files[code], len(rows[code]))] for code in files}
-        return parallel.align(rows, files), read
+        try:
+            return parallel.align(rows, files), read
+        except InputError as error:
+            altered = [code for code in files if any(self.departures(corpus, code, read[code]))]
+            if not (fetched := [x for code in altered for x in self.downloads(corpus, code)]):
+                raise
+            for download in fetched:
+                download.discard()
+            raise UnavailableError(
+                f"as downloaded, {fetched[0].name} is not in line with the other languages; "
+                "the next run fetches it again"
+            ) from error
 
     def check_parallel(self, corpus: str, languages: Sequence[str]) -> None:
-        """Raise whatever `parallel` would. Its size limit keeps this quick."""
-        self.parallel(corpus, languages)
+        """Raise what `parallel` would, short of a download. Its size limit keeps this quick."""
+        (self._parallel_files if sources_of(corpus) else self.parallel)(corpus, languages)
 
     def entry(self, corpus: str, recipe: Recipe) -> Path:
         files, budget = self.files(corpus, recipe.language), self.budget(corpus)
@@ -115,15 +165,15 @@ class Corpora:
                     self.entry(corpus, recipe), lambda: self._read(corpus, recipe)
                 )
             except UnavailableError as error:
-                remote = any(isinstance(file, RemoteFile) for file in self.files(*place))
-                self._failed[place] = f"{error}; {REMEDY}" if remote else str(error)
+                self._failed[place] = f"{error}; {REMEDY}" if self.downloads(*place) else str(error)
             else:
                 lines = {lemma: [Line(*line) for line in each] for lemma, each in found["lines"]}
                 return Mined(lines, [FileRead(**file) for file in found["files"]])
         raise UnavailableError(self._failed[place])
 
     def budget(self, corpus: str) -> int | None:
-        return self._sources.cc100_bytes if corpus == "cc100" else None
+        keys = [source.budget for source in sources_of(corpus) if source.budget]
+        return min((getattr(self._sources, key) for key in keys), default=None)
 
     def _read(self, corpus: str, recipe: Recipe, again: bool = False) -> dict[str, Any]:
         miner, read, files = Miner(recipe), [], self.files(corpus, recipe.language)
@@ -140,7 +190,10 @@ class Corpora:
                     raise UnavailableError(f"as downloaded, {error}".rstrip(".")) from error
                 return self._read(corpus, recipe, again=True)
         if not miner.saw_listed_word:
-            if any(isinstance(file, RemoteFile) for file in files):
+            if downloads := self.downloads(corpus, recipe.language):
+                for download in downloads if isinstance(files[0], Extract) else ():
+                    # It may be a login page, and nothing else would have it fetched again.
+                    download.discard()
                 raise UnavailableError(f"what was read of {files[0].name} holds no listed word")
             raise InputError(checks.no_listed_word([label(file) for file in files], recipe.words))
         return {"lines": list(miner.lines().items()), "files": read}
@@ -152,35 +205,53 @@ class Corpora:
         return lambda text: checks.check_start(text, file.path, language, self.word_lists)
 
     def _files(self, corpus: str, language: str) -> list[File]:
-        if corpus in DOWNLOADED:
-            base = self._sources.cc100_url if corpus == "cc100" else self._sources.leipzig_url
-            return [self._fetched(base, name, language) for name in _downloads(corpus, language)]
-        folder = self._folder(str(SAMPLE) if corpus == "sample" else corpus, (language,))
-        return self._checked(_local_files(folder, language), language)
+        if corpus in self._given:
+            return self._checked(self._given[corpus].get(language, []), language)
+        if not (sources := sources_of(corpus)):
+            if is_table(corpus):  # whoever reads it knows its languages
+                return [LocalFile(Path(corpus))]
+            return self._in_folder(corpus, language)
+        parts = [
+            self._shelf.files(source, language)
+            if source.host
+            else self._in_folder(SAMPLE, language)
+            for source in sources
+        ]
+        # A language that one of the sources lacks would have another mixture of text.
+        files = [file for part in parts for file in part] if all(parts) else []
+        for file in files:
+            if isinstance(file, LocalFile) and not isinstance(file, Rows):
+                self._checked([file], language)
+        return files
 
-    def _fetched(self, base: str, name: str, language: str) -> File:
-        if self._sources.folder is not None:
-            folder = self._folder(self._sources.folder, (language,))
-            for held, path in folder.files.get(language, {}).items():
-                if held.lower() == name.lower():
-                    return self._checked([LocalFile(path)], language)[0]
-        return RemoteFile(f"{base.rstrip('/')}/{name}", self._downloader)
+    def _in_folder(self, folder: str | Path, language: str) -> list[File]:
+        files = _local_files(self._folder(str(folder), (language,)), language)
+        return self._checked(files, language)
 
     def _checked(self, files: list[LocalFile], language: str) -> list[File]:
         """`files`, unless their starts show that mining them would be a mistake."""
+        if not files:
+            return []
         words, empty, may_have_word = self.words(language), True, False
         for file in files:
             text, whole = start_of(file)
             checks.check_start(text, file.path, language, self.word_lists)
             empty = empty and not text.strip()
             may_have_word = may_have_word or not whole or checks.has_listed_word(text, words)
-        if files and not may_have_word:
+        if not may_have_word:
             raise InputError(checks.no_listed_word([file.path for file in files], words, empty))
         return list(files)
 
     def _parallel_files(self, corpus: str, languages: Sequence[str]) -> dict[str, LocalFile]:
-        folder = self._folder(corpus, tuple(languages))
-        found = {code: files for code in languages if (files := _local_files(folder, code))}
+        every = self.parallel_languages(corpus)
+        found: dict[str, list[Any]]
+        if sources_of(corpus):
+            found = {code: self.files(corpus, code) for code in languages if code in every}
+        else:
+            # es-mx.txt stands for es only if no other file does, and es-mx was not asked for.
+            apart, plain = (self._folder(corpus, (*x, *languages)) for x in (every, ()))
+            found = {x: _local_files(apart, x) or _local_files(plain, x) for x in languages}
+            found = {code: files for code, files in found.items() if files}
         for language, files in found.items():
             if len(files) > 1:
                 raise InputError(
@@ -195,19 +266,18 @@ class Corpora:
         return {language: files[0] for language, files in found.items()}
 
     def _survey(self, path: str, languages: tuple[str, ...]) -> Folder:
-        names = {code: words.name for code, words in self.word_lists.heads.items()}
-        return Folder(Path(path), {code: code for code in languages} | names)
+        return Folder(Path(path), self._names(languages))
+
+    def _names(self, languages: Sequence[str]) -> dict[str, str]:
+        """The code of each language, by every name that its files may start with."""
+        lists = self.word_lists.heads
+        names = {words.name.lower(): code for code, words in lists.items()} | ARCHIVES["codes"]
+        return names | {code: code for code in (*languages, *lists)}
 
     def _first_passed_over(self, corpus: str, languages: Sequence[str]) -> str:
         others = [name for name in self.passed_over(corpus, languages) if name[0] != "."]
         more = f" and {len(others) - 3} more" if others[3:] else ""
         return f" Not read: {', '.join(others[:3])}{more}." if others else ""
-
-
-def _downloads(corpus: str, language: str) -> list[str]:
-    if corpus == "cc100":
-        return [f"{language}.txt.xz"]
-    return [name for name in LEIPZIG["sha256"] if leipzig_language(name) == language]
 
 
 def _local_files(folder: Folder, language: str) -> list[LocalFile]:

@@ -3,71 +3,94 @@
 import hashlib
 import json
 import re
-from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager, suppress
-from functools import cached_property
+from collections.abc import Generator
+from contextlib import closing, suppress
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
+from typing import IO, Any
 
 import httpx
 
 from replication._storage.cache import digest, lock
 from replication._storage.files import write_atomically
-from replication.corpus.hosts import BusyError, Downloader
-from replication.errors import InputError, UnavailableError
+from replication.corpus.hosts import BusyError, Host
+from replication.errors import UnavailableError
 
 _PROBE_BYTES = 2**16
 _CHUNK_BYTES = 2**18
+_SEAL_BYTES = 2**22  # the most that a killed run loses
 _TIMEOUT = httpx.Timeout(60, connect=5)
 _PROBE_TIMEOUT = httpx.Timeout(10, connect=5)
 
 
 class RemoteFile:
-    """The part of a file that has been read stays on disk, and is read from there next time."""
+    """The part of a file that has been read stays on disk, and is read from there next time.
 
-    def __init__(self, url: str, downloader: Downloader) -> None:
-        try:
-            self._url, self._downloader = httpx.URL(url), downloader
-        except httpx.InvalidURL as error:
-            raise InputError(f"an address under [sources]: {error}. Correct it.") from error
-        self.name = url.rpartition("/")[2]
-        self._folder = downloader.folder / digest(url)[:16]
+    A `pinned` file is at a fixed commit, so the host is never asked whether it has changed.
+    """
+
+    def __init__(self, host: Host, path: str, folder: Path, pinned: bool = False) -> None:
+        self.host, self._path, self.pinned = host, path, pinned
+        self.name = path.rpartition("/")[2]
+        # A new token or password does not make it another file.
+        self._address = str(host.url(path).copy_with(query=None, userinfo=b""))
+        self._folder = folder / digest(self._address)[:16]
 
     @property
     def size(self) -> int | None:
         return self._version[0]
 
     def identity(self, limit: int | None) -> str:
-        return digest(str(self._url), self._version)
+        return digest(self._address, None if self.pinned else self._version)
 
     def known(self) -> bool:
         """Take the last version seen, if there is one, so that nothing asks the server."""
-        if last := self._last_version():
+        if last := self._noted("version"):
             self._version = last
         return last is not None
 
     def stored_bytes(self) -> int:
-        return self._spool.stat().st_size if self._spool.exists() else 0
+        if not self._spool.exists():
+            return 0
+        with self._spool.open("rb") as spool:
+            return self._intact(spool)[0]
 
     def discard(self) -> None:
         with lock(self._spool):
             self._spool.unlink(missing_ok=True)
 
     def chunks(self) -> Generator[bytes]:
-        # Bytes are only ever appended, so what a killed run leaves is still the file's start.
         with lock(self._spool), self._spool.open("a+b") as spool:
-            if self.size is not None and spool.tell() > self.size:
-                spool.truncate(0)
+            sealed, hasher = self._intact(spool)
+            spool.truncate(sealed)
             spool.seek(0)
             yield from iter(lambda: spool.read(_CHUNK_BYTES), b"")
-            while spool.tell() != self.size:  # of unknown size, until no more comes
-                first, rest = self._resume(spool.tell())
-                if not first:
-                    return
-                with closing(rest), suppress(httpx.RequestError):
-                    for chunk in chain([first], rest):
+            with closing(self._rest(sealed)) as rest:
+                try:
+                    for chunk in rest:
                         spool.write(chunk)
+                        hasher.update(chunk)
+                        if spool.tell() - sealed > _SEAL_BYTES:
+                            sealed = self._seal(spool, hasher)
                         yield chunk
+                finally:
+                    self._seal(spool, hasher)
+
+    def _intact(self, spool: IO[bytes]) -> tuple[int, "hashlib._Hash"]:
+        """How much is as it was fetched. A prefix never reaches the file's own checksum."""
+        length, expected = self._noted("stored") or (0, "")
+        hasher = hashlib.sha256()
+        spool.seek(0)
+        while chunk := spool.read(min(_CHUNK_BYTES, length - spool.tell())):
+            hasher.update(chunk)
+        return (length, hasher) if hasher.hexdigest() == expected else (0, hashlib.sha256())
+
+    def _seal(self, spool: IO[bytes], hasher: "hashlib._Hash") -> int:
+        spool.flush()
+        if length := spool.tell():
+            self._note("stored", (length, hasher.hexdigest()))
+        return length
 
     @property
     def _spool(self) -> Path:
@@ -76,59 +99,63 @@ class RemoteFile:
     @cached_property
     def _version(self) -> tuple[int | None, str]:
         """The file's length and the hash of its start, which tell when it has been replaced."""
-        if last := self._last_version():
-            version = self._downloader.try_once(self._url, self._probe) or last
-        else:
-            for attempt in self._downloader.attempts(self._url, started=False):
-                with attempt:
-                    version = self._probe()
+        last = self._noted("version")
+        if self.pinned:
+            return last or (None, "")
+        version = self.host.try_once(self._probe) or last if last else None
+        version = version or self.host.keep_trying(self._probe)
         if version != last:
-            write_atomically(self._folder / "version.json", json.dumps(version).encode())
+            self._note("version", version)
         return version
 
-    def _last_version(self) -> tuple[int | None, str] | None:
+    def _note(self, name: str, fact: tuple[int | None, str]) -> None:
+        write_atomically(self._folder / f"{name}.json", json.dumps(fact).encode())
+
+    def _noted(self, name: str) -> tuple[Any, str] | None:
         try:
-            size, start = json.loads((self._folder / "version.json").read_bytes())
+            length, sha256 = json.loads((self._folder / f"{name}.json").read_bytes())
         except (FileNotFoundError, ValueError, TypeError):
             return None
-        return size, start
+        return length, sha256
 
     def _probe(self) -> tuple[int | None, str]:
-        with self._get(f"0-{_PROBE_BYTES - 1}", _PROBE_TIMEOUT) as response:
+        with self.host.get(self._path, f"0-{_PROBE_BYTES - 1}", _PROBE_TIMEOUT) as response:
             start = next(response.iter_raw(_PROBE_BYTES), b"")
             return _extent(response)[1], hashlib.sha256(start).hexdigest()
 
-    def _resume(self, offset: int) -> tuple[bytes, Generator[bytes]]:
-        """Try until a connection gives one new byte: progress earns a fresh count of attempts."""
-        for attempt in self._downloader.attempts(self._url, started=offset > 0):
-            with attempt:
-                rest = self._from(offset)
-                first = next(rest, b"")
-                if not first and self.size is not None:
-                    raise BusyError("the connection ended early")
+    def _rest(self, offset: int) -> Generator[bytes]:
+        """Each connection that gives a new byte earns a fresh count of attempts."""
+        while not offset or offset != self.size:  # of unknown size, until no more comes
+            first, rest = self.host.keep_trying(partial(self._connect, offset), offset > 0)
+            if not first:
+                return
+            with closing(rest), suppress(httpx.RequestError):
+                for chunk in chain([first], rest):
+                    offset += len(chunk)
+                    yield chunk
+
+    def _connect(self, offset: int) -> tuple[bytes, Generator[bytes]]:
+        rest = self._from(offset)
+        first = next(rest, b"")
+        if not first and offset < (self.size or 0):
+            raise BusyError("the connection ended early")
         return first, rest
 
     def _from(self, offset: int) -> Generator[bytes]:
-        with self._get(f"{offset}-", _TIMEOUT) as response:
-            if response.status_code == httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE:
-                return
-            start, size = _extent(response)
+        with self.host.get(self._path, f"{offset}-", _TIMEOUT) as response:
+            past_the_end = response.status_code == httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE
+            start, size = (offset, offset) if past_the_end else _extent(response)
+            if self.pinned and not (offset and self.size):  # it had no probe to tell its length
+                self._version = size, ""
+                self._note("version", self._version)
             if start > offset or (None not in (size, self.size) and size != self.size):
+                self._spool.write_bytes(b"")
                 raise UnavailableError(f"{self.name} changed on the server; run again")
             skip = offset - start  # a server that ignores Range starts over
-            for chunk in response.iter_raw():
+            for chunk in () if past_the_end else response.iter_raw():
                 if skip < len(chunk):
                     yield chunk[skip:]
                 skip = max(0, skip - len(chunk))
-
-    @contextmanager
-    def _get(self, span: str, timeout: httpx.Timeout) -> Iterator[httpx.Response]:
-        with self._downloader.get(self._url, span, timeout) as response:
-            if response.status_code not in (200, 206, 416):
-                raise UnavailableError(
-                    f"{self._url.host} answered HTTP {response.status_code} for {self.name}"
-                )
-            yield response
 
 
 def _extent(response: httpx.Response) -> tuple[int, int | None]:

@@ -5,46 +5,43 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from replication._storage.files import read_toml
-from replication._storage.paths import DATA
+from replication.corpus.sources import ARCHIVES
 from replication.corpus.text import is_leipzig
 from replication.errors import InputError
 
-LEIPZIG = read_toml(DATA / "corpora.toml")["leipzig"]
 _PLAIN = re.compile(r".*\.txt(\.xz|\.gz|\.bz2)?")
-_LEIPZIG_TABLE = re.compile(rf".*-({'|'.join(LEIPZIG['tables'])})\.(txt|sql)")
+_TAGGED = r"([a-z]{2,3}(?:-[a-z]{2}|-[a-z]{4}|-\d{3})?)\.txt(?:\.xz|\.gz|\.bz2)?"
+_LEIPZIG_TABLE = re.compile(rf".*-({'|'.join(ARCHIVES['tables'])})\.(txt|sql)")
 _NOTES = re.compile(r"(readme|licen[cs]e|copying)(\..*)?")
 _PACKED = (".zst", ".zip", ".7z", ".rar", ".tar", ".tgz", ".lz4")
 
 
-def leipzig_language(name: str) -> str:
-    code = re.split(r"[_-]", name.lower())[0]
-    return str(LEIPZIG["codes"].get(code, code))
+def language_of(name: str, codes: Mapping[str, str]) -> str | None:
+    """By the longest code or name that `name` starts with, so that pt-br.txt is not for pt."""
+    for prefix in sorted(codes, key=len, reverse=True):
+        if re.match(rf"{re.escape(prefix)}(?![^\W\d_])", name.lower()):
+            return codes[prefix]
+    return None
+
+
+def language_tags(folder: Path) -> list[str]:
+    """The languages for which a folder has a file with a name such as fi.txt or sr-latn.txt."""
+    names = (re.fullmatch(_TAGGED, entry.name.lower()) for entry in _entries(folder))
+    return [ARCHIVES["codes"].get(name[1], name[1]) for name in names if name]
 
 
 class Folder:
     """Every entry is either a language's file or passed over. Names are relative to the folder."""
 
-    def __init__(self, path: Path, languages: Mapping[str, str]) -> None:
-        """`languages` gives the name of each language by its code."""
+    def __init__(self, path: Path, codes: Mapping[str, str]) -> None:
+        """`codes` gives a language's code by each name that its files may start with."""
         self.path = path
         self.files: dict[str, dict[str, Path]] = {}  # by language, then by name
         self.passed_over: dict[str, str] = {}
         self.unreadable: dict[str, str] = {}  # a language's file in a format that is not read
-        self._codes: dict[str, str] = (
-            {name.lower(): code for code, name in languages.items()}
-            | LEIPZIG["codes"]
-            | {code: code for code in languages}
-        )
+        self._codes = codes
         for entry in _entries(path):
-            self._sort(entry, self._language(entry.name))
-
-    def _language(self, name: str) -> str | None:
-        """The longest code or name that `name` starts with, so that pt-br.txt is not for pt."""
-        for prefix in sorted(self._codes, key=len, reverse=True):
-            if re.match(rf"{re.escape(prefix)}(?![^\W\d_])", name.lower()):
-                return self._codes[prefix]
-        return None
+            self._sort(entry, language_of(entry.name, codes))
 
     def _sort(self, path: Path, language: str | None) -> None:
         # A name is recorded as text, though the system may hold any bytes.
@@ -79,7 +76,9 @@ def _entries(folder: Path) -> list[Path]:
     try:
         return sorted(folder.iterdir())
     except OSError as error:
-        raise InputError(f"{folder}: {error.strerror}. Name a folder of corpus files.") from error
+        raise InputError(
+            f"{folder}: {error.strerror}. Name a folder of corpus files, or a .tsv table of lines."
+        ) from error
 
 
 def _leipzig_files(folder: Path) -> Iterator[Path]:

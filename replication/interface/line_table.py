@@ -18,7 +18,7 @@ def checked_table(given: object) -> pd.DataFrame:
     """A copy with our columns first. An `id` of the user's own is kept as `own_id`."""
     name, table = "table", given
     if isinstance(given, str | os.PathLike):
-        name, table = str(given), _read(Path(given).expanduser())
+        name, table = str(given), read_table(Path(given).expanduser())
     if not isinstance(table, pd.DataFrame) or table.empty:
         kind = "empty" if isinstance(table, pd.DataFrame) else f"a {type(table).__name__}"
         raise InputError(f"{name} is {kind}; give a DataFrame with {', '.join(_NEEDED)}.")
@@ -51,7 +51,7 @@ def _index(table: pd.DataFrame) -> pd.Index:
     return table.index if table.index.is_unique else pd.RangeIndex(len(table))
 
 
-def _read(path: Path) -> pd.DataFrame:
+def read_table(path: Path) -> pd.DataFrame:
     """Rows are labelled by their number in a spreadsheet. "NA" and "null" are words."""
     try:
         table = pd.read_csv(

@@ -1,26 +1,34 @@
 """Mining a text for a domain's words."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+import pandas as pd
+
 from replication._storage.cache import Cache
 from replication._terminal.progress import say
+from replication.corpus.reading import LocalFile
 from replication.corpus.settings import Sources
+from replication.corpus.sources import is_table, sources_of
 from replication.errors import InputError, UnavailableError
 from replication.interface.arguments import one_of, whole_number
+from replication.interface.given import given_words
 from replication.interface.labels import WordLabel
+from replication.interface.line_table import read_table
 from replication.interface.lines import MAX_LINES_PER_WORD, Lines
 
 if TYPE_CHECKING:
     from replication.corpus.corpora import Corpora
     from replication.corpus.miner import Recipe
 
+_OWN = "corpus"  # what messages call text that is in no folder
+
 
 def mine(
-    corpus: str | os.PathLike[str],
-    languages: Sequence[str] | None = None,
+    corpus: str | os.PathLike[str] | pd.DataFrame | Mapping[str, Iterable[str]],
+    languages: Iterable[str] | None = None,
     domain: str | None = None,
     per_word: int = 50,
     *,
@@ -33,18 +41,23 @@ def mine(
 ) -> Lines:
     """A seeded random sample of up to `per_word` lines for each word of a domain.
 
-    `corpus` is a folder of text, or "sample" for the bundled, model-written one. `languages` are by
-    default all that have both text and a word list, and `domain` is the first in the word list.
-    `words` is a folder of word lists that join or replace the bundled ones. A line has up to
-    `window` words on each side of its target, and at least `words_after` after it.
+    `corpus` is a folder of text, one file, a DataFrame with `text` and `language`, a dict of each
+    language's sentences, or a source's name, such as "sample" for the bundled, model-written one.
+    `languages` are by default all that have both text and a word list, and `domain` is the first
+    in the word list. `words` is a folder of word lists that join or replace the bundled ones.
+    A line has up to `window` words on each side of its target, and at least `words_after` after it.
     """
     from replication.corpus.corpora import Corpora  # it loads the network client
     from replication.corpus.miner import Recipe
 
     one_of("compounds", compounds, ("none", "first"))
-    corpora = Corpora(Cache(), Sources(), None if words is None else _folder(words))
-    source = "sample" if corpus == "sample" else _folder(corpus)
-    codes = _languages(corpora, source, languages)
+    if not isinstance(domain, str | None):
+        raise InputError(f"domain is {domain!r:.60}; give the name of one domain.")
+    corpora = Corpora(Cache(), Sources(), None if words is None else str(_path("words", words)))
+    asked = None if languages is None else _codes(languages)
+    source, codes = _source(corpora, corpus, asked)
+    corpora.check(source, codes)
+    codes = asked or [code for code in codes if corpora.files(source, code)]
     domain = domain or next(iter(corpora.words(codes[0]).domains))
     for code in codes:
         corpora.words(code).require(domain)
@@ -65,7 +78,7 @@ def mine(
     try:
         lines = Lines.joined(mine_language(corpora, source, each, domain) for each in recipes)
     except UnavailableError as error:
-        raise InputError(f"{corpus}: {error}. Add it, or leave the language out.") from error
+        raise InputError(f"{source}: {error}. Mend that, or leave the language out.") from error
     for name, reason in corpora.passed_over(source, codes).items():
         say(f"passed over {name}: {reason}")
     if absent := [word.lemma for word, found in lines.by_word.items() if not found]:
@@ -79,22 +92,73 @@ def mine_language(corpora: "Corpora", corpus: str, recipe: "Recipe", domain: str
     if not words:
         known = ", ".join(recipe.words.domains)
         raise UnavailableError(f"the word list of {language} has no {domain} words, only {known}")
-    mined = corpora.mine(corpus, recipe)
+    if is_table(corpus):
+        lines, files = given_words(corpus, recipe, domain)
+    else:
+        lines, files = corpora.mine(corpus, recipe)
     by_word = {
-        WordLabel(language=language, concept=word.concept, lemma=word.lemma): mined.lines[
-            word.lemma
-        ]
+        WordLabel(language=language, concept=word.concept, lemma=word.lemma): lines[word.lemma]
         for word in words
     }
-    return Lines(by_word, {language: mined.files})
+    return Lines(by_word, {language: files})
 
 
-def _folder(path: str | os.PathLike[str]) -> str:
-    return str(Path(path).expanduser().absolute())
+def _path(name: str, value: object) -> Path:
+    if not isinstance(value, str | os.PathLike):
+        more = ", a DataFrame, or a dict of each language's sentences" * (name == "corpus")
+        raise InputError(f"{name} is {value!r:.60}; give a path{more}.")
+    return Path(value).expanduser().absolute()
 
 
-def _languages(corpora: "Corpora", corpus: str, asked: Sequence[str] | None) -> tuple[str, ...]:
-    asked = [asked] if isinstance(asked, str) else asked
-    codes = tuple(dict.fromkeys(code.lower() for code in asked or corpora.word_lists))
-    corpora.check(corpus, codes)
-    return codes if asked else tuple(code for code in codes if corpora.files(corpus, code))
+def _codes(languages: object) -> list[str]:
+    many = isinstance(languages, Iterable) and not isinstance(languages, str)
+    codes = list(languages) if many else [languages]  # type: ignore[call-overload]
+    if not codes or not all(isinstance(code, str) for code in codes):
+        raise InputError(f"languages is {codes!r:.60}; give codes such as ['en', 'ru'].")
+    return list(dict.fromkeys(code.strip().lower() for code in codes))
+
+
+def _source(corpora: "Corpora", corpus: object, asked: list[str] | None) -> tuple[str, list[str]]:
+    """The name by which `corpora` knows the text, and the languages to look for in it."""
+    from replication.corpus.rows import Rows
+
+    sources = sources_of(corpus) if isinstance(corpus, str) else []
+    # A folder comes before a download of the same name.
+    if sources and not (sources[0].host and Path(str(corpus)).exists()):
+        known = [x for x in corpora.word_lists if all(s.hashes(x) for s in sources if s.sha256)]
+        return str(corpus), asked or known
+    if not isinstance(corpus, pd.DataFrame | Mapping):
+        if not (path := _path("corpus", corpus)).is_file():
+            return str(path), asked or list(corpora.word_lists)
+        if not is_table(path.name):
+            code = asked[0] if asked and not asked[1:] else corpora.language_of(path.name)
+            corpora.add(str(path), {code: [LocalFile(path)]})
+            return str(path), asked or [code]
+        corpus = read_table(path)
+    texts = _sentences(corpus)
+    corpora.add(_OWN, {code: [Rows(f"the text in {code}", rows)] for code, rows in texts.items()})
+    return _OWN, asked or list(texts)
+
+
+def _sentences(corpus: pd.DataFrame | Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
+    """By language. A missing cell is an empty line."""
+    groups: Iterable[tuple[object, object]] = corpus.items()
+    if isinstance(corpus, pd.DataFrame):
+        table = corpus.rename(columns=lambda name: str(name).strip().lower())
+        if [list(table).count(name) for name in ("text", "language")] != [1, 1]:
+            raise InputError(
+                f"corpus has the columns {list(corpus)!r:.200}; give text and language."
+            )
+        groups = table.dropna(subset="text").groupby("language", sort=False, dropna=False)["text"]
+    found: dict[str, list[str]] = {}
+    for code, given in groups:
+        if not isinstance(code, str):
+            raise InputError(f"corpus has the language {code!r:.60}; give a code such as 'en'.")
+        rows = given.split("\n") if isinstance(given, str) else given
+        for row in rows if isinstance(rows, Iterable) else [rows]:
+            if not isinstance(row, str) and pd.isna(row) is not True:
+                raise InputError(f"corpus has {row!r:.60} in {code}; give sentences as strings.")
+            found.setdefault(code.strip().lower(), []).append(row if isinstance(row, str) else "")
+    if not found:
+        raise InputError("corpus is empty; give some sentences.")
+    return found

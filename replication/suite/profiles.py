@@ -1,24 +1,31 @@
 """Profiles: a bundled name or a TOML file, with the command line's options laid over it."""
 
+from copy import deepcopy
+from itertools import chain, count
+from os.path import abspath, expanduser
 from pathlib import Path
 from typing import Any
 
 from replication._storage.files import read_toml, suggest, validate
-from replication._storage.paths import DATA
+from replication._storage.paths import CHECK, DATA
+from replication.corpus.settings import HOSTS
+from replication.corpus.sources import is_table, sources_of
 from replication.errors import InputError
 from replication.suite.registry import papers
 from replication.suite.settings import CORPUS_KEYS, Common, Profile
 
-BUNDLED_CORPORA = ("sample", "cc100", "leipzig")
 _BUNDLED = {path.stem: path for path in sorted((DATA / "profiles").glob("*.toml"))}
+_BUNDLED["check"] = CHECK / "profile.toml"
 Table = dict[str, Any]
+Place = tuple[Any, Any]  # a table and a key, or a list and an index
 
 
 def load_profile(name: str, options: Table | None = None) -> Profile:
     """The profile `name`, then `options`, a table of the same shape in which None means unset."""
     table = _merge({"encoders": read_toml(DATA / "encoders.toml")}, _read(name))
     _validated(table, name)
-    return _validated(_merge(table, options or {}), "command line")
+    options = _naming_encoders(options or {}, table["encoders"])
+    return _validated(_merge(table, options), "command line")
 
 
 def stored_profile(table: Table) -> Profile:
@@ -33,7 +40,7 @@ def stored_profile(table: Table) -> Profile:
 
 
 def portable(profile: Profile) -> Table:
-    """For evidence, which travels: folders keep their last name only, and addresses no password."""
+    """For evidence, which travels: folders keep their last name only, and no mirror is named."""
     table = profile.table()
     for holder, key in folder_places(table):
         holder[key] = last_name(holder[key])
@@ -41,30 +48,61 @@ def portable(profile: Profile) -> Table:
         holder[key] = Path(holder[key]).name
     for encoder in table["encoders"].values():
         encoder["source"] = last_name(encoder["source"])
-    for key in ("cc100_url", "leipzig_url"):
-        scheme, _, rest = table["sources"][key].partition("://")
-        table["sources"][key] = f"{scheme}://{rest.rpartition('@')[2]}"
+    table["sources"] |= HOSTS
     return table
 
 
-def last_name(folder: str) -> str:
-    """The slash keeps a folder named "cc100" from passing for the corpus itself."""
-    return f"{Path(folder).name}/" if Path(folder).is_absolute() else folder
+def own_paths(profile: Profile) -> list[str]:
+    """Everything in the profile that may be a path."""
+    table = profile.table()
+    named = [holder[key] for holder, key in folder_places(table) + file_places(table)]
+    return named + [encoder.source for encoder in profile.encoders.values()]
 
 
-def folder_places(table: Table) -> list[tuple[Table, str]]:
-    """Each table and key at which a profile names a folder."""
+def last_name(path: str) -> str:
+    """A folder gets a slash, which keeps it from passing for a source of the same name."""
+    if not Path(path).is_absolute():
+        return path
+    return Path(path).name + ("" if is_table(path) else "/")
+
+
+def folder_places(table: Table) -> list[Place]:
+    """Each table and key at which a profile names a folder, or a table of lines."""
     own = [(table.get(name), key) for name in papers() for key in (*CORPUS_KEYS, "words")]
     return _texts([(table, "words"), (table.get("sources"), "folder"), *own])
 
 
-def file_places(table: Table) -> list[tuple[Table, str]]:
+def file_places(table: Table) -> list[Place]:
     every = papers().items()
     return _texts([(table.get(name), key) for name, paper in every for key in paper.settings.files])
 
 
-def _texts(places: list[tuple[Any, str]]) -> list[tuple[Table, str]]:
-    return [(at, key) for at, key in places if isinstance(at, dict) and type(at.get(key)) is str]
+def _texts(places: list[Place]) -> list[Place]:
+    places = [(at, key) for at, key in places if isinstance(at, dict) and key in at]
+    places += [
+        (at[key], n) for at, key in places if type(at[key]) is list for n in range(len(at[key]))
+    ]
+    return [(at, key) for at, key in places if type(at[key]) is str]
+
+
+def _naming_encoders(options: Table, known: Table) -> Table:
+    """An encoder that is given as a folder or a Hugging Face id goes by its last name."""
+    added: Table = {}
+
+    def named(given: str) -> str:
+        local = Path(given).is_dir() or given.startswith((".", "/", "~"))
+        if given in known or not (local or "/" in given):
+            return given
+        source = abspath(expanduser(given)) if local else given  # noqa: PTH100, PTH111 (no link is followed)
+        names = chain([last := Path(source).name], (f"{last}-{n}" for n in count(2)))
+        own = {"source": source, "revision": "main"}
+        return next(x for x in names if x not in known and added.setdefault(x, own) == own)
+
+    options = deepcopy(options)
+    studies = [(options.get(paper), key) for paper in papers() for key in ("encoder", "encoders")]
+    for holder, key in _texts(studies):
+        holder[key] = named(holder[key])
+    return _merge(options, {"encoders": added})
 
 
 def _validated(table: Table, origin: str) -> Profile:
@@ -106,8 +144,9 @@ def _read(name: str) -> Table:
 def _anchor(table: Table, profile: Path) -> None:
     """Folders in a profile are relative to the profile, not to where the command is typed."""
     for holder, key in folder_places(table) + file_places(table):
-        if key != "corpus" or holder[key] not in BUNDLED_CORPORA:
-            holder[key] = str(_beside(profile, key, holder[key]))
+        path, source = _beside(profile, key, holder[key]), sources_of(holder[key])
+        if not (source and key in CORPUS_KEYS and (key == "corpus" or not path.exists())):
+            holder[key] = str(path)
     encoders = table.get("encoders")
     for encoder in encoders.values() if isinstance(encoders, dict) else ():
         if isinstance(encoder, dict) and isinstance(source := encoder.get("source"), str):

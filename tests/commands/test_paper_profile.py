@@ -44,10 +44,11 @@ def test_it_judges_19_claims_on_30_cells_and_then_only_judges(command, tiny, tmp
     read = {file.name: file.sha256 for each in report.provenance.corpora for file in each.files}
     assert read == {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     told = " ".join(report.departures["topology"])
-    assert "mirror" in told and "does not have the hash the author recorded" in told
+    assert "eng_news_2019_1M.tar.gz" in told and "mirror" in " ".join(report.departures["geometry"])
     assert "not google-bert/bert-base-multilingual-cased" in told
 
     stored = b"".join(path.read_bytes() for path in first.rglob("*") if path.is_file())
+    assert b"127.0.0.1" not in stored
     assert not any(text[:30].encode() in stored for each in texts.values() for text in each[::9])
 
     second = (tmp_path / "runs" / "latest").resolve()

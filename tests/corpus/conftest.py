@@ -19,7 +19,12 @@ def library(tmp_path):
     """Makes a new run's library. All of a test's runs share one cache."""
 
     def make(url=None, words=None, **sources):
-        sources = {"cc100_url": url, "leipzig_url": url, "backoff_seconds": 0} | sources
+        sources = {
+            "cc100_url": url,
+            "leipzig_url": url,
+            "github_url": url,
+            "backoff_seconds": 0,
+        } | sources
         return Corpora(
             Cache(tmp_path / "cache"),
             Sources(**{k: v for k, v in sources.items() if v is not None}),

@@ -97,7 +97,7 @@ def test_no_network_gives_up_after_two_tries_with_the_remedy(mine, library, caps
     with closed_port() as url:
         run = library(url, attempts=50)
         for language in ("en", "es", "ru"):
-            with pytest.raises(UnavailableError, match=f"127.0.0.1 could not be read.*{REMEDY}"):
+            with pytest.raises(UnavailableError, match=f"the mirror could not be read.*{REMEDY}"):
                 mine(corpus, language=language, using=run)
     assert capsys.readouterr().err.count("trying again") == 1
 
@@ -131,15 +131,17 @@ def test_the_next_run_resumes_where_the_last_one_stopped(mine, faults):
     assert set(offsets(server)) == {SIZE // 2}
 
 
+@pytest.mark.parametrize("budget", [SIZE, 100_000])
 @pytest.mark.parametrize(
-    "damage", [lambda old: old[:9999] + b"x" + old[10_000:], lambda old: old * 2]
+    "damage", [lambda old: old[:-99] + bytes([old[-99] ^ 1]) + old[-98:], lambda old: old * 2]
 )
-def test_a_damaged_stored_copy_is_downloaded_again(mine, tmp_path, damage):
+def test_a_damaged_stored_copy_is_downloaded_again(mine, tmp_path, damage, budget):
     with Server(FILES) as server:
-        mine("cc100", server.url, lines=2)
+        first = mine("cc100", server.url, lines=999, cc100_bytes=budget)
         [copy] = stored(tmp_path, "downloads/*/*.xz")
         copy.write_bytes(damage(copy.read_bytes()))
-        assert_whole(mine("cc100", server.url))
+        assert mine("cc100", server.url, cc100_bytes=budget) == first
+    assert FILES[NAME].startswith(copy.read_bytes())
 
 
 def test_a_finished_download_serves_later_runs_without_the_server(mine):
@@ -212,7 +214,7 @@ def test_a_languages_three_leipzig_archives_are_read_whole(mine, faults):
 def test_only_the_archives_that_the_user_lacks_are_downloaded(mine, folder):
     files = leipzig_files({"en": sample_texts()["en"]})
     lacking = "eng_news_2020_1M.tar.gz"
-    held = folder({name: content for name, content in files.items() if name != lacking})
+    held = folder({f"news/{name}": content for name, content in files.items() if name != lacking})
     with Server(files) as server:
         mined = mine("leipzig", server.url, folder=str(held))
     assert {name for name, _ in server.requests} == {lacking}

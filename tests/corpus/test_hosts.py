@@ -50,15 +50,17 @@ def test_a_host_that_asks_for_a_day_is_given_up_at_once(mine, waits):
     assert (waits, len(server.requests)) == ([], 1)
 
 
-def test_a_wait_that_a_stored_copy_spared_is_taken_before_the_next_request(library, mine, waits):
-    with Server(FILES) as server:
-        mine("cc100", server.url, lines=2)
-        server.busy, server.retry_after = 1, "90"
-        run = library(server.url)
-        mine("cc100", using=run)
-        assert waits == []
-        assert mine("cc100", language="es", using=run).lines["rojo"]
-    assert waits == [90]
+@pytest.mark.parametrize(("status", "header"), [(403, "7"), (429, None), (522, None)])
+def test_a_passing_refusal_is_waited_out(mine, waits, status, header):
+    with Server(FILES, busy=1, status=status, retry_after=header) as server:
+        assert mine("cc100", server.url).lines["red"]
+    assert waits == [int(header or 0)]
+
+
+def test_a_plain_403_is_final(mine, waits):
+    with Server(FILES, busy=1, status=403) as server, pytest.raises(UnavailableError, match="403"):
+        mine("cc100", server.url)
+    assert waits == []
 
 
 def test_a_busy_host_is_waited_for_nine_minutes(mine, waits):

@@ -53,3 +53,11 @@ def test_text_that_cannot_be_aligned_is_refused(library, folder, monkeypatch, fa
     files, message = FAULTS[fault]
     with pytest.raises(InputError, match=message):
         getattr(library(), call)(str(folder({"en.txt": "One."} | files)), LANGUAGES)
+
+
+def test_a_region_or_a_script_in_a_name_makes_a_language_of_its_own(library, folder):
+    names = ("en-news", "es", "es-MX", "sr-latn", "readme")
+    run, corpus = library(), str(folder({f"{name}.txt": name for name in names}))
+    assert {"es", "es-mx", "sr-latn"} < set(run.parallel_languages(corpus))
+    assert run.parallel(corpus, ("en", "es"))[0] == {"en": ["en-news"], "es": ["es"]}
+    assert run.parallel(corpus, ("sr-latn", "es-mx"))[0]["es-mx"] == ["es-MX"]

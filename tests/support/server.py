@@ -17,7 +17,7 @@ from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from replication._storage.paths import SAMPLE
-from replication.corpus.folders import LEIPZIG, leipzig_language
+from replication.corpus.sources import SOURCES
 
 ALWAYS = math.inf
 SERVER_DATE = "Mon, 02 Mar 2020 10:00:00 GMT"  # the clock of a busy server
@@ -48,7 +48,7 @@ def leipzig_files(texts):
     """The paper's archives, three a language, with the language's sentences dealt among them."""
     files = {}
     for language, sentences in texts.items():
-        names = [name for name in LEIPZIG["sha256"] if leipzig_language(name) == language]
+        names = SOURCES["leipzig"].paths(language)
         for at, name in enumerate(names):
             files[name] = leipzig_archive(name, sentences[at :: len(names)])
     return files
@@ -79,7 +79,7 @@ def closed_port():
 class Server:
     """Serves `files` by name. Every fault is an attribute, and may be changed while it runs.
 
-    busy          how many of the next requests get 503, or ALWAYS
+    busy          how many of the next requests get `status`, or ALWAYS
     retry_after   the Retry-After header of those answers
     drops         how many of the next connections close with no answer, or ALWAYS
     cut_after     each connection closes after this many bytes of its body
@@ -87,8 +87,8 @@ class Server:
     ignore_range  answer 200 with the whole file, whatever was asked
     hide_length   send neither the file's length nor the body's
 
-    `requests` lists the (name, Range header) of every request so far. The server also acts as an
-    HTTP proxy, by answering for any address with its own files.
+    `requests` lists the (name, Range header) of every request so far, and `query` is the last
+    one's. The server also acts as an HTTP proxy, by answering for any address with its own files.
     """
 
     def __init__(
@@ -96,6 +96,7 @@ class Server:
         files,
         *,
         busy=0,
+        status=503,
         retry_after=None,
         drops=0,
         cut_after=None,
@@ -105,7 +106,7 @@ class Server:
     ):
         self.files, self.requests = dict(files), []
         self.busy, self.drops, self.cut_after, self.cut_at = busy, drops, cut_after, cut_at
-        self.retry_after = retry_after
+        self.status, self.retry_after = status, retry_after
         self.ignore_range, self.hide_length = ignore_range, hide_length
 
     def __enter__(self):
@@ -124,7 +125,9 @@ class Server:
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        owner, name = self.server.owner, self.path.rpartition("/")[2]
+        owner, (path, _, self.server.owner.query) = self.server.owner, self.path.partition("?")
+        known = [name for name in owner.files if path.endswith(f"/{name}")]
+        name = known[0] if known else path.rpartition("/")[2]
         owner.requests.append((name, self.headers["Range"]))
         with suppress(ConnectionError):  # a client that has read enough hangs up
             if owner.drops > 0:
@@ -138,7 +141,7 @@ class _Handler(BaseHTTPRequestHandler):
                 self._send(owner, owner.files[name])
 
     def _refuse(self, retry_after):
-        self.send_response_only(503)
+        self.send_response_only(self.server.owner.status)
         self.send_header("Date", SERVER_DATE)
         if retry_after is not None:
             self.send_header("Retry-After", retry_after)

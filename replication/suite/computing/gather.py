@@ -14,13 +14,14 @@ from replication._compute.threads import thread_count
 from replication._storage.cache import Cache
 from replication._terminal.console import plain
 from replication._terminal.progress import say
-from replication.corpus.corpora import DOWNLOADED
 from replication.corpus.records import FileRead
+from replication.corpus.sources import is_table, sources_of
 from replication.encoders.devices import describe_device
 from replication.encoders.records import CrossCheck
 from replication.errors import InputError, UnavailableError, ends_the_run
 from replication.suite.computing import origin
 from replication.suite.computing.inputs import Text, encoders, lacking, texts
+from replication.suite.computing.privacy import cleaned
 from replication.suite.computing.repeat import has_own_words, repeat_files
 from replication.suite.computing.run import Run
 from replication.suite.computing.workspace import Workspace
@@ -28,7 +29,7 @@ from replication.suite.evidence.provenance import Provenance
 from replication.suite.evidence.records import Evidence, PaperEvidence
 from replication.suite.evidence.store import check_storable
 from replication.suite.paper import VARIANTS, Entry, Input, Part
-from replication.suite.profiles import last_name, portable
+from replication.suite.profiles import last_name, own_paths, portable
 from replication.suite.registry import papers
 from replication.suite.settings import Profile
 
@@ -89,7 +90,7 @@ class Gathering:
         return {
             last_name(corpus): files
             for corpus, (run, languages) in wanted.items()
-            if corpus != "sample" and (files := run.corpora.passed_over(corpus, tuple(languages)))
+            if (files := run.corpora.passed_over(corpus, tuple(languages)))
         }
 
     def evidence(self, command: list[str]) -> Evidence:
@@ -106,7 +107,9 @@ class Gathering:
         for name, run in self.runs.items():
             found[name].lines.update(run.log.line_ids)
         repeat = repeat_files(self.profile, self.workspace.used)
-        return Evidence(provenance=self._provenance(command), papers=found, repeat=repeat)
+        provenance, paths = self._provenance(command), own_paths(self.profile)
+        provenance, found = cleaned((provenance, found), [*paths, str(self.workspace.cache.folder)])
+        return Evidence(provenance=provenance, papers=found, repeat=repeat)
 
     def _blank(self, paper: str) -> PaperEvidence:
         claims = [entry.id for entry in self._entries if entry.study == paper]
@@ -124,13 +127,10 @@ class Gathering:
         """All text is read before any model loads, so that a fault deep in a file comes first."""
         told: set[tuple[str, str]] = set()
         for run, read in self.inputs():
-            for text in texts(run, read):
-                with suppress(UnavailableError):
-                    corpus = run.corpus(text.setting)
-                    for file in _files(text):
-                        if (corpus, file.name) not in told:
-                            told.add((corpus, file.name))
-                            say(plain(f"read {_within(corpus, file.name)}: {_counted(file)}"))
+            for corpus, file in _read(texts(run, read)):
+                if (corpus, file.name) not in told:
+                    told.add((corpus, file.name))
+                    say(plain(f"read {_within(corpus, file.name)}: {_counted(file)}"))
         for corpus, files in self.passed_over().items():
             for name, reason in files.items():
                 say(plain(f"passed over {_within(corpus, name)}: {reason}"))
@@ -167,15 +167,25 @@ class Gathering:
         )
 
 
+def _read(own: list[Text]) -> Iterator[tuple[str, FileRead]]:
+    """The files of one input, each with its corpus. Parallel text is read all at once."""
+    aligned = any(text.setting == "parallel_corpus" for text in own)
+    for text in own[:1] if aligned else own:
+        with suppress(UnavailableError):
+            corpus = text.run.corpus(text.setting)
+            if aligned:
+                _, read = text.run.corpora.parallel(corpus, [each.language for each in own])
+                yield from ((corpus, file) for files in read.values() for file in files)
+            else:
+                yield from ((corpus, file) for file in _files(text))
+
+
 def _files(text: Text) -> list[FileRead]:
     run = text.run
-    if text.setting == "parallel_corpus":
-        _, read = run.corpora.parallel(run.corpus(text.setting), run.settings.languages)
-        return read.get(text.language, [])
     lines = run.mine([text.language], text.domain, text.setting, record=False)
     files, corpus = lines.files[text.language], run.corpus(text.setting)
     main = (text.setting, text.domain) == ("corpus", run.settings.domain)
-    if main and not len(lines) and corpus not in DOWNLOADED:
+    if main and not len(lines) and not any(source.host for source in sources_of(corpus)):
         after = f" with {n} words after it" if (n := run.settings.words_after) else ""
         raise InputError(
             f"{_within(corpus, files[0].name)}: no line has a {text.domain} word{after}. "
@@ -185,7 +195,7 @@ def _files(text: Text) -> list[FileRead]:
 
 
 def _within(corpus: str, file: str) -> str:
-    return f"{last_name(corpus).removesuffix('/')}/{file}"
+    return file if is_table(corpus) else f"{last_name(corpus).removesuffix('/')}/{file}"
 
 
 def _counted(file: FileRead) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from replication.corpus.download import RemoteFile
+from replication.corpus.sources import is_table, sources_of
 from replication.encoders.checkpoints import is_downloaded
 from replication.encoders.devices import describe_device
 from replication.errors import UnavailableError
@@ -11,6 +11,7 @@ from replication.suite.computing.gather import Gathering
 from replication.suite.computing.inputs import Text, encoders, lacking, texts
 from replication.suite.computing.run import Run
 from replication.suite.paper import Input, Part
+from replication.suite.profiles import last_name
 
 
 class Step(NamedTuple):
@@ -48,20 +49,34 @@ def _texts(gathering: Gathering) -> Iterator[Step]:
 def _text(text: Text) -> Step:
     corpora, corpus = text.run.corpora, text.run.corpus(text.setting)
     what = f"{text.run.paper} {text.setting.replace('_', ' ')}, {text.language}"
-    if not (files := corpora.files(corpus, text.language)):
-        return Step(what, "missing", "the corpus has no file for it")
-    names = ", ".join(file.name for file in files)
-    remote = [file for file in files if isinstance(file, RemoteFile)]
-    unseen = [file for file in remote if not file.known()]
-    recipe = text.run.recipe(text.language, text.domain)
-    if not unseen and corpora.cache.has(corpora.entry(corpus, recipe)):
-        return Step(what, "cached", names)
-    held = sum(file.stored_bytes() for file in remote if file not in unseen)
-    if not unseen and held == sum(file.size or -1 for file in remote):
+    aligned = text.setting == "parallel_corpus"
+    if not (
+        text.language in corpora.parallel_languages(corpus)
+        if aligned
+        else text.run.has_text(text.language, text.setting)
+    ):
+        return Step(what, "missing", "the corpus has no text for it")
+    if is_table(corpus):
+        given = text.run.mine([text.language], text.domain, text.setting, record=False)
+        return Step(what, "cached", f"{len(given):,} lines of {last_name(corpus)}")
+    if aligned and not sources_of(corpus):
+        return Step(what, "compute", f"read {last_name(corpus)}")
+    names = ", ".join(file.name for file in corpora.files(corpus, text.language))
+    remote = corpora.downloads(corpus, text.language)
+    seen = [file for file in remote if file.known()]
+    held = sum(file.stored_bytes() for file in seen)
+    whole = seen == remote and held == sum(file.size or -1 for file in remote)
+    # A pinned file is known by its content, so its lines cannot be looked up until it is here.
+    if not aligned and (whole or (seen == remote and not any(file.pinned for file in remote))):
+        recipe = text.run.recipe(text.language, text.domain)
+        if corpora.cache.has(corpora.entry(corpus, recipe)):
+            return Step(what, "cached", names)
+    if whole:
         return Step(what, "compute", f"read {names}")
     budget = corpora.budget(corpus)
     extent = f"at most {budget:,} bytes" if budget else "whole"
-    return Step(what, "download", f"{names}: {extent}; {held:,} bytes are here")
+    fetched = ", ".join(file.name for file in remote)
+    return Step(what, "download", f"{fetched}: {extent}; {held:,} bytes are here")
 
 
 def _part(run: Run[Any], part: Part, ready: dict[str, bool]) -> Step:
@@ -85,6 +100,6 @@ def _part(run: Run[Any], part: Part, ready: dict[str, bool]) -> Step:
 
 
 def _cost(run: Run[Any], read: Input) -> str:
-    words = sum(len(run.corpora.words(x.language).words(x.domain)) for x in texts(run, read))
-    lines = read.lines or words * (read.per_word or run.settings.lines_per_word)
+    words = (len(run.corpora.words(x.language).words(x.domain)) for x in texts(run, read))
+    lines = read.lines or sum(words) * (read.per_word or run.settings.lines_per_word)
     return f"up to {lines:,} lines through {', '.join(encoders(run, read))} {read.note}".rstrip()

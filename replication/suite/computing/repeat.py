@@ -8,6 +8,7 @@ from typing import Any
 
 import tomlkit
 
+from replication.corpus.sources import is_table
 from replication.corpus.words import whole_text, word_list_files
 from replication.suite.evidence.provenance import ModelUsed
 from replication.suite.profiles import Table, file_places, folder_places, portable
@@ -30,7 +31,7 @@ def repeat_files(profile: Profile, used: Mapping[str, ModelUsed]) -> dict[str, s
                 table[name][key] = whole[name][key] = None  # it comes with the paper's package
     beside: dict[str, str] = {}
     for (source, key), (holder, _) in zip(folder_places(whole), folder_places(table), strict=True):
-        if holder[key].endswith("/") and key != "words":
+        if Path(source[key]).is_absolute() and key != "words":
             holder[key] = _place(source[key], beside)
     for name, encoder in table["encoders"].items():
         if encoder["source"].endswith("/"):
@@ -53,8 +54,10 @@ def repeat_files(profile: Profile, used: Mapping[str, ModelUsed]) -> dict[str, s
 def _place(folder: str, placed: dict[str, str]) -> str:
     """Where a folder goes beside the report. Of two with one name, the second is numbered."""
     if folder not in placed:
-        name = Path(folder).name
-        names = chain([f"../{name}/"], (f"../{name}-{n}/" for n in count(2)))
+        name, ending = (
+            (Path(folder).stem, folder[-4:]) if is_table(folder) else (Path(folder).name, "/")
+        )
+        names = chain([f"../{name}{ending}"], (f"../{name}-{n}{ending}" for n in count(2)))
         placed[folder] = next(each for each in names if each not in placed.values())
     return placed[folder]
 

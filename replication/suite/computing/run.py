@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
 from replication import __version__
 from replication._storage.cache import Cache, digest
 from replication.corpus.records import FileRead
+from replication.corpus.sources import is_table
 from replication.errors import UnavailableError
+from replication.interface.given import given_lines
 from replication.interface.lines import Lines
 from replication.interface.mining import mine_language
 from replication.suite.evidence.provenance import CorpusRead
@@ -47,6 +49,7 @@ class Run(Generic[Settings]):
     parts: Collection[str] = ()  # those that the run will compute
     log: Log = field(default_factory=Log)
     _shared: dict[object, Any] = field(default_factory=dict)
+    _main: "Run[Any] | None" = None  # the run that this one is a variant of
 
     @property
     def settings(self) -> Settings:
@@ -67,7 +70,9 @@ class Run(Generic[Settings]):
     def varied(self, seed: int | None = None, **settings: Any) -> Self:
         """The same run with other settings. What it records is thrown away."""
         profile = self.profile.varied(self.paper, seed, **settings)
-        return replace(self, profile=profile, parts=(), log=Log(), _shared={})
+        return replace(
+            self, profile=profile, parts=(), log=Log(), _shared={}, _main=self._main or self
+        )
 
     def shared(self, kind: "Callable[[Run[Any]], Shared]") -> Shared:
         """One `kind(run)` for all the parts that ask for it."""
@@ -90,7 +95,9 @@ class Run(Generic[Settings]):
         return str(corpus)
 
     def has_text(self, language: str, corpus: str = "corpus") -> bool:
-        return bool(self.corpora.files(self.corpus(corpus), language))
+        if is_table(source := self.corpus(corpus)):
+            return language in given_lines(source).languages
+        return bool(self.corpora.files(source, language))
 
     def mine(
         self,
@@ -101,6 +108,8 @@ class Run(Generic[Settings]):
     ) -> Lines:
         """Lines by the paper's settings, from the text that the setting `corpus` names."""
         source, domain = self.corpus(corpus), domain or self.settings.domain
+        if is_table(source) and self._main and self._main._cut() != self._cut():
+            raise UnavailableError("the lines are given in a table, so they cannot be mined anew")
         lines = Lines.joined(
             mine_language(self.corpora, source, self.recipe(language, domain), domain)
             for language in languages or self.settings.languages
@@ -124,6 +133,11 @@ class Run(Generic[Settings]):
             ),
         )
 
+    def _cut(self) -> dict[str, Any]:
+        """What decides which lines a text gives, however many are taken."""
+        recipe = self.recipe(self.settings.languages[0])
+        return recipe.model_dump(exclude={"language", "words", "domains", "lines_per_word"})
+
     def record(self, lines: Lines, corpus: str = "corpus") -> None:
         """Put the lines' files, counts and ids in the evidence. Their text never goes there."""
         for language in lines.languages:
@@ -137,20 +151,18 @@ class Run(Generic[Settings]):
         self, language: str, files: list[FileRead], lines: dict[str, int], corpus: str = "corpus"
     ) -> str:
         """Gives the label that they stand under, such as "en (second corpus)"."""
-        from replication.corpus.folders import LEIPZIG
-
+        words = self.corpora.word_lists.get(language)  # parallel text needs none
         label = language if corpus == "corpus" else f"{language} ({corpus.replace('_', ' ')})"
         earlier = self.log.corpora[label].lines if label in self.log.corpora else {}
         self.log.corpora[label] = CorpusRead(
             study=self.paper,
             language=label,
             files=files,
-            word_list=digest(self.corpora.words(language).model_dump_json()),
+            word_list=digest(words.model_dump_json()) if words else "",
             lines=earlier | lines,
         )
-        for file in files:
-            if LEIPZIG["sha256"].get(file.name, file.sha256) != file.sha256:
-                self.depart(f"{file.name} does not have the hash the author recorded.")
+        for sentence in self.corpora.departures(self.corpus(corpus), language, files):
+            self.depart(sentence)
         return label
 
     def depart(self, sentence: str) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from replication.corpus.settings import HOSTS
+from replication.corpus.sources import is_table, sources_of
 from replication.encoders.settings import bundled_encoders
 from replication.suite.evidence.provenance import Provenance
 from replication.suite.judging.case import Case
@@ -10,7 +12,6 @@ from replication.suite.paper import Paper
 from replication.suite.profiles import last_name
 from replication.suite.settings import CORPUS_KEYS, Common, Profile, Study
 
-_CORPORA = {"cc100": "CC-100", "leipzig": "Leipzig news", "sample": "the bundled sample"}
 # These have a sentence of their own, or do not touch the verdicts.
 _TOLD_ELSEWHERE = {
     *CORPUS_KEYS,
@@ -19,14 +20,18 @@ _TOLD_ELSEWHERE = {
 
 
 def is_model_written(settings: Study) -> bool:
-    return settings.model_written or settings.corpus == "sample"
+    return settings.model_written or any(x.model_written for x in sources_of(settings.corpus))
 
 
 def described(corpus: str, profile: Profile) -> str:
     """The corpus by name, with what the profile says of it."""
-    name = _CORPORA.get(corpus, f"the folder {corpus}")
+    name = _title(corpus) or f"the {'table' if is_table(corpus) else 'folder'} {corpus}"
     description = profile.descriptions.get(corpus.removesuffix("/"))
     return f"{description.rstrip('. ')} ({name})" if description else name
+
+
+def _title(corpus: str) -> str:
+    return " with ".join(source.title for source in sources_of(corpus))
 
 
 def departures(paper: Paper, case: Case[Any], provenance: Provenance) -> list[str]:
@@ -39,7 +44,11 @@ def departures(paper: Paper, case: Case[Any], provenance: Provenance) -> list[st
     )
     return [
         *[other] * (not paper.published_applies(case)),
-        *_text(case.profile, ours, theirs),
+        *(
+            []
+            if _has_the_hashes(provenance, paper.name, ours, theirs)
+            else _text(case.profile, ours, theirs)
+        ),
         *_listed("languages", languages or ours.languages, theirs.languages),
         *_listed("encoders", encoders or ours.encoder_names, theirs.encoder_names),
         *changed_models(provenance, ours.encoder_names),
@@ -56,35 +65,52 @@ def changed_models(provenance: Provenance, names: Iterable[str]) -> list[str]:
         used, usual = provenance.models.get(name), bundled.get(name)
         if not (used and usual):
             continue
-        if (used.source, used.layer) != (usual.source, usual.layer):
+        # With no layer of its own, an encoder is read at a depth that only its weights tell.
+        chosen = provenance.settings.get("encoders", {}).get(name, {}).get("layer")
+        layer = used.layer if usual.layer is None and chosen is None else usual.layer
+        if (used.source, used.layer) != (usual.source, layer):
+            where = "two thirds of its depth" if usual.layer is None else f"layer {usual.layer}"
             found.append(
-                f"{name} is {used.source} at layer {used.layer}, "
-                f"not {usual.source} at layer {usual.layer}."
+                f"{name} is {used.source} at layer {used.layer}, not {usual.source} at {where}."
             )
         elif usual.revision not in (None, used.revision):
             found.append(f"{name} is at revision {used.revision}, not {usual.revision}.")
     return found
 
 
+def _has_the_hashes(provenance: Provenance, study: str, ours: Study, paper: Study) -> bool:
+    """Whether the files that were read are the paper's own, wherever they were found."""
+    read = [x for x in provenance.corpora if x.study == study and x.language in ours.languages]
+    return bool(read) and all(
+        {file.sha256 for file in each.files}
+        == {x for source in sources_of(paper.corpus) for x in source.hashes(each.language).values()}
+        for each in read
+    )
+
+
 def _text(profile: Profile, ours: Study, paper: Study) -> list[str]:
-    name, own = described(ours.corpus, profile), last_name(paper.corpus)
-    theirs = _CORPORA.get(own, "the paper's own")
+    name, own, sources = (
+        described(ours.corpus, profile),
+        last_name(paper.corpus),
+        sources_of(ours.corpus),
+    )
+    theirs = _title(own) or "the paper's own"
     if is_model_written(ours):
         instead = "" if ours.corpus == own else f", not {theirs}"
         return [f"The text is model-written ({name}){instead}."]
     if ours.corpus != own:
+        if sources and all(source.same_genre for source in sources):
+            return [f"The text is {name}, not {theirs}."]
         return [
             f"The text is {name}, not {theirs}. Its genre may differ between languages and "
             "between words, which can pass for an effect of language."
         ]
-    found, usual = [], Common().sources
-    if own in ("cc100", "leipzig"):
-        if (url := getattr(profile.sources, f"{own}_url")) != getattr(usual, f"{own}_url"):
-            found.append(f"{theirs} is read from the mirror {url}.")
-        if profile.sources.folder:
-            found.append(f"Files in {profile.sources.folder} are taken for {theirs}.")
-    if own == "cc100" and (most := profile.sources.cc100_bytes) < usual.cc100_bytes:
-        found.append(f"At most the first {most:,} bytes of each file of {theirs} are read.")
+    found, set_up, usual = [], dict(profile.sources), dict(Common().sources)
+    for source in sources:
+        if source.host and set_up[source.host] != HOSTS[source.host]:  # as 0.2.0 recorded it
+            found.append(f"{theirs} is read from a mirror.")
+        if source.budget and (most := set_up[source.budget]) < usual[source.budget]:
+            found.append(f"At most the first {most:,} bytes of each file of {theirs} are read.")
     return found
 
 

@@ -1,0 +1,117 @@
+"""Sources at fixed commits, from a loopback mirror. Every sentence here is model-written."""
+
+import hashlib
+import io
+import json
+import zipfile
+
+import pytest
+from support.server import ALWAYS, Server
+
+from replication.corpus.sources import SOURCES, sources_of
+from replication.errors import InputError, UnavailableError
+
+CAPTIONS = [
+    {"image/key": "1", "en": {"caption": ["A red\nhat.", "A blue cat."], "caption/tokenized": []}},
+    {"image/key": "2", "en": {"caption": ["A blue cat."]}, "ru": {"caption": ["Это красный дом."]}},
+]
+
+
+def zipped(rows=CAPTIONS, member="captions.jsonl"):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr("__MACOSX/._captions.jsonl", b"\0")
+        archive.writestr(member, "\n".join(map(json.dumps, rows)))
+    return buffer.getvalue()
+
+
+FILES = {
+    "captions.zip": zipped(),
+    "en/test.jsonl": "".join(
+        json.dumps({"sentences": [f"Photo {n} is red."]}) + "\n" for n in range(1, 2001)
+    ).encode(),
+} | {
+    name: "".join(f"Line {n} of {code} is blue.\r\n" for n in range(1, 1998)).encode()
+    for code, (name,) in SOURCES["ntrex"].files.items()
+}
+
+
+def texts(mined, word="red"):
+    return {line.text for line in mined.lines[word]}
+
+
+def test_a_pinned_file_costs_one_request_and_then_none(mine, library):
+    with Server(FILES) as server:
+        run = library(f"{server.url}/mirror?token=first")
+        assert texts(mine("xm3600", using=run)) == {"A red hat."}
+        assert texts(mine("xm3600", using=run, language="ru"), "красный") == {"Это красный дом."}
+        with pytest.raises(UnavailableError, match="no captions in es"):
+            mine("xm3600", using=run, language="es")
+        mine("xm3600", f"{server.url}/mirror?token=second", seed=1)
+    assert (len(server.requests), server.query) == (1, "token=first")
+
+
+@pytest.mark.parametrize("rows", [CAPTIONS, CAPTIONS[::-1] * 2])
+def test_captions_are_known_by_their_sorted_distinct_text(mine, library, monkeypatch, rows):
+    with Server({"captions.zip": zipped(rows)}) as server:
+        read = mine("xm3600", using=(run := library(server.url))).files
+    assert len(list(run.departures("xm3600", "en", read))) == 1
+    hashed = hashlib.sha256(b"A blue cat.\nA red hat.\n").hexdigest()
+    monkeypatch.setitem(SOURCES["xm3600"].sha256, "en", hashed)
+    assert list(run.departures("xm3600", "en", read)) == []
+
+
+@pytest.mark.parametrize(
+    ("faults", "cause"),
+    [
+        ({"files": {"captions.zip": zipped()[:-30]}}, "cut short"),
+        ({"files": {"captions.zip": zipped(member="other.jsonl")}}, "no captions.jsonl"),
+        ({"files": {}}, "HTTP 404"),
+        ({"busy": ALWAYS, "status": 429}, "HTTP 429"),
+        ({"cut_at": 100}, "could not be read"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_a_fault_is_named_and_the_next_run_fetches_only_what_it_lacks(mine, faults, cause):
+    with Server(FILES) as server:
+        mine("xflickrco", server.url)
+        sound = {key: getattr(server, key) for key in faults}
+        vars(server).update(faults)
+        with pytest.raises(UnavailableError, match=cause) as caught:
+            mine("xm3600", server.url, attempts=2)
+        vars(server).update(sound, requests=[])
+        assert texts(mine("xm3600", server.url)) and texts(mine("xflickrco", server.url))
+    assert server.requests == [("captions.zip", f"bytes={faults.get('cut_at', 0)}-")]
+    assert "127.0.0.1" not in str(caught.value)
+
+
+def test_two_sources_are_one_corpus_in_the_languages_that_both_have(mine, library):
+    with Server(FILES) as server:
+        mined = mine("xflickrco+ntrex", server.url, lines=2000)
+        assert library(server.url).files("xflickrco+ntrex", "it") == []
+    assert texts(mined) == {f"Photo {n} is red." for n in range(1, 2001) if not 1501 <= n <= 1600}
+    assert len(texts(mined, "blue")) == 1997
+    assert [each.makers for each in sources_of("xflickrco+ntrex")] and not sources_of("/ntrex")
+
+
+def test_serbian_alone_ends_early(library):
+    with Server(FILES) as server:
+        run = library(server.url)
+        run.check_parallel("ntrex", run.parallel_languages("ntrex"))
+        assert server.requests == []
+        rows, _ = run.parallel("ntrex", ("sr-cyrl", "sr-latn", "en"))
+        assert rows["sr-latn"][-1] == "Line 1443 of sr-latn is blue." and len(rows["en"]) == 1443
+        assert len(run.parallel("ntrex", ("en", "es-mx"))[0]["en"]) == 1997
+    with pytest.raises(InputError, match="not parallel"):
+        run.check_parallel("xm3600", ("en", "es"))
+
+
+def test_files_on_disk_are_found_in_any_folder_and_never_guessed_between(mine, folder, library):
+    held = [folder({"a/b/en/test.jsonl": FILES["en/test.jsonl"], "notes/x": ""}, "one")]
+    held += [folder({"deep/Captions.zip": zipped()}, "two")]
+    with Server({}) as server:
+        run = library(server.url, folder=list(map(str, held)))
+        assert texts(mine("xm3600", using=run)) and texts(mine("xflickrco", using=run))
+        assert list(run.passed_over("xm3600", ("en",))) == ["notes"]
+        folder({"other/captions.zip": zipped(CAPTIONS[:1])}, "two")
+        with pytest.raises(InputError, match=r"deep/Captions\.zip and .*other/captions\.zip"):
+            mine("xm3600", server.url, folder=str(held[1]))
