@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 
 from replication._storage.files import MAX_TOML_BYTES, read_plain_file
+from replication.cli.options import Options
 from replication.errors import InputError
+from replication.suite.computing.privacy import cleaned
 from replication.suite.computing.repeat import repeat_files
 from replication.suite.profiles import load_profile, portable
 
@@ -169,3 +171,33 @@ def test_folders_of_one_name_stay_apart_when_a_run_is_repeated(tmp_path):
     table = tomllib.loads(repeat_files(profile, {})["profile.toml"])
     for name in ("geometry", "topology"):
         assert (table[name]["corpus"], table[name]["second_corpus"]) == ("../text/", "../text-2/")
+
+
+def test_options_take_folders_and_ids_and_are_recorded_without_paths(tmp_path, monkeypatch):
+    for name in ("my runs/a/mbert", "my runs/b/mbert", "here"):
+        (tmp_path / name).mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / "here")
+    encoders = f"mbert xlmr-base,../my runs/a/mbert, {tmp_path}/my runs/b/mbert/,owner/model"
+    options = Options("check", "../my runs/a", encoders=encoders, downloads=["../my runs/a", "."])
+    found = load_profile(options.profile, options.overrides())
+    names = found.studies["geometry"].encoders
+    assert names == ("mbert", "xlmr-base", "mbert-2", "mbert-3", "model")
+    assert [found.encoders[name].source for name in names[2:]] == [
+        *(str(tmp_path / "my runs" / each / "mbert") for each in "ab"),
+        "owner/model",
+    ]
+    assert portable(found)["sources"]["folder"] == ["a/", "here/"]
+    assert "my runs" not in f"{options.command()} {portable(found)} {repeat_files(found, {})}"
+
+
+@pytest.mark.parametrize(
+    ("text", "shared"),
+    [
+        ("no /data/my lab/model/config.json here", "no config.json here"),
+        ("OSError: '/data/my lab/model'; /opt/x/y.py", "OSError: 'model'; y.py"),
+        ("(https://me:pass@host/a/b?token=1) failed", "(https://host/a/b) failed"),
+        ("owner/model, en/ru, 1 / 2, </s>", "owner/model, en/ru, 1 / 2, </s>"),
+    ],
+)
+def test_text_is_cleaned_wherever_it_stands(text, shared):
+    assert cleaned({"a": [(text, 1)]}, ["/data/my lab/model"]) == {"a": [(shared, 1)]}

@@ -1,11 +1,14 @@
 """The papers' whole set-up, scaled down: loopback corpora and five tiny encoders."""
 
 import hashlib
+import re
 from xml.etree import ElementTree
 
+import pytest
 from support.server import Server, cc100_files, closed_port, leipzig_files, sample_texts
 from support.tiny_run import effects, write_profile
 
+from replication.corpus.sources import SOURCES
 from replication.encoders.engine import Engine
 from replication.suite.evidence.store import load
 from replication.suite.profiles import load_profile
@@ -56,14 +59,35 @@ def test_it_judges_19_claims_on_30_cells_and_then_only_judges(command, tiny, tmp
     assert "The stored report.json agrees" in command("audit", first)[1]
 
 
-def test_with_no_network_the_claims_are_not_run(command, tiny, tmp_path):
+def test_what_cannot_be_had_is_not_run_and_leaves_no_address_or_path(command, tiny, tmp_path):
+    (broken := tmp_path / "private files" / "mbert").mkdir(parents=True)
+    (broken / "config.json").write_bytes((tiny["mbert"] / "config.json").read_bytes())
     with closed_port() as url:
-        profile = write_profile(tmp_path / "small.toml", tiny, sources=sources(url))
-        status, _, _ = command("run", "--profile", profile, "-k", "not figure1", "--out", "out")
+        mirror = sources(url.replace("//", "//me:hunter2@") + "/x?token=hunter3")
+        profile = write_profile(tmp_path / "small.toml", tiny | {"mbert": broken}, sources=mirror)
+        status, _, _ = command("run", "--profile", profile, "--out", "out")
     claims = read_report(tmp_path / "out").claims
     assert status == 3
-    assert [claim.verdict for claim in claims] == ["NOT RUN"] * 18
-    assert all("could not be read" in x.reason and "--corpus" in x.reason for x in claims)
+    assert [claim.verdict for claim in claims] == ["NOT RUN"] * 19
+    assert any("could not be read" in x.reason and "--corpus" in x.reason for x in claims)
+    stored = b"".join(x.read_bytes() for x in (tmp_path / "out").rglob("*") if x.is_file())
+    assert not re.search(rb"hunter|private files|127\.0\.0\.1", stored)
+
+
+@pytest.mark.parametrize("option", ["--corpus", "--downloads"])
+def test_archives_with_the_recorded_hashes_are_the_papers_text(
+    command, tiny, tmp_path, monkeypatch, option
+):
+    (tmp_path / "held").mkdir()
+    for name, content in leipzig_files(sample_texts()).items():
+        (tmp_path / "held" / name).write_bytes(content)
+        monkeypatch.setitem(SOURCES["leipzig"].sha256, name, hashlib.sha256(content).hexdigest())
+    with closed_port() as url:
+        profile = write_profile(tmp_path / "p.toml", tiny, sources=sources(url))
+        command("run", "--profile", profile, option, "held", "-k", "fertility", "--out", "out")
+    report = read_report(tmp_path / "out")
+    assert len(report.provenance.corpora) == 3
+    assert not re.search("Leipzig|held|hash|mirror", " ".join(report.departures["topology"]))
 
 
 def test_the_laptop_profile_reads_a_short_start_of_cc100_for_both_studies(command, tiny, tmp_path):

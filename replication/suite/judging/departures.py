@@ -81,7 +81,7 @@ def changed_models(provenance: Provenance, names: Iterable[str]) -> list[str]:
 def _has_the_hashes(provenance: Provenance, study: str, ours: Study, paper: Study) -> bool:
     """Whether the files that were read are the paper's own, wherever they were found."""
     read = [x for x in provenance.corpora if x.study == study and x.language in ours.languages]
-    return bool(read) and all(
+    return any(each.files for each in read) and all(
         {file.sha256 for file in each.files}
         == {x for source in sources_of(paper.corpus) for x in source.hashes(each.language).values()}
         for each in read
