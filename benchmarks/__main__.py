@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 from tabulate import tabulate
 
-from benchmarks import language, mining, runs, sample, topology, vectors
+from benchmarks import apart, language, mining, sample, topology, vectors
 from benchmarks.timing import Row
 from replication._compute import Array
 from replication._compute.threads import thread_count
+from replication._storage.paths import SAMPLE
 from replication._terminal.progress import say
 
 _by_language = cache(sample.attention_by_language)
@@ -48,14 +49,13 @@ def _cells(row: Row) -> Iterator[str]:
 
 
 def main() -> None:
-    every = [*STAGES, "runs"]
+    every = [*STAGES, "apart"]
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=every, default=every)
-    parser.add_argument("--baseline", default=runs.BASELINE, help="the commit that runs are beside")
-    parser.add_argument("--corpus", type=Path, help="also time the topology study on this folder")
+    parser.add_argument("--corpus", type=Path, default=SAMPLE, help="the text that apart reads")
     options, rows = parser.parse_args(), []
-    stages = STAGES | {"runs": partial(runs.rows, options.baseline, options.corpus)}
-    chosen = dict.fromkeys(options.only + ["runs"] * bool(options.corpus))
+    stages = STAGES | {"apart": partial(apart.rows, options.corpus)}
+    chosen = dict.fromkeys(options.only)
     for name in chosen:
         say(f"measuring: {name}")
         rows += stages[name]()

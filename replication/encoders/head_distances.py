@@ -11,7 +11,7 @@ from replication.encoders.diagrams import HeadDiagrams, verify
 from replication.encoders.records import CrossCheck
 from replication.stats.seeds import generator
 from replication.topology.crosscheck import reference_distance
-from replication.topology.diagrams import Diagrams, offsets_of
+from replication.topology.diagrams import Diagrams
 from replication.topology.distances import Metric, pairwise
 from replication.topology.threads import map_heads
 
@@ -44,19 +44,17 @@ def head_average(
     entry = distances_entry(diagrams, blocks, measures, heads)
     chosen = list(heads or range(diagrams.heads))
     checked = generator(0, entry.name).permutation(len(chosen))[:_CHECKED_HEADS]
-    starts = offsets_of([len(block) * (len(block) - 1) // 2 for block in blocks])
-    pairs, dims = int(starts[-1]), {dim for _, dim in measures}
+    lines, counts = np.concatenate(blocks), np.array([len(block) for block in blocks])
+    pairs = int((counts * (counts - 1) // 2).sum())
 
     def measure(step: int, threads: int) -> _Measured:
         matrices, check = [], CrossCheck() if step else diagrams.crosscheck()
-        own = {dim: [diagrams.of(chosen[step], dim, block) for block in blocks] for dim in dims}
+        own = {dim: diagrams.of(chosen[step], dim, lines) for dim in {dim for _, dim in measures}}
         for metric, dim in measures:
-            parts = [pairwise(each, metric, threads) for each in own[dim]]
-            matrices.append(np.concatenate(parts))
+            matrices.append(pairwise(own[dim], metric, threads, counts))
             if step in checked:
                 rng = generator(step, entry.name, dim, metric)
-                at = rng.choice(len(blocks), p=np.diff(starts) / pairs)
-                check += _check_a_pair(own[dim][at], metric, matrices[-1][starts[at] :], rng)
+                check += _check_a_pair(own[dim], metric, counts, matrices[-1], rng)
         return matrices, check
 
     def measure_all(steps: range) -> Iterable[_Measured]:
@@ -75,10 +73,12 @@ def head_average(
 
 
 def _check_a_pair(
-    diagrams: Diagrams, metric: Metric, distances: Array, rng: np.random.Generator
+    diagrams: Diagrams, metric: Metric, counts: Array, distances: Array, rng: np.random.Generator
 ) -> CrossCheck:
-    size = len(diagrams)
+    pairs = counts * (counts - 1) // 2
+    block = rng.choice(len(counts), p=pairs / pairs.sum())
+    size, first = counts[block], counts[:block].sum()
     i, j = sorted(rng.choice(size, 2, replace=False))
-    ours = distances[i * (2 * size - i - 3) // 2 + j - 1]
-    error = abs(ours - reference_distance(diagrams[i], diagrams[j], metric))
+    ours = distances[pairs[:block].sum() + i * (2 * size - i - 3) // 2 + j - 1]
+    error = abs(ours - reference_distance(diagrams[first + i], diagrams[first + j], metric))
     return CrossCheck(distances=1, distance_error=verify(f"a {metric} distance", float(error)))

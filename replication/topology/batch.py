@@ -5,6 +5,7 @@ and each kind by size, so that neighbours need about the same work. Within a dia
 comes first, and bars at infinity, which nothing can be matched to, fill up the last vector.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -41,19 +42,34 @@ class Batch(NamedTuple):
     size: int
 
 
-def batch_of(diagrams: Diagrams, ground: int) -> Batch:
-    """Rank and sort the diagrams, and price the diagonal by a ground cost."""
+def batches_of(
+    diagrams: Diagrams, ground: int, counts: Integers, distances: Reals
+) -> Iterator[Batch]:
+    """Rank and sort the diagrams, and price the diagonal by a ground cost.
+
+    Each batch has the next of `counts` diagrams, and fills the next part of `distances`.
+    """
     count, points = len(diagrams), np.array(diagrams.points, np.float64, order="C")
     floating = np.diff(offsets_of(points[:, 0] != 0)[diagrams.offsets]) > 0
-    positions = np.lexsort((diagrams.sizes, floating))
+    positions = np.lexsort((diagrams.sizes, floating, np.arange(len(counts)).repeat(counts)))
     sizes = diagrams.sizes[positions].astype(np.int64)
     starts = offsets_of(-(-sizes // LANES) * LANES)
     births, deaths, diagonal = (buffer(starts[-1]) for _ in range(3))
     births[:] = deaths[:] = np.inf
-    distances, anchored = np.empty(count * (count - 1) // 2), count - int(floating.sum())
-    batch = Batch(births, deaths, diagonal, starts, sizes, positions, distances, anchored, count)
-    _lay_out(points, diagrams.offsets.astype(np.int64), ground, batch)
-    return batch
+    whole = Batch(births, deaths, diagonal, starts, sizes, positions, distances, 0, count)
+    _lay_out(points, diagrams.offsets.astype(np.int64), ground, whole)
+    first = filled = 0
+    for size in counts.tolist():
+        own = slice(first, first + size)
+        yield whole._replace(
+            starts=starts[own],
+            sizes=sizes[own],
+            positions=positions[own] - first,
+            distances=distances[filled:],
+            anchored=size - int(np.count_nonzero(floating[own])),
+            size=size,
+        )
+        first, filled = first + size, filled + size * (size - 1) // 2
 
 
 @step

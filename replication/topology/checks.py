@@ -21,16 +21,13 @@ def square(value: ArrayLike, name: str, ndim: int) -> Floats:
     return array
 
 
-def checked_distances(array: Floats, name: str) -> Floats:
-    """Checked distance matrices, made exactly symmetric and rid of negative zeros."""
+def check_distances(array: Floats, name: str) -> None:
     check_entries(array, name)
     diagonal = np.eye(array.shape[-1], dtype=bool)
     _refuse(diagonal & (array != 0), array, name, "on the diagonal; set the diagonal to 0")
     tolerance = ASYMMETRY * array.max(axis=(-2, -1), keepdims=True)
     uneven = np.abs(array - array.swapaxes(-2, -1)) > tolerance
     _refuse(uneven, array, name, "unlike its mirror entry; give a symmetric matrix")
-    upper = np.abs(np.triu(array))
-    return np.ascontiguousarray(upper + upper.swapaxes(-2, -1))
 
 
 def check_entries(array: Floats, name: str) -> None:

@@ -98,10 +98,12 @@ def real_array(value: ArrayLike, name: str) -> Floats:
 
 def _as_array(value: Any, name: str) -> NDArray[Any]:
     """Other libraries' arrays are known by their methods, so that none need be imported."""
-    if hasattr(value, "toarray") or getattr(value, "is_sparse", False):
+    sparse = hasattr(value, "toarray") or getattr(value, "is_sparse", False)
+    rows = value if isinstance(value, list | tuple) else [value]
+    if sparse or any(isinstance(row, np.ma.MaskedArray) and np.ma.is_masked(row) for row in rows):
         raise InputError(
-            f"{name} is sparse, and an entry that it leaves out may mean 0 or no edge; "
-            "give a dense array."
+            f"{name} is {'sparse' if sparse else 'masked'}, and an entry that it leaves out may "
+            "mean 0 or no edge; give a plain array with every entry."
         )
     try:
         if hasattr(value, "detach"):  # a torch tensor, perhaps of a float type that numpy lacks

@@ -11,7 +11,7 @@ from scipy.spatial.distance import squareform
 from replication._compute.simd import LANES
 from replication.errors import InputError
 from replication.topology.anchored import anchored_distances
-from replication.topology.batch import Batch, batch_of
+from replication.topology.batch import Batch, batches_of
 from replication.topology.costs import CHEBYSHEV, EUCLIDEAN, SQUARED_CHEBYSHEV
 from replication.topology.diagrams import Diagrams, Integers
 from replication.topology.general import general_distances
@@ -20,6 +20,7 @@ from replication.topology.threads import map_ranges
 MAX_DIAGRAMS = 20_000  # their square matrix takes 3.2 GB
 MAX_BARS = 2_000  # in one diagram; the time for a pair can grow with the cube
 MAX_VALUE = 1e150  # so that sums of squares stay finite
+_WORK_AT_ONCE = 2e7  # as `_work` counts it: about a tenth of a second
 
 
 class Metric(StrEnum):
@@ -50,23 +51,32 @@ def distance_matrix(diagrams: Sequence[ArrayLike], metric: str) -> NDArray[np.fl
     Raises `InputError` for anything else.
     """
     chosen, packed = _metric(metric), Diagrams.of(diagrams)
+    if len(packed) > MAX_DIAGRAMS:
+        raise InputError(f"there are {len(packed):,} diagrams; give at most {MAX_DIAGRAMS:,}.")
     matrix: NDArray[np.float64] = squareform(pairwise(packed, chosen))
     return matrix if len(packed) else np.zeros((0, 0))
 
 
-def pairwise(diagrams: Diagrams, metric: Metric, threads: int | None = None) -> NDArray[np.float64]:
+def pairwise(
+    diagrams: Diagrams, metric: Metric, threads: int | None = None, counts: Integers | None = None
+) -> NDArray[np.float64]:
     """The distances between all pairs, in the order of scipy's `pdist`.
 
+    With `counts`, the diagrams are in groups of these sizes, and each group's pairs come in turn.
     To the last bit, each depends on its two diagrams alone: not on the others, nor on `threads`.
     """
     ground = _GROUND[_metric(metric)]
     _check(diagrams)
-    batch = batch_of(diagrams, ground)
-    blocks = _work(batch, 0, batch.anchored)[: batch.anchored : LANES]
-    map_ranges(partial(anchored_distances, batch, ground), blocks, threads)
-    ranks = _work(batch, batch.anchored, batch.size)
-    map_ranges(partial(general_distances, batch, ground), ranks, threads)
-    return batch.distances
+    counts = np.array([len(diagrams)]) if counts is None else counts
+    distances = np.empty((counts * (counts - 1) // 2).sum())
+    for batch in batches_of(diagrams, ground, counts, distances):
+        if batch.anchored > 1:
+            blocks = _work(batch, 0, batch.anchored)[: batch.anchored : LANES]
+            map_ranges(partial(anchored_distances, batch, ground), blocks, threads, _WORK_AT_ONCE)
+        if batch.anchored < batch.size:
+            ranks = _work(batch, batch.anchored, batch.size)
+            map_ranges(partial(general_distances, batch, ground), ranks, threads, _WORK_AT_ONCE)
+    return distances
 
 
 def _work(batch: Batch, start: int, stop: int) -> Integers:
@@ -85,8 +95,6 @@ def _metric(name: str) -> Metric:
 
 
 def _check(diagrams: Diagrams) -> None:
-    if len(diagrams) > MAX_DIAGRAMS:
-        raise InputError(f"there are {len(diagrams):,} diagrams; give at most {MAX_DIAGRAMS:,}.")
     if (largest := diagrams.sizes.max(initial=0)) > MAX_BARS:
         raise InputError(
             f"diagrams[{diagrams.sizes.argmax()}] has {largest:,} bars; give at most {MAX_BARS:,}, "

@@ -1,6 +1,5 @@
-"""From attention weights, or distances in float32, to packed persistence diagrams."""
+"""From attention weights to packed persistence diagrams."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from replication._compute.compiling import bare, kernel, step, tail
 from replication.errors import InputError
-from replication.topology.checks import check_entries, checked_distances, square
+from replication.topology.checks import check_entries, square
 from replication.topology.diagrams import Diagrams, Floats, offsets_of
 from replication.topology.rips import BATCH_ENTRIES, Bars, rips_bars
 from replication.topology.threads import map_ranges
@@ -39,39 +38,19 @@ def attention_diagrams(
     Points are float32, and in order of death within a diagram.
     """
     weights = np.require(square(attention, "attention", ndim=3), np.float32, ["C", "W"])
-    threshold = _cutoff(cutoff)
+    threshold, (count, nodes, _) = _cutoff(cutoff), weights.shape
+    size = max(1, BATCH_ENTRIES // nodes**2)
 
-    def graphs(start: int, stop: int) -> Floats:
-        batch = weights[start:stop]
+    def bars(batch: Floats) -> tuple[Bars, Bars]:
         if not 0 <= batch.min() <= batch.max() < np.inf:
             check_entries(weights, "attention")
         heads = _Heads(batch, np.empty_like(batch[0, 0]), np.empty_like(batch))
         _attention_graphs(heads, threshold)
-        return heads.distances
-
-    return _diagrams(graphs, weights.shape, threads)
-
-
-def graph_diagrams(distances: ArrayLike, threads: int | None = None) -> tuple[Diagrams, Diagrams]:
-    """H0 and H1 of each matrix in a (G, T, T) array of distances, rounded to float32.
-
-    The matrices are as for `persistence`. Points are in order of death within a diagram.
-    """
-    rounded = square(distances, "distances", ndim=3).astype(np.float32, order="C")
-    matrices = checked_distances(rounded, "distances")
-    return _diagrams(lambda start, stop: matrices[start:stop], matrices.shape, threads)
-
-
-def _diagrams(
-    graphs: Callable[[int, int], Floats], shape: tuple[int, ...], threads: int | None
-) -> tuple[Diagrams, Diagrams]:
-    """Non-negative floats sort as their bit patterns do, so those serve as the levels."""
-    count, nodes, _ = shape
-    size = max(1, BATCH_ENTRIES // nodes**2)
+        # Non-negative floats sort as their bit patterns do, so those serve as the levels.
+        return rips_bars(heads.distances.view(np.int32))
 
     def task(start: int, stop: int) -> list[tuple[Bars, Bars]]:
-        batches = (graphs(at, min(at + size, stop)) for at in range(start, stop, size))
-        return [rips_bars(batch.view(np.int32)) for batch in batches]
+        return [bars(weights[at : min(at + size, stop)]) for at in range(start, stop, size)]
 
     parts = [part for parts in map_ranges(task, np.ones(count), threads) for part in parts]
     return _joined([h0 for h0, _ in parts]), _joined([h1 for _, h1 in parts])

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from replication._compute.compiling import bare, kernel, step, tail
 from replication.topology.batch import Reals
-from replication.topology.checks import ASYMMETRY, checked_distances, square
+from replication.topology.checks import ASYMMETRY, check_distances, square
 from replication.topology.diagrams import Floats, Integers, real_array
 from replication.topology.filtration import Levels
 from replication.topology.rips import BATCH_ENTRIES, Sweep, find_bars, resized, sweep_of
@@ -65,7 +65,7 @@ def _of_one(matrix: Floats) -> Pair:
     sweep = _borrow(nodes)
     entries = matrix.astype(np.float64, order="C").ravel()
     if (found := _read(entries, sweep.graphs)) & _DOUBTFUL:
-        checked_distances(matrix, "d")
+        check_distances(matrix, "d")
     sweep, pair = _rows(sweep, entries, found)
     _give_back(sweep)
     return pair
@@ -104,7 +104,7 @@ def _of_one_size(
             sweep = resized(sweep, len(batch))
         if (found := _read(entries, sweep.graphs)) & _DOUBTFUL:
             for at in batch:
-                checked_distances(matrices[at], f"d[{at}]")
+                check_distances(matrices[at], f"d[{at}]")
         sweep, (h0, h1) = _rows(sweep, entries, found)
         pairs += zip(_split(h0, sweep.h0.offsets), _split(h1, sweep.h1.offsets), strict=True)
     _give_back(borrowed._replace(basis=sweep.basis))
@@ -136,7 +136,7 @@ def _split(rows: Reals, offsets: Integers) -> list[Reals]:
 def _read(entries: Reals, graphs: Levels) -> int:
     """Give each length of the upper triangles its bit pattern as a level, and say what was found.
 
-    Anything near a fault is doubtful, and left for `checked_distances` to decide and to name.
+    Anything near a fault is doubtful, and left for `check_distances` to decide and to name.
     """
     count, nodes, _ = graphs.shape
     sound, exact = True, True

@@ -20,18 +20,26 @@ RANGES_PER_THREAD = 8
 _HELD_BYTES = 2**30
 
 
-def map_ranges(task: Callable[[int, int], T], work: ArrayLike, threads: int | None) -> list[T]:
-    """Call `task(start, stop)` on consecutive ranges of about equal `work`; results in order."""
+def map_ranges(
+    task: Callable[[int, int], T], work: ArrayLike, threads: int | None, most: float = np.inf
+) -> list[T]:
+    """Call `task(start, stop)` on consecutive ranges of about equal `work`; results in order.
+
+    Ctrl-C is noticed only between calls, so a range of several items has about `most` work at most.
+    """
     workers = thread_count() if threads is None else threads
     if not isinstance(workers, int | np.integer) or workers < 1:
         raise InputError(f"threads is {threads!r}; give a positive integer, or None for all cores.")
     done = np.cumsum(work)
     if not done.any():
         return []
-    if workers == 1 or len(done) == 1:
+    ranges = max(1 if workers == 1 else workers * RANGES_PER_THREAD, int(done[-1] / most))
+    if ranges == 1 or len(done) == 1:
         return [task(0, len(done))]
-    shares = np.linspace(0, done[-1], workers * RANGES_PER_THREAD, endpoint=False)
+    shares = np.linspace(0, done[-1], min(ranges, 8 * len(done)), endpoint=False)
     cuts = sorted({0, *np.searchsorted(done, shares, side="right").tolist(), len(done)})
+    if workers == 1:
+        return [task(*bounds) for bounds in pairwise(cuts)]
     return list(thread_map(lambda bounds: task(*bounds), pairwise(cuts), workers))
 
 

@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 from support.naive import SEEDS, quick
 
 from replication.errors import InputError
-from replication.topology import distance_matrix, persistence, rips
+from replication.topology import distance_matrix, distances, persistence, rips
 from replication.topology.crosscheck import reference_diagrams
+from replication.topology.diagrams import Diagrams
+from replication.topology.distances import Metric, pairwise
 
 SQUARE = np.array([[0, 3, 8, 3], [3, 0, 3, 8], [8, 3, 0, 3], [3, 8, 3, 0]]) / 8
 OF_SQUARE = [[[0, 0.375]] * 3, [[0.375, 1]]]
@@ -87,6 +89,9 @@ def test_results_outlive_later_calls_and_other_threads():
         (np.zeros((1, 1, 2, 2)), "square"),
         (scipy.sparse.csr_matrix(SQUARE), "d is sparse"),
         ([scipy.sparse.coo_array(SQUARE)], r"d\[0\] is sparse"),
+        (np.ma.masked_equal(SQUARE, 1), "d is masked"),
+        (list(np.ma.masked_equal(SQUARE, 1)), "d is masked"),
+        ([SQUARE, np.ma.masked_equal(SQUARE, 1)], r"d\[1\] is masked"),
     ],
 )
 def test_a_bad_stack_is_named(stack, message):
@@ -128,3 +133,27 @@ def test_a_long_sweep_keeps_returning_to_python_which_can_interrupt_it():
     finally:
         sys.settrace(tracer)
     assert listed(persistence(ranks)) == before
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_large_matrix_is_filled_in_short_calls_that_ctrl_c_can_stop(threads, monkeypatch):
+    calls = []
+    monkeypatch.setattr("numba.config.NUMBA_NUM_THREADS", threads)
+    monkeypatch.setattr(distances, "general_distances", lambda *given: calls.append(given[2:]))
+    monkeypatch.setattr(distances, "squareform", len)
+    distance_matrix([np.tile([1, 2], (200, 1))] * 500, "wasserstein")
+    pairs = [sum(499 - rank for rank in range(*call)) for call in calls]
+    assert sum(pairs) == 500 * 499 // 2 and max(pairs) < 1000
+
+
+@quick
+@given(SEEDS, st.lists(st.integers(0, 20), min_size=1, max_size=4), st.sampled_from(list(Metric)))
+def test_groups_of_diagrams_give_each_groups_own_distances(seed, counts, metric):
+    rng = np.random.default_rng(seed)
+
+    def diagram():
+        return np.sort(rng.random((rng.integers(6), 2))) * [rng.integers(2), 1]
+
+    groups = [Diagrams.of([diagram() for _ in range(count)]) for count in counts]
+    found = pairwise(Diagrams.concatenate(groups), metric, counts=np.array(counts))
+    assert np.array_equal(found, np.concatenate([pairwise(each, metric) for each in groups]))

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from replication.errors import InputError
 from replication.topology import persistence, rips
 from replication.topology.crosscheck import diagram_disagreement, reference_diagrams
-from replication.topology.graphs import attention_diagrams, attention_graph, graph_diagrams
+from replication.topology.graphs import attention_diagrams, attention_graph
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 seeds = st.integers(0, 2**32 - 1)
@@ -83,7 +83,6 @@ def test_graphs_of_any_size_equal_ripsers(nodes):
 def test_diagrams_equal_ripsers(seed, nodes, levels):
     graph = random_graph(seed, nodes, levels)
     assert_as_ripser(graph, persistence(graph))
-    assert_as_ripser(graph, [each[0] for each in graph_diagrams([graph])])
 
 
 @seeded
@@ -104,7 +103,7 @@ def test_many_loops_at_once(side):
 
 def test_a_graph_with_many_loops_leaves_its_batch_intact():
     graphs = [random_graph(0, 36), bipartite(18), random_graph(1, 36)]
-    for graph, *diagrams in zip(graphs, *graph_diagrams(graphs, threads=1), strict=True):
+    for graph, diagrams in zip(graphs, persistence(graphs), strict=True):
         assert_as_ripser(graph, diagrams)
 
 
