@@ -1,10 +1,11 @@
 """Persistence diagrams of attention heads, and the distances between lines that they give."""
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_hashable
 
 from replication._compute import Array
 from replication._storage.cache import digest
@@ -31,17 +32,20 @@ class Diagrams(Tabled):
         readable: Array,
         stored: "HeadDiagrams",
         crosschecks: "dict[str, CrossCheck]",
+        order: "pd.Index[Any]",
     ) -> None:
-        super().__init__(table[readable])  # it keeps the row numbers of `lines.table`
-        self.stored, self._crosschecks, self._lines = stored, crosschecks, len(table)
+        """`table` is in the order of `stored`, and is shown in `order`, that of `lines.table`."""
+        super().__init__(table[readable])
+        self.table = self.table.loc[order[order.isin(self.table.index)]]
+        self.stored, self._crosschecks = stored, crosschecks
         self._checkpoint = stored.model.checkpoint
         if dropped := int((~readable).sum()):
             say(f"{dropped} line(s) cannot be read within max_tokens, and have no diagrams")
 
-    def __getitem__(self, place: tuple[int | str, int, int]) -> tuple[Array, Array]:
+    def __getitem__(self, place: tuple[Hashable, int, int]) -> tuple[Array, Array]:
         """`diagrams[line, layer, head]` is (H0, H1), each as (birth, death) rows.
 
-        The line is a row number of `lines.table` or an id. Layers and heads count from 0.
+        The line is a label in the index of `lines.table`, or an id. Layers and heads count from 0.
         """
         if not isinstance(place, tuple) or len(place) != 3:
             raise InputError(f"the index is {place!r}; give diagrams[line, layer, head].")
@@ -120,15 +124,11 @@ class Diagrams(Tabled):
             )
         return blocks
 
-    def _row(self, line: int | str) -> int:
-        if isinstance(line, str):
-            found = np.flatnonzero(self.table["id"] == line)
-        else:
-            number = whole_number("line", line, 0, self._lines - 1)
-            found = np.flatnonzero(self.table.index == number)
-        if not len(found):
-            raise InputError(f"line {line!r} has no diagrams; give one that `diagrams.table` has.")
-        return int(self.places()[found[0]])
+    def _row(self, line: Hashable) -> int:
+        for names in self.table.index, pd.Index(self.table["id"]):
+            if is_hashable(line) and line in names:
+                return int(np.ravel(self.places()[names.get_loc(line)])[0])
+        raise InputError(f"line {line!r} has no diagrams; give one that `diagrams.table` has.")
 
     def _head(self, layer: object, head: object) -> int:
         layers, heads = self._checkpoint.layers, self._checkpoint.heads

@@ -72,16 +72,17 @@ class LineDistances(Tabled):
 
     @cached_property
     def matrix(self) -> pd.DataFrame:
-        """N × N, labelled by the lines' ids. A pair that was not computed is NaN."""
-        ids = pd.Index(self._as_stored["id"])
+        """N × N by the lines' ids, in the order of `table`. A pair not computed is NaN."""
+        places, ids = self.places(), pd.Index(self.table["id"])
         if len(ids) > _MOST_LINES_IN_A_SQUARE:
             raise InputError(
                 f"a matrix of {len(ids):,} lines is over the limit of {_MOST_LINES_IN_A_SQUARE:,}; "
                 "give the distances themselves to `told_apart`."
             )
         square = np.full((len(ids), len(ids)), np.nan, self.condensed.dtype)
-        for rows in members(self._strata):
-            square[np.ix_(rows, rows)] = squareform(self.among(rows), checks=False)
+        for stratum in members(self._strata[places]):
+            rows = stratum[np.argsort(places[stratum])]
+            square[np.ix_(rows, rows)] = squareform(self.among(places[rows]), checks=False)
         return pd.DataFrame(square, ids, ids, copy=False)
 
     def __repr__(self) -> str:

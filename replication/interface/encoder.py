@@ -143,7 +143,8 @@ class Encoder:
         readable = counts["tokens"].notna().to_numpy()
         words = [(word.language, each) for word, each in lines.keeping(readable).by_word.items()]
         table = lines.table.loc[counts.index].assign(**counts)
-        return Diagrams(table, readable, HeadDiagrams(self.model, graph, words), self.crosschecks)
+        stored = HeadDiagrams(self.model, graph, words)
+        return Diagrams(table, readable, stored, self.crosschecks, lines.table.index)
 
     def _counts(self, lines: list[Line], limit: int) -> Array:
         model = self.model.in_float32()

@@ -53,7 +53,8 @@ def of_equal_pairs(condensed: Array, strata: Array) -> Array:
 
 def same_text(distances: Array, strata: Array) -> Array:
     """A sentence number for each line, where the text is gone: equal texts are at distance 0."""
-    return linked(*(each[distances == 0] for each in equal_pairs(strata)), size=len(strata))
+    i, j = equal_pairs(strata)
+    return linked(i[distances == 0], j[distances == 0], len(strata))
 
 
 def linked(i: Array, j: Array, size: int) -> Array:

@@ -77,6 +77,18 @@ def test_the_table_of_diagrams_may_be_sorted_cut_and_added_to(fresh):
         assert np.array_equal(diagrams[line, 0, 1][0], before[7, 0, 1][0])
 
 
+def test_a_users_own_table_keeps_its_order_and_its_index(fresh):
+    table = fresh().table.sample(frac=1, random_state=0).rename(lambda row: row + 1000)
+    diagrams = rp.Encoder(CHECK / "xlmr-base").diagrams(
+        rp.Lines.from_table(table.assign(tokens="mine"))
+    )
+    found, expected = (x.distances(heads=HEADS, within="tokens") for x in (diagrams, fresh()))
+    assert found.table.index.equals(table.index) and list(found.matrix) == list(table.id)
+    np.testing.assert_allclose(found.matrix, expected.matrix.loc[table.id, table.id], atol=1e-5)
+    assert told_apart(found, table.language.tolist()) == told_apart(found)
+    np.testing.assert_allclose(diagrams[1007, 0, 1][0], fresh()[7, 0, 1][0], atol=1e-5)
+
+
 @both_tests
 def test_labels_stay_with_their_lines(test):
     distances, expected = planted(), test(planted())

@@ -28,8 +28,7 @@ def _matrix(contexts: Contexts, measure: Measure) -> pd.DataFrame:
     """Format 1 recorded no ids, so there a line has its row number in their place."""
     words = [contexts.words[at] for at in contexts.word]
     ids = range(len(words)) if contexts.ids is None else [f"{x:016x}" for x in contexts.ids]
-    labels = [(w.language, w.concept, w.lemma, line) for w, line in zip(words, ids, strict=True)]
-    index = pd.MultiIndex.from_tuples(labels, names=["language", "concept", "word", "id"])
-    tokens = pd.DataFrame({"tokens": contexts.counts[:, 0].astype(int)}, index)
-    index = tokens.set_index("tokens", append=True).index
+    rows = zip(words, ids, contexts.counts[:, 0], strict=True)
+    labels = [(w.language, w.concept, w.lemma, line, int(tokens)) for w, line, tokens in rows]
+    index = pd.MultiIndex.from_tuples(labels, names=["language", "concept", "word", "id", "tokens"])
     return pd.DataFrame(squareform(contexts.condensed(measure), checks=False), index, index)
