@@ -18,6 +18,7 @@ from replication.errors import InputError
 # Joins each line to the next unless it ends a sentence, and mends words cut at a hyphen.
 UNWRAP = r"perl -i.bak -pe 's/^ +//; s/(?<=[^ -])-\s*$// or s/(?<=[^.!?\s])\s*$/ /'"
 _FEWEST_WORDS = 200  # to tell a language by
+_FEWEST_TELLING = 6  # of the common words that one list has and another lacks
 _FEWEST_WRAPPED_LINES = 10
 _WIDEST_WRAP = 200
 _JSON_ROW = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
@@ -112,15 +113,32 @@ def _check_language(text: str, path: Path, language: str, lists: WordLists) -> N
     words = Counter(LETTERS.findall(own.clean(text).lower()))
     if not own.common or words.total() < _FEWEST_WORDS:
         return
-    share = {
-        code: sum(words[word] for word in {own.clean(x).lower() for x in each.common})
-        / words.total()
+    common = {
+        code: {own.clean(word).lower() for word in each.common}
         for code, each in lists.heads.items()
     }
-    likeliest = max(share, key=share.__getitem__)
-    if share[likeliest] > max(3 * share[language], 0.04):
+    share = {code: sum(words[word] for word in common[code]) / words.total() for code in common}
+    usual = {word for word, count in words.items() if count >= words.total() / 2000}
+    rivals = [
+        code
+        for code in common
+        if share[code] > max(share[language] / 2, 0.04)
+        and (
+            share[code] > 3 * share[language] or _fits_better(common[code], common[language], usual)
+        )
+    ]
+    if rivals:
+        likeliest = max(rivals, key=lambda code: len(common[code] & usual) / len(common[code]))
         raise InputError(
             f"{path}: reads as {lists[likeliest].name}, not {own.name}. Rename it or replace it."
         )
     if not share[language] and not has_listed_word(text, own):
         raise InputError(no_listed_word([path], own))
+
+
+def _fits_better(rival: set[str], own: set[str], usual: set[str]) -> bool:
+    """Close languages share their commonest words, so only the words of one list can tell."""
+    theirs, ours = rival - own, own - rival
+    if min(len(theirs & usual), len(ours)) < _FEWEST_TELLING:
+        return False
+    return len(theirs & usual) / len(theirs) > 2 * len(ours & usual) / len(ours)

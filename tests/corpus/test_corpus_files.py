@@ -200,6 +200,21 @@ def test_a_script_without_spaces_must_be_segmented(mine, folder, language, forms
         mine(folder({f"{language}.txt": text.replace(" ", "")}), language=language, words=words)
 
 
+NEIGHBOURS = {
+    "da": "En mand og en kvinde sidder på en bænk mellem nogle af de huse, og ser ud mod havet.",
+    "no": "En mann og en kvinne sitter på en benk mellom noen av husene, og ser ut mot havet.",
+}
+
+
+@pytest.mark.parametrize(("written", "other"), [("da", "no"), ("no", "da")])
+def test_close_languages_are_told_apart(library, folder, written, other):
+    text = f"{NEIGHBOURS[written]}\nHun er på tur til byen med et barn og en rød bil.\n" * 20
+    corpus, shelf = str(folder({"da.txt": text, "no.txt": text})), library()
+    shelf.check(corpus, (written,))
+    with pytest.raises(InputError, match=f"reads as {shelf.words(written).name}"):
+        shelf.check(corpus, (other,))
+
+
 @pytest.mark.parametrize("written", TEXTS)
 def test_each_language_is_told_from_all_the_others(library, folder, written):
     corpus = str(folder({f"{language}.txt": TEXTS[written] for language in TEXTS}))
