@@ -248,7 +248,7 @@ def test_a_run_without_spaces_is_hashed_once_for_each_word():
         ("en", "At the White House a grey cat saw (red).", ["red"]),
         ("en", "“Red cars,” said Brown.", ["Red"]),
         ("en", "White House staff wore gray.", ["gray"]),
-        ("ru", "Синий, «белый» и Красный дом был голубой.", ["Красный"]),
+        ("ru", "Синий, «белый» и Красный дом у синей реки.", ["Красный"]),
         ("it", "La Casa Bianca, rossa.", ["rossa", "Bianca"]),
     ],
 )
