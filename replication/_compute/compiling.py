@@ -6,6 +6,7 @@ be switched off (`_nrt=False`), which otherwise costs atomic operations at each 
 
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -14,6 +15,7 @@ import numba
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -21,13 +23,24 @@ F = TypeVar("F", bound=Callable[..., Any])
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
+class _ForgivingCache(FunctionCache):
+    """What `cache=True` sets up, except that a damaged file is compiled again."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # a damaged pickle raises errors of many types
+            self.flush()
+            return None
+
+
 def jit(function: F, **options: Any) -> F:
     """It releases the GIL. numba stores it beside the source, or else in the user's cache."""
     options |= {"nogil": True, "error_model": "numpy"}
-    try:
-        return cast(F, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # neither folder can be written
-        return cast(F, numba.njit(**options)(function))
+    compiled: Any = numba.njit(**options)(function)
+    with suppress(RuntimeError):  # neither folder can be written
+        compiled._cache = _ForgivingCache(function)
+    return cast(F, compiled)
 
 
 def kernel(function: F) -> F:

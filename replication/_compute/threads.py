@@ -4,11 +4,13 @@ Work is cut into pieces that do not depend on the number of threads, and each pi
 thread, so every sum is taken in the same order on any machine size.
 """
 
+import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 import numba
 
@@ -19,8 +21,19 @@ _WORKER = "replication-worker"
 
 
 def thread_count() -> int:
-    """The usable cores, or NUMBA_NUM_THREADS."""
-    return int(numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
+    """NUMBA_NUM_THREADS, or else the usable cores."""
+    config: Any = numba.config
+    threads = int(config.NUMBA_NUM_THREADS)
+    is_chosen = "NUMBA_NUM_THREADS" in os.environ or threads != config.NUMBA_DEFAULT_NUM_THREADS
+    return threads if is_chosen else _usable_cores()
+
+
+@cache
+def _usable_cores() -> int:
+    """numba counts the host's cores even where a container's quota allows only a few."""
+    import joblib
+
+    return int(joblib.cpu_count())
 
 
 def thread_map(

@@ -2,8 +2,6 @@
 
 from itertools import combinations, permutations
 
-import gudhi.hera
-import gudhi.wasserstein
 import numpy as np
 import persim
 import pytest
@@ -85,7 +83,8 @@ def test_by_hand(a, b, wasserstein, bottleneck, order_1):
 @seeded
 @given(pairs() | pairs(largest=90))
 def test_wasserstein_equals_gudhis_and_scipys(pair):
-    expected = gudhi.wasserstein.wasserstein_distance(*pair, order=2, internal_p=np.inf)
+    gudhi = pytest.importorskip("gudhi.wasserstein")
+    expected = gudhi.wasserstein_distance(*pair, order=2, internal_p=np.inf)
     assert distance(*pair, W) == pytest.approx(expected, abs=1e-12)
     assert reference_distance(*pair, W) == pytest.approx(expected, abs=1e-12)
 
@@ -93,7 +92,8 @@ def test_wasserstein_equals_gudhis_and_scipys(pair):
 @seeded
 @given(pairs() | pairs(largest=90))
 def test_bottleneck_equals_heras(pair):
-    expected = gudhi.hera.bottleneck_distance(*pair, delta=0)
+    hera = pytest.importorskip("gudhi.hera")
+    expected = hera.bottleneck_distance(*pair, delta=0)
     assert distance(*pair, B) == pytest.approx(expected, abs=1e-12)
 
 
@@ -110,11 +110,12 @@ def test_wasserstein_of_order_1_equals_persims(pair):
 
 
 def test_diagrams_of_hundreds_of_bars():
+    hera = pytest.importorskip("gudhi.hera")
     rng = np.random.default_rng(0)
     for births in 1, 2**20:
         a, b = random_diagram(rng, 270, births), random_diagram(rng, 300, births)
         assert distance(a, b, W) == pytest.approx(reference_distance(a, b, W), abs=1e-12)
-        assert distance(a, b, B) == pytest.approx(gudhi.hera.bottleneck_distance(a, b, delta=0))
+        assert distance(a, b, B) == pytest.approx(hera.bottleneck_distance(a, b, delta=0))
 
 
 @every_metric
