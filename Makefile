@@ -1,6 +1,9 @@
 # Every target that needs Python builds its own virtual environment on first use.
 
-PYTHON ?= python3
+# The first Python for which torch and ripser have wheels.
+FITS := import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))
+FOUND = $(shell for each in python3 python3.14 python3.13 python3.12 python3.11; do $$each -c '$(FITS)' 2>/dev/null && echo $$each && break; done)
+PYTHON ?= $(or $(FOUND),$(error Install Python 3.11 to 3.14, or name one with PYTHON=path))
 VENV ?= .venv
 PROFILE ?= sample
 ARGS ?=
@@ -70,6 +73,8 @@ buildah-replicate:
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv $(VENV)
+	@echo "Installing torch. On Linux it comes with CUDA: about 3 GB to download, and 4.5 GB on disk."
+	$(BIN)/pip install $(TORCH)
 	$(BIN)/pip install --quiet $(TORCH) --editable .
 	touch $@
 

@@ -44,7 +44,7 @@ def test_docker_runs_the_profile_on_the_gpu_as_the_caller(run):
     assert status == 0
     assert calls[-1] == (
         "docker|run|--user|1234:1234|--volume|~/.cache/replication-container:/cache|"
-        "--volume|~/my project/runs:/app/runs|--rm|--init|--gpus|all|--cpus|2|"
+        "--volume|~/my project/runs:/app/runs|--rm|--init|--env|HF_TOKEN|--gpus|all|--cpus|2|"
         "replication|replication|run|--profile|paper|-k|a or b|"
     )
 
@@ -52,7 +52,9 @@ def test_docker_runs_the_profile_on_the_gpu_as_the_caller(run):
 def test_with_no_options_no_empty_argument_is_passed(run):
     status, calls = run("docker-replicate", "sample", GPUS="")
     assert status == 0
-    assert calls[-1].endswith("|--rm|--init|replication|replication|run|--profile|sample|")
+    assert calls[-1].endswith(
+        "|--rm|--init|--env|HF_TOKEN|replication|replication|run|--profile|sample|"
+    )
 
 
 def test_under_rootless_docker_the_caller_is_the_containers_root(run):

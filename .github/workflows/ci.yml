@@ -18,6 +18,9 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
+          cache-dependency-path: |
+            pyproject.toml
+            Makefile
       - name: Keep the encoders between runs
         uses: actions/cache@v5
         with:
