@@ -7,6 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
+import torch
 from tabulate import tabulate
 
 from benchmarks import apart, language, mining, sample, topology, vectors
@@ -56,6 +57,7 @@ def main() -> None:
     options, rows = parser.parse_args(), []
     stages = STAGES | {"apart": partial(apart.rows, options.corpus)}
     chosen = dict.fromkeys(options.only)
+    torch.set_num_threads(1)  # as in a run, where each of our threads has a batch of its own
     for name in chosen:
         say(f"measuring: {name}")
         rows += stages[name]()

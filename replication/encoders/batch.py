@@ -46,15 +46,24 @@ class Batch:
         self.target_lengths = [len(line.target) for line in lines]
         self.tokens = Packing(self.lengths, device)
         self.targets = Packing(self.target_lengths, device)
-        ids = np.full((len(lines), max(self.lengths)), pad_id)
-        ids[_prefix_mask(self.lengths)] = [each for line in lines for each in line.ids]
-        self.ids = torch.as_tensor(ids, device=device)
+        self.ids = _padded([line.ids for line in lines], pad_id, device)
+        self.languages = [line.language for line in lines]
+        self.segments: dict[str, Tensor] = {}
+        if lines[0].segments:
+            self.segments["token_type_ids"] = _padded([x.segments for x in lines], 0, device)
         starts = np.cumsum([0, *self.lengths[:-1]])
         rows = [start + at for start, line in zip(starts, lines, strict=True) for at in line.target]
         self._target_rows = torch.as_tensor(np.array(rows, np.int64), device=device)
 
     def at_targets(self, packed: Tensor) -> Tensor:
         return packed.index_select(0, self._target_rows)
+
+
+def _padded(rows: Sequence[Sequence[int]], padding: int, device: str) -> Tensor:
+    mask = _prefix_mask(list(map(len, rows)))
+    table = np.full(mask.shape, padding)
+    table[mask] = [each for row in rows for each in row]
+    return torch.as_tensor(table, device=device)
 
 
 def _prefix_mask(lengths: list[int]) -> Array:

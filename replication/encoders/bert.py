@@ -21,8 +21,11 @@ def is_bert(config: Any) -> bool:
 
 
 class Bert:
+    can_batch = True
+
     def __init__(self, model: Any, depth: int, usual: int, dtype: torch.dtype, device: str) -> None:
         self._embeddings, self._usual = model.embeddings.to(device), usual
+        self.widths: list[int] = [model.config.hidden_size] * (depth + 1)
         heads = model.config.num_attention_heads
         self._layers = [_Layer(x, heads, dtype, device) for x in model.encoder.layer[: depth + 1]]
         if 0 < usual <= len(self._layers):
@@ -34,7 +37,7 @@ class Bert:
         The usual layer takes the short cut even when deeper ones are wanted too, and no other
         ever does, so that a layer's rounding does not depend on what else was asked for.
         """
-        hidden = batch.tokens.pack(self._embeddings(input_ids=batch.ids))
+        hidden = batch.tokens.pack(self._embeddings(input_ids=batch.ids, **batch.segments))
         states = {0: batch.at_targets(hidden)}
         for number, layer in enumerate(self._layers[: max(layers)], 1):
             if number == self._usual:
@@ -50,7 +53,7 @@ class Bert:
     def attention(self, batch: Batch) -> list[Tensor]:
         """Each layer's weights as (line, head, token, token)."""
         padding = ~batch.tokens.mask[:, None, None, :]
-        hidden = batch.tokens.pack(self._embeddings(input_ids=batch.ids))
+        hidden = batch.tokens.pack(self._embeddings(input_ids=batch.ids, **batch.segments))
         weights = []
         for layer in self._layers:
             query, key, value = layer.project(hidden, batch)

@@ -10,14 +10,12 @@ from pathlib import Path
 
 from replication._storage.cache import digest
 from replication._storage.files import sha256
-from replication.encoders.devices import choose_device as choose_device
-from replication.encoders.devices import describe_device as describe_device
 from replication.encoders.hub import config_file, stored_file, why
 from replication.encoders.settings import EncoderSpec
 from replication.errors import InputError, UnavailableError, is_disk_full
 
 # Raise this whenever a change to the code changes a line's tokens, vectors or attention.
-STAGE_VERSION = 2
+STAGE_VERSION = 3
 _LIBRARIES = ("numpy", "sentencepiece", "tokenizers", "torch", "transformers")
 _WEIGHTS = (
     "model.safetensors",
@@ -43,6 +41,13 @@ class Checkpoint:
     @property
     def identity(self) -> list[object]:
         return [self.revision, self.usual_layer, STAGE_VERSION, versions(*_LIBRARIES)]
+
+    def check_unchanged(self) -> None:
+        """Or one model's results would be cached as another's."""
+        if not self.hub_revision and _revision(Path(self.source)) != self.revision:
+            raise UnavailableError(
+                f"the files in {self.source} have changed since the encoder was made; make it again"
+            )
 
 
 @cache
@@ -81,13 +86,29 @@ def loading(checkpoint: Checkpoint) -> Iterator[None]:
         if is_disk_full(error):
             raise
         raise UnavailableError(f"{checkpoint.source} could not be loaded ({why(error)})") from error
+    checkpoint.check_unchanged()
 
 
 def _in_folder(folder: Path) -> tuple[Path, str]:
+    if folder.is_file():
+        raise InputError(
+            f"{folder} is a file, and an encoder is a folder made by save_pretrained. "
+            "For vectors of your own, use Vectors.from_array."
+        )
     if not (folder / "config.json").is_file():
         raise InputError(f"{folder}: no config.json here. Name a folder made by save_pretrained.")
-    files = {path.name: sha256(path) for path in folder.iterdir() if path.is_file()}
-    return folder / "config.json", digest(files)
+    return folder / "config.json", _revision(folder)
+
+
+def _revision(folder: Path) -> str:
+    files = {path: path.stat() for path in folder.glob("*") if path.is_file()}
+    return digest({path.name: _hash(path, x.st_size, x.st_ctime_ns) for path, x in files.items()})
+
+
+@cache
+def _hash(file: Path, _size: int, _changed: int) -> str:
+    """A file is read again only once it has been written to."""
+    return sha256(file)
 
 
 def _layers_and_heads(config: Path) -> tuple[int, int]:

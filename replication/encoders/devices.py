@@ -1,5 +1,6 @@
 """Choosing between the CPU and a GPU, and saying which it is."""
 
+import os
 import subprocess
 import warnings
 from importlib.metadata import version
@@ -13,6 +14,8 @@ from replication.errors import InputError
 
 _IMAGE = "pytorch/pytorch:2.13.0-cuda{}-cudnn9-runtime"
 _BLACKWELL = 10  # the first compute capability for which the CUDA 12.6 build has no kernels
+# The words in which torch and the driver say that they do not suit each other or the GPU.
+_WRONG_BUILD = ("CPU only", "not compiled", "no kernel image", "ARCH_MISMATCH", "driver")
 
 
 class _Gpu(NamedTuple):
@@ -30,11 +33,8 @@ def choose_device(device: Device) -> str:
     if (fault := _cuda_fault()) is None:
         return "cuda"
     if gpu := _first_gpu():
-        cuda, driver = ("13.0", 580) if gpu.capability >= _BLACKWELL else ("12.6", 525)
         problem = (
-            f"torch {version('torch')} cannot use the {gpu.name} ({fault}). It needs torch for "
-            f"CUDA {cuda} and driver {driver} or later: in the container, "
-            f"BASE={_IMAGE.format(cuda)}."
+            f"torch {version('torch')} cannot use the {gpu.name} ({fault}). {_remedy(gpu, fault)}"
         )
         if device == "cuda":
             raise InputError(f"--device cuda: {problem} Or use --device cpu.")
@@ -55,6 +55,18 @@ def describe_device(device: str) -> str:
 
     gpu = torch.cuda.get_device_properties(device)
     return f"GPU, {gpu.name}, {gpu.total_memory / 2**30:.0f} GiB"
+
+
+def _remedy(gpu: _Gpu, fault: str) -> str:
+    if any(sign in fault for sign in _WRONG_BUILD):
+        cuda, driver = ("13.0", 580) if gpu.capability >= _BLACKWELL else ("12.6", 525)
+        return (
+            f"It needs torch for CUDA {cuda} and driver {driver} or later: in the container, "
+            f"BASE={_IMAGE.format(cuda)}. PyPI's torch is for CUDA 13.0, and needs driver 580."
+        )
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    hidden = "" if visible is None else f", or hidden by CUDA_VISIBLE_DEVICES={visible!r}"
+    return f"See with nvidia-smi whether it is full or busy{hidden}."
 
 
 def _cuda_fault() -> str | None:

@@ -12,7 +12,7 @@ from scipy.special import entr
 from replication._compute import Array
 from replication._storage.cache import digest
 from replication.encoders.checkpoints import versions
-from replication.encoders.feeding import feed, turn_on
+from replication.encoders.feeding import feed, turn_of
 from replication.encoders.model import Model
 from replication.encoders.records import CrossCheck
 from replication.encoders.settings import GraphSettings
@@ -115,7 +115,7 @@ class HeadDiagrams:
             self.model.cache.put(entry, stored[at])
 
         tokenizer = self.model.tokenizer
-        with turn_on(self.model.device):
+        with turn_of(self.model):
             engine = self.model.in_float32().load(self.model.checkpoint.layers)
             feed(engine, missing, read, forward, store, "attention and diagrams")
         return stored

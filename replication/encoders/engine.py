@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import torch
@@ -22,34 +23,33 @@ _POOL = {"mean": lambda pieces: pieces.mean(0), "first": lambda pieces: pieces[0
 
 
 class Engine:
-    """A loaded encoder. Several threads may call it at once; each call runs on one thread."""
+    """A loaded encoder. Several threads may call it at once, within a `feeding.turn_of`."""
 
     def __init__(
         self,
         checkpoint: Checkpoint,
         depth: int,
         device: str = "cpu",
-        tf32: bool = False,
         precision: Precision = "float32",
         seed: int | None = None,
     ) -> None:
         """Load what the layers up to `depth` need. With a `seed`, the weights are random."""
-        torch.set_num_threads(1)
-        torch.set_float32_matmul_precision("high" if tf32 and device == "cuda" else "highest")
-        self.device, self._source, self._precision = device, checkpoint.source, precision
-        self._load_in_float32 = partial(Engine, checkpoint, depth, device, tf32, "float32", seed)
+        self.device, self._checkpoint, self._precision = device, checkpoint, precision
+        self._load_in_float32 = partial(Engine, checkpoint, depth, device, "float32", seed)
         dtype = getattr(torch, precision)
         with loading(checkpoint):
             model = load_model(checkpoint, seed)
-            self.width: int = model.config.hidden_size
+            self.embeddings = len(model.get_input_embeddings().weight)
             self._network = (
                 Bert(model, depth, checkpoint.usual_layer, dtype, device)
                 if is_bert(model.config)
                 else Generic(model, checkpoint, depth, dtype, device)
             )
-        self._positions = getattr(model.config, "max_position_embeddings", None) or -1
+        self.widths, self._positions = self._network.widths, _positions(model)
         pad_id = max(getattr(model.config, "pad_token_id", None) or 0, 0)
-        self.batcher = Batcher(BATCH_TOKENS[device], pad_id, device)
+        self.batcher = Batcher(
+            BATCH_TOKENS[device] if self._network.can_batch else 1, pad_id, device
+        )
 
     def vectors(self, lines: Sequence[Tokens], readings: Sequence[Reading]) -> list[Array]:
         """For each reading, the target's vector in each line."""
@@ -62,12 +62,13 @@ class Engine:
             cuts = np.cumsum(batch.target_lengths)[:-1]
             pieces = {layer: np.split(states[layer].cpu().numpy(), cuts) for layer in layers}
             pooled = [[_POOL[how](word) for word in pieces[layer]] for layer, how in readings]
-            return list(np.stack(pooled, axis=1))
+            return self._checked(list(np.hstack(pooled)))
 
-        found = np.empty((len(readings), len(lines), self.width), np.float32)
+        cuts = np.cumsum([self.widths[layer] for layer, _ in readings])
+        found = np.empty((len(lines), cuts[-1]), np.float32)
         for at, vectors in self.batcher.run(lines, forward):
-            found[:, at] = vectors
-        return list(found)
+            found[at] = vectors
+        return np.hsplit(found, cuts[:-1])
 
     def attention(self, lines: Sequence[Tokens]) -> Iterator[tuple[int, Array]]:
         """Each line's index and its (layer × head, token, token) weights, always in float32."""
@@ -80,7 +81,7 @@ class Engine:
             padded = torch.cat(self._network.attention(batch), 1)
             # The padding is cut off on the device, so that it is neither sent nor kept.
             cut = [padded[at, :, :n, :n].contiguous() for at, n in enumerate(batch.lengths)]
-            return [each.cpu().numpy() for each in cut]
+            return self._checked([each.cpu().numpy() for each in cut])
 
         return self.batcher.run(lines, forward)
 
@@ -88,8 +89,26 @@ class Engine:
     def _in_float32(self) -> "Engine":
         return self._load_in_float32()
 
+    def _checked(self, results: list[Array]) -> list[Array]:
+        self._checkpoint.check_unchanged()  # weights may be mapped from their file, and not copied
+        if not all(np.isfinite(each).all() for each in results):
+            raise InputError(
+                f"{self._checkpoint.source} gives NaN or infinity. Its weights are damaged or its "
+                "training diverged; use another checkpoint."
+            )
+        return results
+
     def _check_lengths(self, lines: Sequence[Tokens]) -> None:
         if 0 < self._positions < max((len(line.ids) for line in lines), default=0):
             raise InputError(
-                f"{self._source} reads at most {self._positions} tokens. Lower max_tokens."
+                f"{self._checkpoint.source} reads at most {self._positions} tokens. "
+                "Lower max_tokens."
             )
+
+
+def _positions(model: Any) -> int:
+    """The longest line that the model reads; not positive if there is no limit."""
+    table = getattr(getattr(model, "embeddings", None), "position_embeddings", None)
+    padding = getattr(table, "padding_idx", None)  # RoBERTa's positions start after it
+    rows = getattr(model.config, "max_position_embeddings", None) or 0
+    return int(rows if padding is None else rows - padding - 1)

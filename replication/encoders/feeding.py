@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, TypeVar
 from replication._compute import Array
 from replication._compute.threads import thread_count, thread_map
 from replication._terminal.progress import track
+from replication.encoders.model import Model
 from replication.encoders.tokens import Tokens
 
 if TYPE_CHECKING:
@@ -29,13 +30,13 @@ _TURN = threading.Lock()
 
 
 @contextmanager
-def turn_on(device: str) -> Iterator[None]:
-    """Wait until no other model is being fed on the GPU, so that this one has all its memory."""
-    if device == "cpu":
-        yield
-        return
-    with _TURN:
-        gc.collect()  # reference cycles may still hold the last model's weights
+def turn_of(model: Model) -> Iterator[None]:
+    """Wait until no other model runs, so that this one has the memory and torch's settings."""
+    from replication.encoders.surroundings import pinned
+
+    with _TURN, pinned(model.tf32 and model.device == "cuda"):
+        if model.device == "cuda":
+            gc.collect()  # reference cycles may still hold the last model's weights
         yield
 
 

@@ -13,6 +13,8 @@ from replication.errors import InputError, UnavailableError, is_disk_full
 
 Loaded = TypeVar("Loaded")
 _COMMIT = re.compile(r"[0-9a-f]{40}")
+_BUSY = (429, 500, 502, 503, 504)
+_GATED = ": check its name; if it is gated or private, get access on the hub and set HF_TOKEN"
 
 
 def stored_file(source: str, name: str, revision: str) -> Path | None:
@@ -34,7 +36,7 @@ def config_file(source: str, revision: str, offline: bool) -> Path:
     if offline:
         raise UnavailableError(f"{source} has not been downloaded yet")
     try:
-        _reach(source, revision)
+        _reach(source, revision, patient=not stored)
         return Path(hub.hf_hub_download(source, "config.json", revision=revision))
     except Exception as error:  # the hub's client raises its HTTP library's errors too
         if is_disk_full(error):
@@ -59,18 +61,28 @@ def stored_first(
 
 def why(error: Exception) -> str:
     """An error's cause in one short line."""
-    if status := getattr(getattr(error, "response", None), "status_code", None):
-        return f"HTTP {status}"
+    if status := _status(error) or _status(error.__cause__):
+        return f"HTTP {status}{_GATED if status in (401, 403) else ''}"
     cause = (str(error).strip().splitlines() or [type(error).__name__])[0][:160]
     return "; ".join([cause, *getattr(error, "__notes__", [])])
 
 
-def _reach(source: str, revision: str | None) -> None:
-    """Ask one quick question, because a download would retry a dead network for minutes."""
+def _status(error: BaseException | None) -> int | None:
+    return getattr(getattr(error, "response", None), "status_code", None)
+
+
+def _reach(source: str, revision: str | None, patient: bool = True) -> None:
+    """Ask one quick question, because a download would retry a dead network for minutes.
+
+    A hub that answers that it is busy is alive, and a `patient` caller waits for it.
+    """
     url = hub.hf_hub_url(source, "config.json", revision=revision)
     try:
         hub.get_hf_file_metadata(url, timeout=10)
     except Exception as error:
+        if patient and _status(error) in _BUSY:
+            hub.get_hf_file_metadata(url, timeout=10, retry_on_errors=True)
+            return
         # Only the names are given, since a proxy's address may hold a password.
         if proxies := sorted(name for name in os.environ if name.lower().endswith("_proxy")):
             error.add_note(f"check {', '.join(proxies)}")

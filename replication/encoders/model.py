@@ -59,4 +59,13 @@ class Model:
         """Not kept here, so that only one model's weights are in memory at a time."""
         from replication.encoders.engine import Engine
 
-        return Engine(self.checkpoint, depth, self.device, self.tf32, self.precision, self.seed)
+        engine = Engine(self.checkpoint, depth, self.device, self.precision, self.seed)
+        if self.tokenizer.last_id >= engine.embeddings:
+            raise InputError(
+                f"{self.checkpoint.source} has {self.tokenizer.size:,} tokens but "
+                f"{engine.embeddings:,} embeddings. Save it after resize_token_embeddings."
+            )
+        return engine
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_tokenizers": {}}  # another process loads its own

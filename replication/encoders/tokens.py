@@ -9,24 +9,31 @@ from replication.encoders.hub import stored_first
 
 Span = tuple[str, int, int]  # a text, and the target's first and past-the-last characters, if any
 _BARE_SPACES = ("▁", "Ġ")
-_FEWEST_PIECES = 20
 
 
 @dataclass(frozen=True)
 class Tokens:
     ids: list[int]
-    pieces: list[str]  # without the special tokens that the tokenizer added
+    pieces: list[str]  # without the special tokens that were added
     target: list[int]  # positions in `ids`
     written: list[int]  # the positions of `pieces` in `ids`
     words: int  # as the tokenizer cut the text, before it cut words into pieces
     language: str = ""
+    segments: Sequence[int] = ()  # each token's type, if the model is given them
 
 
 class Tokenizer:
     def __init__(self, folder_or_id: str, revision: str | None) -> None:
-        self._tokenizer = stored_first(folder_or_id, revision, _load)
+        from replication.encoders.tokenizer_files import load_tokenizer  # a cached run needs none
+
+        self._tokenizer, self._start = stored_first(folder_or_id, revision, load_tokenizer)
         self._unknown = self._tokenizer.unk_token_id
         self._special = set(self._tokenizer.all_special_ids) - {self._unknown}
+        example = self._tokenizer("a")
+        self._has_segments = any(example.get("token_type_ids", ()))
+        never_given = self._special - {*self._start, *example.input_ids}
+        self.size = len(self._tokenizer)
+        self.last_id = next(at for at in reversed(range(self.size)) if at not in never_given)
         self._lock = threading.Lock()  # setting the length limit changes the tokenizer
 
     def __call__(
@@ -39,11 +46,10 @@ class Tokenizer:
         """
         if not spans:
             return []
+        texts, room = [text for text, _, _ in spans], max_tokens - len(self._start)
         with self._lock:
-            batch = self._tokenizer(
-                [text for text, _, _ in spans], truncation=True, max_length=max_tokens
-            )
-        return [self._locate(*pair, language) for pair in zip(batch.encodings, spans, strict=True)]
+            kept = self._tokenizer(texts, truncation=True, max_length=room).encodings
+        return [self._locate(*pair, language) for pair in zip(kept, spans, strict=True)]
 
     def vocabulary(self) -> list[str]:
         """Its ordinary pieces, sorted: no special ones, and none added in fine-tuning."""
@@ -53,38 +59,37 @@ class Tokenizer:
 
     def _locate(self, encoding: Any, span: Span, language: str) -> Tokens | None:
         _, start, end = span
-        ids, pieces, offsets = encoding.ids, encoding.tokens, encoding.offsets
+        ids, pieces, target = encoding.ids, encoding.tokens, _covering(encoding, start, end)
         written = [at for at, added in enumerate(encoding.special_tokens_mask) if not added]
-        # Overlap, not containment: some offsets include the leading space. A bare space piece
-        # takes the next letter's offsets but is no part of the word.
-        target = [
-            at
-            for at in written
-            if offsets[at][0] < end and offsets[at][1] > start and pieces[at] not in _BARE_SPACES
-        ]
-        if start < end and (not target or offsets[target[-1]][1] < end):
+        if start < end and (not target or encoding.offsets[target[-1]][1] < end):
+            return None
+        # The bytes of one letter all have its offsets, so the cut may have fallen among them.
+        if any(_covering(rest, start, end) for rest in encoding.overflowing[:1]):
             return None
         if any(ids[at] == self._unknown for at in target):
             return None
         if not written or any(ids[at] in self._special for at in written):
             return None
-        words = len(set(encoding.word_ids) - {None})
-        return Tokens(ids, [pieces[at] for at in written], target, written, words, language)
+        shift = len(self._start)
+        return Tokens(
+            ids=self._start + ids,
+            pieces=[pieces[at] for at in written],
+            target=[at + shift for at in target],
+            written=[at + shift for at in written],
+            words=len(set(encoding.word_ids) - {None}),
+            language=language,
+            segments=[0] * shift + encoding.type_ids if self._has_segments else (),
+        )
 
 
-def _load(source: str, revision: str | None) -> Any:
-    from transformers import AutoTokenizer  # slow to import, and a cached run needs none
+def _covering(encoding: Any, start: int, end: int) -> list[int]:
+    """Overlap, not containment: some offsets include the leading space.
 
-    tokenizer = AutoTokenizer.from_pretrained(
-        source,
-        revision=revision,
-        split_special_tokens=True,
-        truncation_side="right",
-        trust_remote_code=False,
-    )
-    # Without its files, transformers builds a tokenizer to which every word is unknown.
-    if tokenizer.vocab_size < _FEWEST_PIECES:
-        raise ValueError("it lacks its tokenizer's files")
-    if not tokenizer.is_fast:
-        raise ValueError("its tokenizer does not tell which characters a token covers")
-    return tokenizer
+    A bare space piece takes the next letter's offsets but is no part of the word.
+    """
+    tokens = zip(encoding.offsets, encoding.tokens, encoding.special_tokens_mask, strict=True)
+    return [
+        at
+        for at, ((first, last), piece, added) in enumerate(tokens)
+        if first < end and last > start and not added and piece not in _BARE_SPACES
+    ]

@@ -11,7 +11,7 @@ import numpy as np
 from replication._compute import Array
 from replication._storage.cache import digest
 from replication.corpus.kwic import Line
-from replication.encoders.feeding import feed, turn_on
+from replication.encoders.feeding import feed, turn_of
 from replication.encoders.model import Model
 from replication.encoders.settings import Pooling
 from replication.encoders.tokens import Tokens
@@ -68,18 +68,18 @@ class Vectors:
             return [line if line and line.target else None for line in tokens]
 
         def forward(lines: list[Tokens]) -> list[Array]:
-            return list(np.stack(engine.vectors(lines, self._readings), axis=1))
+            return list(np.hstack(engine.vectors(lines, self._readings)))
 
         def store(block: Block, tokens: list[Tokens | None], found: list[Array]) -> None:
             pieces = np.array([len(line.target) if line else 0 for line in tokens])
-            shape = len(self._readings), engine.width
-            vectors = np.full((len(tokens), *shape), np.nan, np.float32)
-            vectors[pieces > 0] = np.reshape(found, (-1, *shape))
-            for reading, each in zip(self._readings, vectors.swapaxes(0, 1), strict=True):
+            cuts = np.cumsum([engine.widths[layer] for layer, _ in self._readings])
+            vectors = np.full((len(tokens), cuts[-1]), np.nan, np.float32)
+            vectors[pieces > 0] = np.reshape(found, (-1, cuts[-1]))
+            for reading, each in zip(self._readings, np.hsplit(vectors, cuts[:-1]), strict=True):
                 entry = self._entry(block, reading)
                 self._model.cache.put(entry, {"vectors": each, "pieces": pieces})
 
         tokenizer = self._model.tokenizer
-        with turn_on(self._model.device):
+        with turn_of(self._model):
             engine = self._model.load(self._readings[-1][0])
             feed(engine, blocks, read, forward, store, f"{self._model.name}: word vectors")

@@ -17,22 +17,20 @@ _GENERATOR = threading.Lock()
 
 def load_model(checkpoint: Checkpoint, seed: int | None) -> Any:
     """With a `seed`, the weights are drawn from it. An encoder-decoder gives its encoder."""
-    transformers.logging.set_verbosity_error()  # the unused task head is no news
-    transformers.logging.disable_progress_bar()
     place = checkpoint.source, checkpoint.hub_revision
     if seed is None:
         model = stored_first(*place, _trained)
     else:
-        model = _untrained(stored_first(*place, _config), seed)
+        model = _untrained(stored_first(*place, load_config), seed)
     if model.main_input_name != "input_ids":
         raise ValueError("it does not read text")
-    if model.config.is_encoder_decoder:
+    if _has_a_decoder(model):
         model = model.get_encoder()
     model.config.use_cache = False  # a decoder would keep keys and values for a next token
     return model.eval().requires_grad_(False)
 
 
-def _config(source: str, revision: str | None) -> Any:
+def load_config(source: str, revision: str | None) -> Any:
     return transformers.AutoConfig.from_pretrained(
         source, revision=revision, trust_remote_code=False
     )
@@ -46,10 +44,25 @@ def _trained(source: str, revision: str | None) -> Any:
         model, report = transformers.AutoModel.from_pretrained(
             source, revision=revision, output_loading_info=True, **_OPTIONS
         )
-    unused = ("pooler", "decoder") if model.config.is_encoder_decoder else ("pooler",)
+    unused = ("pooler", "decoder") if _has_a_decoder(model) else ("pooler",)
     if absent := sorted(key for key in report["missing_keys"] if not key.startswith(unused)):
         raise ValueError(f"it lacks weights such as {absent[0]}")
+    # A task head lies outside the model's own parts. Old files also hold masks and other tables.
+    parts = tuple(f"{name}." for name, _ in model.named_children() if name not in unused)
+    weights = dict(model.named_parameters())
+    for key in sorted(report["unexpected_keys"]):
+        name = key.removeprefix(f"{model.base_model_prefix}.")
+        is_learnt = name.endswith(".weight") or name.removesuffix("bias") + "weight" in weights
+        if is_learnt and name.startswith(parts):
+            raise ValueError(f"transformers would leave out its weights such as {name}")
     return model
+
+
+def _has_a_decoder(model: Any) -> bool:
+    """The config of an encoder that was saved without its decoder no longer says so."""
+    return model.config.is_encoder_decoder or (
+        hasattr(model, "encoder") and hasattr(model, "decoder")
+    )
 
 
 def _untrained(config: Any, seed: int) -> Any:

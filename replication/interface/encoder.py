@@ -48,6 +48,11 @@ class Encoder:
         precision: Precision = "float32",
     ) -> None:
         """`name` is a bundled name, a Hugging Face id, or a folder made by `save_pretrained`."""
+        if not isinstance(name, str | os.PathLike) or not isinstance(revision, str | None):
+            raise InputError(
+                f"name is {name!r} and revision is {revision!r}; give a name such as "
+                '"mbert", a Hugging Face id or a folder, and a commit or None.'
+            )
         one_of("device", device, get_args(Device))
         one_of("precision", precision, get_args(Precision))
         checkpoint = resolve(str(name), _spec(name, revision))
@@ -162,6 +167,6 @@ def _spec(name: str | os.PathLike[str], revision: str | None) -> EncoderSpec:
     if isinstance(name, str) and (spec := bundled_encoders().get(name)):
         return spec.model_copy(update={"revision": revision or spec.revision})
     path = Path(name).expanduser()
-    if path.is_dir() or not isinstance(name, str) or name.startswith((".", "/", "~")):
+    if path.exists() or not isinstance(name, str) or name.startswith((".", "/", "~")):
         return EncoderSpec(source=str(path.absolute()))
     return EncoderSpec(source=name, revision=revision)

@@ -6,6 +6,8 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import httpx
@@ -167,6 +169,44 @@ def test_a_proxy_setting_that_breaks_the_client_is_named_and_spares_a_stored_mod
             assert resolve("own", EncoderSpec(source="owner/model")).revision == COMMIT
         finally:
             hub.close_session()
+
+
+@pytest.fixture
+def answers(monkeypatch, tmp_path):
+    """A hub on loopback that gives these statuses first, and then a config.json."""
+    statuses, body = [], b'{"num_hidden_layers": 3, "num_attention_heads": 2}'
+    headers = {"X-Repo-Commit": COMMIT, "ETag": "e", "Retry-After": 0, "Content-Length": len(body)}
+
+    class Hub(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_response_only(statuses.pop(0) if statuses else 200)
+            for header in headers.items():
+                self.send_header(*header)
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            self.wfile.write(body)
+
+    with HTTPServer(("127.0.0.1", 0), Hub) as server:
+        url = f"http://127.0.0.1:{server.server_port}/{{repo_id}}/resolve/{{revision}}/{{filename}}"
+        monkeypatch.setattr(hub.constants, "HUGGINGFACE_CO_URL_TEMPLATE", url)
+        monkeypatch.setattr(hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield statuses
+        server.shutdown()
+
+
+@pytest.mark.parametrize("statuses", [[429], [503, 503]])
+def test_a_busy_hub_is_waited_for(answers, statuses):
+    answers += statuses
+    assert resolve("own", EncoderSpec(source="owner/model")).layers == 3
+
+
+def test_a_gated_model_names_the_token(answers):
+    answers.append(401)
+    with pytest.raises(UnavailableError, match="HF_TOKEN"):
+        resolve("own", EncoderSpec(source="owner/model"))
 
 
 def test_a_source_that_is_no_hub_id_is_refused(no_hub):

@@ -78,6 +78,17 @@ def test_a_gpu_that_torch_cannot_use_is_named_with_its_image(
         assert "\n" not in told
 
 
+@pytest.mark.parametrize(
+    "fault", ["CUDA error: out of memory", "CUDA-capable device(s) is/are busy", "No CUDA GPUs"]
+)
+def test_a_full_busy_or_hidden_gpu_is_not_blamed_on_the_build(machine, monkeypatch, fault):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "7")
+    machine("NVIDIA A100, 8.0", "cu126", fault)
+    with pytest.raises(InputError, match="CUDA_VISIBLE_DEVICES") as refused:
+        choose_device("cuda")
+    assert "BASE" not in str(refused.value)
+
+
 def test_torch_names_the_gpu_where_the_drivers_tool_is_missing(machine, monkeypatch):
     gpu = SimpleNamespace(name="NVIDIA B200", major=10, minor=0, total_memory=180 * 2**30)
     monkeypatch.setattr(torch.cuda, "get_device_properties", lambda _: gpu)

@@ -14,7 +14,7 @@ UNTARGETED = [Line(line.text, 0, 0) for line in LINES[:3]]
 
 
 def attention_of(model):
-    tokens = model.tokenizer(UNTARGETED, 64)
+    tokens = model.tokenizer(UNTARGETED, 64, "en")
     return dict(model.load(model.checkpoint.layers).attention(tokens))
 
 
@@ -34,7 +34,7 @@ def ripser_deaths(weights):
 
 @pytest.mark.parametrize(
     ("name", "before", "after"),
-    [("mbert", 1, 1), ("gpt2", 0, 0), ("llama", 1, 0), ("t5", 0, 1), ("xlm", 1, 2)],
+    [("mbert", 1, 1), ("gpt2", 1, 0), ("llama", 1, 0), ("t5", 0, 1), ("xlm", 1, 2)],
 )
 def test_without_special_tokens_a_graph_loses_those_that_were_added(model_of, name, before, after):
     model = model_of(name)

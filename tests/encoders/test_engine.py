@@ -5,13 +5,13 @@ import pytest
 import torch
 import transformers
 from numpy.testing import assert_allclose, assert_array_equal
-from ripser import ripser
-from support.encoders import LINES, OTHERS, PAPER, marked
+from support.encoders import LINES, PAPER, marked
+from support.tiny import OTHERS, model_class
 
 from replication.encoders.checkpoints import resolve
 from replication.encoders.engine import Engine
 from replication.encoders.tokens import Tokenizer
-from replication.errors import InputError
+from replication.encoders.vectors import Vectors
 
 NAMES = [*PAPER, *OTHERS]
 # Float32 rounding, grown through up to 24 layers of large random weights.
@@ -22,47 +22,75 @@ SHORT = marked("She wore a |red| coat to the station.")
 LONG = marked("The |blue| door" + " and the old house" * 30)
 
 
-def uncut(checkpoint):
-    model = transformers.AutoModel.from_pretrained(
-        checkpoint.source,
-        revision=checkpoint.hub_revision,
-        dtype=torch.float32,
-        attn_implementation="eager",
+def uncut(checkpoint, name):
+    place = {
+        "pretrained_model_name_or_path": checkpoint.source,
+        "revision": checkpoint.hub_revision,
+    }
+    model = model_class(name).from_pretrained(
+        **place, dtype=torch.float32, attn_implementation="eager"
     )
     if model.config.is_encoder_decoder:
         model = model.get_encoder()
-    tokenizer = transformers.AutoTokenizer.from_pretrained(
-        checkpoint.source, revision=checkpoint.hub_revision
-    )
+    tokenizer = transformers.AutoTokenizer.from_pretrained(**place)
+    if name in OTHERS:
+        tokenizer.backend_tokenizer.model.dropout = None
+    start = "<s>" if name == "gpt2" else ""  # the one departure from the makers' reading
 
     @torch.inference_mode()
-    def forward(line):
+    def forward(line, language):
         """The model's output, and the tokens that hold one of the target's letters."""
-        encoded = tokenizer(line.text, return_tensors="pt")
-        pieces, letters = encoded.tokens(), set(range(line.start, line.end))
+        encoded = tokenizer(start + line.text, return_tensors="pt")
+        pieces = encoded.tokens()
+        letters = {len(start) + at for at in range(line.start, line.end)}
         covered = [range(*encoded.token_to_chars(at) or (0, 0)) for at in range(len(pieces))]
         # A bare space piece shares its letter with the piece after it.
         span = [at for at, x in enumerate(covered) if letters & set(x) and pieces[at] != "▁"]
-        output = model(encoded.input_ids, output_hidden_states=True, output_attentions=True)
-        return output, span
+        if name == "xlm":
+            encoded["langs"] = torch.full_like(encoded.input_ids, model.config.lang2id[language])
+        return model(**encoded, output_hidden_states=True, output_attentions=True), span
 
     return forward
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_vectors_equal_the_uncut_hidden_states_over_the_span(checkpoints, tokenizer_of, name):
-    checkpoint = checkpoints[name]
-    expected = list(map(uncut(checkpoint), LINES))
-    tokens = tokenizer_of(name)(LINES, 64)
-    assert any(len(line.target) > 1 for line in tokens)
-    for layer in (0, checkpoint.usual_layer, checkpoint.layers - 1, checkpoint.layers):
-        mean, first = Engine(checkpoint, layer).vectors(tokens, [(layer, "mean"), (layer, "first")])
-        states = [output.hidden_states[layer][0, span].numpy() for output, span in expected]
-        assert_allclose(mean, [each.mean(0) for each in states], **CLOSE)
-        assert_allclose(first, [each[0] for each in states], **CLOSE)
+def test_each_line_is_read_as_transformers_reads_it_alone(model_of, name):
+    model = model_of(name)
+    checkpoint, alone = model.checkpoint, uncut(model.checkpoint, name)
+    words = [("en", LINES), ("ru", LINES[1:3])]
+    expected = [alone(line, language) for language, lines in words for line in lines]
+    assert any(len(span) > 1 for _, span in expected)
+
+    last, pool = checkpoint.layers, {"mean": lambda x: x.mean(0), "first": lambda x: x[0]}
+    # Each group is one forward pass, of a model that is cut after the group's deepest layer.
+    for group in [(0, "mean")], [(checkpoint.usual_layer, "mean")], [(last, "mean"), (1, "first")]:
+        Vectors(model, 64, group[0], group).prepare(words)
+        for layer, how in group:
+            found = [Vectors(model, 64, (layer, how)).of(*word)[0] for word in words]
+            states = [output.hidden_states[layer][0, span].numpy() for output, span in expected]
+            assert_allclose(np.concatenate(found), list(map(pool[how], states)), **CLOSE)
+
+    tokens = [x for language, lines in words for x in model.tokenizer(lines, 64, language)]
+    found = dict(model.load(last).attention(tokens))
+    for at, (output, _) in enumerate(expected):
+        assert_allclose(found[at], torch.cat(output.attentions, 1)[0].numpy(), **CLOSE)
 
 
-@pytest.mark.parametrize("name", NAMES)
+def test_lines_are_batched_wherever_padding_changes_nothing(checkpoints):
+    one_by_one = {name for name in NAMES if Engine(checkpoints[name], 2).batcher.tokens == 1}
+    assert one_by_one == {"convbert", "nystromformer"}
+
+
+@pytest.mark.parametrize("name", ["gpt2", "roberta"])
+def test_a_target_whose_last_letter_is_cut_among_its_bytes_is_dropped(tokenizer_of, name):
+    line, tokenize = marked("the |red龍| door"), tokenizer_of(name)
+    [whole] = tokenize([line], 64)
+    enough = whole.target[-1] + len(whole.ids) - whole.written[-1]
+    assert tokenize([line], enough)[0].target == whole.target
+    assert tokenize([line], enough - 1) == [None]
+
+
+@pytest.mark.parametrize("name", ["mbert", "xlmr-large", "mdeberta", "mmbert", "gpt2", "albert"])
 def test_a_vector_does_not_depend_on_what_else_is_asked_for(checkpoints, tokenizer_of, name):
     checkpoint = checkpoints[name]
     layer, last = checkpoint.usual_layer, checkpoint.layers
@@ -72,44 +100,6 @@ def test_a_vector_does_not_depend_on_what_else_is_asked_for(checkpoints, tokeniz
     [alone], [batched] = (shallow.vectors(each, [(layer, "mean")]) for each in (tokens[:1], tokens))
     assert_allclose(batched[0], alone[0], **CLOSE)
     assert_array_equal(deep.vectors(tokens, [(layer, "mean"), (last, "first")])[0], batched)
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_attention_equals_eager_attention(checkpoints, tokenizer_of, name):
-    checkpoint = checkpoints[name]
-    found = dict(Engine(checkpoint, checkpoint.layers).attention(tokenizer_of(name)(LINES, 64)))
-    for at, (output, _) in enumerate(map(uncut(checkpoint), LINES)):
-        assert len(found[at]) == checkpoint.layers * checkpoint.heads
-        assert_allclose(found[at], torch.cat(output.attentions, 1)[0].numpy(), **CLOSE)
-
-
-def lifetimes(weights):
-    """Each dimension's longest bars, from ripser. Rounding may add or remove a vanishing one."""
-    distances = 1 - np.maximum(weights, weights.T)
-    np.fill_diagonal(distances, 0)
-    diagrams = ripser(distances, distance_matrix=True)["dgms"]
-    return [np.sort([*np.diff(bars).ravel(), *[0] * 20])[-20:] for bars in diagrams]
-
-
-def test_a_short_line_has_the_same_diagrams_beside_a_long_one(checkpoints, tokenizer_of):
-    engine, tokens = Engine(checkpoints["mbert"], 12), tokenizer_of("mbert")([LONG, SHORT], 60)
-    alone, batched = dict(engine.attention(tokens[1:]))[0], dict(engine.attention(tokens))[1]
-    assert batched.shape == (144, len(tokens[1].ids), len(tokens[1].ids))
-    assert_allclose(batched, alone, **CLOSE)
-    bars = np.array([list(map(lifetimes, heads)) for heads in (alone, batched)])
-    assert bars[0, :, 1].any()
-    assert_allclose(bars[1], bars[0], **CLOSE)
-
-
-def test_a_decoders_token_attends_only_to_those_before_it(checkpoints, tokenizer_of):
-    for _, weights in Engine(checkpoints["gpt2"], 4).attention(tokenizer_of("gpt2")(LINES, 64)):
-        assert not np.triu(weights, 1).any()
-        assert_allclose(weights.sum(2), 1, atol=1e-6)
-
-
-def test_a_line_longer_than_the_models_positions_is_refused(checkpoints, tokenizer_of):
-    with pytest.raises(InputError, match=r"at most 80 tokens\. Lower max_tokens"):
-        Engine(checkpoints["gpt2"], 1).vectors(tokenizer_of("gpt2")([LONG], 81), [(1, "mean")])
 
 
 @pytest.mark.parametrize("name", ["mbert", "mmbert", "gpt2"])
@@ -144,6 +134,6 @@ def test_the_real_encoders_spans_and_vectors(name):
     [vectors] = Engine(checkpoint, 8).vectors(tokens, [(8, "mean")])
     expected = [
         output.hidden_states[8][0, span].mean(0).numpy()
-        for output, span in map(uncut(checkpoint), lines)
+        for output, span in map(uncut(checkpoint, name), lines, [""] * len(lines))
     ]
     assert_allclose(vectors, expected, **CLOSE)

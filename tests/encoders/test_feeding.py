@@ -3,6 +3,7 @@
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -17,6 +18,7 @@ from replication.encoders import batch, engine
 from replication.encoders.batch import Batch, Batcher
 from replication.encoders.bert import Bert
 from replication.encoders.diagrams import HeadDiagrams
+from replication.encoders.feeding import turn_of
 from replication.encoders.settings import GraphSettings
 from replication.encoders.tokens import Tokens
 from replication.encoders.vectors import Vectors
@@ -150,11 +152,12 @@ def test_another_failure_is_not_taken_for_lack_of_memory(model_of, gpu):
     ("device", "tf32", "precision"),
     [("cuda", False, "highest"), ("cuda", True, "high"), ("cpu", True, "highest")],
 )
-def test_tf32_is_off_unless_asked_for_on_a_gpu(checkpoints, gpu, device, tf32, precision):
-    torch.set_float32_matmul_precision("medium")
+def test_tf32_is_off_unless_asked_for_on_a_gpu(model_of, device, tf32, precision):
+    torch.backends.cuda.matmul.fp32_precision = "tf32"
     try:
-        engine.Engine(checkpoints["mbert"], 1, device, tf32)
-        assert torch.get_float32_matmul_precision() == precision
+        with turn_of(replace(model_of("mbert", device), tf32=tf32)):
+            assert (torch.get_float32_matmul_precision(), torch.get_num_threads()) == (precision, 1)
+        assert torch.backends.cuda.matmul.fp32_precision == "tf32"
     finally:
         torch.set_float32_matmul_precision("highest")
 

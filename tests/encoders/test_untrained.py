@@ -5,19 +5,19 @@ import pytest
 import torch
 import transformers
 from numpy.testing import assert_array_equal
-from support.encoders import LINES, OTHERS
+from support.encoders import LINES
 
 from replication.encoders.vectors import Vectors
 from replication.encoders.weights import load_model
 from replication.errors import InputError
 
-NAMES = ["mbert", "xlmr-base", "mdeberta", "mmbert", *OTHERS]
+NAMES = ["mbert", "xlmr-base", "mdeberta", "mmbert", "gpt2", "llama", "t5", "bart", "albert", "xlm"]
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_seed_alone_decides_the_vectors(model_of, name):
     model = model_of(name)
-    tokens, state = model.tokenizer(LINES, 64), torch.get_rng_state()
+    tokens, state = model.tokenizer(LINES, 64, "en"), torch.get_rng_state()
 
     def vectors(model, depth):
         return model.load(depth).vectors(tokens, [(1, "mean")])[0]

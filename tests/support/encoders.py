@@ -11,7 +11,6 @@ PAPER = {
     name: EncoderSpec(**_BUNDLED[name])
     for name in ("mbert", "xlmr-base", "xlmr-large", "mdeberta", "mmbert")
 }
-OTHERS = ["gpt2", "llama", "t5", "bart", "distilbert", "albert", "xlm"]
 
 
 def marked(text):

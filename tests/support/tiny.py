@@ -18,6 +18,29 @@ from replication._storage.paths import SAMPLE
 VOCABULARY = 4000
 # Large weights, so that attention is far from uniform and a word's context changes its vector.
 _SHAPE = {"hidden_size": 24, "intermediate_size": 48, "initializer_range": 0.25}
+_USUAL = {"num_hidden_layers": 4, "num_attention_heads": 2, **_SHAPE}
+_T5 = {"d_model": 24, "d_kv": 12, "d_ff": 48, "num_layers": 4, "num_heads": 2}
+_BART = {"d_model": 32, "encoder_layers": 4, "encoder_attention_heads": 2, "encoder_ffn_dim": 48}
+_XLM = {"emb_dim": 24, "n_layers": 4, "n_heads": 2, "n_langs": 2, "lang2id": {"ru": 0, "en": 1}}
+_BOTH = "<s> $A </s>"
+# Other kinds of model: the tokens that each one's tokenizer adds, and its shape.
+OTHERS = {
+    "gpt2": ("$A", {"n_embd": 24, "n_layer": 4, "n_head": 2, "n_positions": 80}),
+    "llama": ("<s> $A", _USUAL),
+    "opt": ("</s> $A", _USUAL | {"ffn_dim": 48, "word_embed_proj_dim": 16}),  # ends narrower
+    "t5": ("$A </s>", _T5 | {"num_decoder_layers": 1}),
+    "t5 encoder": ("$A </s>", _T5),
+    "bart": (_BOTH, _BART | {"decoder_layers": 1, "decoder_ffn_dim": 48}),
+    "distilbert": (_BOTH, {"dim": 24, "hidden_dim": 48, "n_layers": 4, "n_heads": 2}),
+    "albert": (_BOTH, _USUAL),  # its layers are one module
+    "roberta": (_BOTH, _USUAL | {"max_position_embeddings": 64}),
+    "bert with segments": ("<s>:1 $A:0 </s>:1", _USUAL),
+    "xlnet": ("$A:0 </s>:0 <s>:2", {"d_model": 24, "n_layer": 4, "n_head": 2, "d_inner": 48}),
+    "xlm": ("<s> $A </s> </s>", _XLM),  # cannot be cut, and is told each line's language
+    # In these a token sees its neighbours, padding or not, by other means than attention.
+    "convbert": (_BOTH, _USUAL | {"embedding_size": 24, "head_ratio": 1}),
+    "nystromformer": (_BOTH, _USUAL),
+}
 
 
 def tiny_encoders(folder):
@@ -49,31 +72,25 @@ def other_architectures(folder):
     bpe = tokenizers.ByteLevelBPETokenizer()
     special = ["<s>", "</s>"]
     bpe.train_from_iterator(_sample_lines(), 600, special_tokens=special, show_progress=False)
-    usual = {"num_hidden_layers": 4, "num_attention_heads": 2, **_SHAPE}
-    t5 = {"d_model": 24, "d_kv": 12, "d_ff": 48, "num_layers": 4, "num_heads": 2}
-    bart = {"d_model": 32, "encoder_layers": 4, "encoder_attention_heads": 2, "encoder_ffn_dim": 48}
-    kinds = {
-        "gpt2": ("$A", {"n_embd": 24, "n_layer": 4, "n_head": 2, "n_positions": 80}),
-        "llama": ("<s> $A", usual),
-        "t5": ("$A </s>", t5 | {"num_decoder_layers": 1}),
-        "bart": ("<s> $A </s>", bart | {"decoder_layers": 1, "decoder_ffn_dim": 48}),
-        "distilbert": ("<s> $A </s>", {"dim": 24, "hidden_dim": 48, "n_layers": 4, "n_heads": 2}),
-        "albert": ("<s> $A </s>", usual),  # its layers are one module
-        "xlm": ("<s> $A </s> </s>", {"emb_dim": 24, "n_layers": 4, "n_heads": 2}),  # cannot be cut
-    }
-    for kind, (template, shape) in kinds.items():
+    for kind, (template, shape) in OTHERS.items():
         tokenizer = tokenizers.Tokenizer.from_str(bpe.to_str())
+        tokenizer.model.dropout = 0.5  # left on after training
         tokenizer.post_processor = tokenizers.processors.TemplateProcessing(
             single=template, special_tokens=[("<s>", 0), ("</s>", 1)]
         )
+        inputs = ["input_ids", "attention_mask"] + ["token_type_ids"] * (":" in template)
         transformers.PreTrainedTokenizerFast(
-            tokenizer_object=tokenizer, bos_token="<s>", eos_token="</s>"
+            tokenizer_object=tokenizer, bos_token="<s>", eos_token="</s>", model_input_names=inputs
         ).save_pretrained(folder / kind)
-        config = transformers.AutoConfig.for_model(kind, vocab_size=600, **shape)
+        config = transformers.AutoConfig.for_model(kind.split()[0], vocab_size=600, **shape)
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(0)
-            _with_biases(transformers.AutoModel.from_config(config)).save_pretrained(folder / kind)
-    return {kind: folder / kind for kind in kinds}
+            _with_biases(model_class(kind).from_config(config)).save_pretrained(folder / kind)
+    return {kind: folder / kind for kind in OTHERS}
+
+
+def model_class(kind):
+    return transformers.AutoModelForTextEncoding if kind == "t5 encoder" else transformers.AutoModel
 
 
 def _sample_lines():
@@ -149,6 +166,9 @@ def _mdeberta(folder, spm):
     )
     model = _with_biases(transformers.DebertaV2Model(config)).half()
     weights = {f"deberta.{name}": value for name, value in model.state_dict().items()}
+    # The real checkpoint is reported to hold these too, which its architecture never reads.
+    for name in ("position_embeddings.weight", "word_embeddings._weight"):
+        weights[f"deberta.embeddings.{name}"] = torch.ones(2, 24).half()
     torch.save(weights, folder / "pytorch_model.bin")
     config.save_pretrained(folder)
 

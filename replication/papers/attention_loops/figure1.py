@@ -12,6 +12,7 @@ PAPER = TopologySettings()
 
 
 def figure1(run: Run[TopologySettings]) -> Figure1:
+    from replication.encoders.feeding import turn_of
     from replication.topology import persistence
     from replication.topology.graphs import attention_graph
 
@@ -27,7 +28,8 @@ def figure1(run: Run[TopologySettings]) -> Figure1:
         # The figure draws the graph itself, which `Encoder.diagrams` does not keep.
         spans = [(figure["text"], 0, 0), (figure["word"], 0, 0)]
         line, word = filter(None, model.tokenizer(spans, PAPER.max_tokens))
-        ((_, attention),) = model.load(figure["layer"]).attention([line])
+        with turn_of(model):
+            ((_, attention),) = model.load(figure["layer"]).attention([line])
         graph = attention_graph(attention[figure["layer"] * encoder.heads + figure["head"]])
         bars = [(dim, *bar) for dim, each in enumerate(persistence(graph)) for bar in each]
         return {"graph": graph, "bars": np.reshape(bars, (-1, 3)), "pieces": word.pieces}
