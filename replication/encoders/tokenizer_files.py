@@ -29,7 +29,7 @@ def load_tokenizer(source: str, revision: str | None) -> tuple[Any, list[int]]:
         trust_remote_code=False,
     )
     # Without its files, transformers builds a tokenizer to which every word is unknown.
-    if tokenizer.vocab_size < _FEWEST_PIECES:
+    if len(tokenizer) - len(tokenizer.added_tokens_decoder) < _FEWEST_PIECES:
         raise ValueError("it lacks its tokenizer's files")
     if not tokenizer.is_fast:
         raise ValueError("its tokenizer does not tell which characters a token covers")

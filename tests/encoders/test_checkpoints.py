@@ -83,7 +83,7 @@ def test_bad_weights_make_the_encoder_unavailable_and_not_random(copy, tmp_path,
     assert "\n" not in str(caught.value)
 
 
-@pytest.mark.parametrize("name", ["mbert", "xlmr-base", "mdeberta", "mmbert"])
+@pytest.mark.parametrize("name", ["mbert", "xlmr-base", "mdeberta", "mmbert", "t5"])
 def test_a_folder_without_its_tokenizer_is_unavailable(checkpoints, tmp_path, name):
     without = shutil.ignore_patterns("tokenizer*", "spm.model")
     folder = shutil.copytree(checkpoints[name].source, tmp_path / "copy", ignore=without)
