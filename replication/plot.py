@@ -1,14 +1,18 @@
 """The report's own drawings. Each takes a matplotlib Axes, or makes one, and returns it."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from replication._compute import Array
 from replication.errors import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 __all__ = ["barcode", "rdm"]
 
@@ -33,7 +37,8 @@ def rdm(table: pd.DataFrame | ArrayLike, ax: Axes | None = None) -> Axes:
     labels = [str(name) for name in names]
     ax.set_xticks(range(len(names)), labels, rotation=90, parse_math=False)
     ax.set_yticks(range(len(names)), labels, parse_math=False)
-    ax.tick_params(length=0)
+    ax.tick_params(left=False, bottom=False, pad=-1)
+    ax.spines[:].set_visible(False)
     return ax
 
 
@@ -50,7 +55,7 @@ def barcode(h0: ArrayLike, h1: ArrayLike, ax: Axes | None = None) -> Axes:
         births, deaths = bars[np.lexsort(bars.T[::-1])].T
         ax.text(left, row, f"{name}: {len(bars)}", va="center", size="small")
         rows = row + 1 + np.arange(len(bars))
-        ax.barh(rows, np.minimum(deaths, right) - births, 0.6, births, color="C0")
+        ax.barh(rows, np.minimum(deaths, right) - births, 0.6, births, fc="C0")
         row += 1 + len(bars)
     ax.set(xlim=(left, right), ylim=(row - 0.5, -1), yticks=[], xlabel="distance")
     return ax
@@ -77,10 +82,10 @@ def _numbers(name: str, given: Any) -> Array:
 
 
 def _axes(ax: Axes | None) -> Axes:
-    if ax is None:
-        from matplotlib import pyplot  # it starts a backend, which the report does without
+    from matplotlib import axes, pyplot  # late, since an audit draws nothing
 
+    if ax is None:
         return pyplot.subplots(layout="constrained")[1]
-    if not isinstance(ax, Axes):
+    if not isinstance(ax, axes.Axes):
         raise InputError(f"ax: is a {type(ax).__name__}. Give one matplotlib Axes, or None.")
     return ax

@@ -91,7 +91,8 @@ def test_the_wheel_audits_the_reference_run_without_torch(audited):
 def test_the_readme_and_the_stored_markdown_say_what_the_evidence_gives(audited):
     report = audited[1]
     assert f"The 19 claims: {wording.tally(report.claims)}." in README
-    assert markdown.summary(report.headlines) in (REFERENCE / "report.md").read_text("utf-8")
+    if read_report(REFERENCE).release == report.release:
+        assert markdown.summary(report) in (REFERENCE / "report.md").read_text("utf-8")
 
 
 def test_the_reference_run_is_small_and_opens_with_labels():

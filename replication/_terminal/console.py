@@ -35,7 +35,7 @@ def stdout() -> Console:
 
 
 def plain(text: str) -> str:
-    """Without control characters, by which a stranger's evidence could repaint the screen."""
+    """Without the characters that repaint a screen, or turn the rest of a line around."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]", " ", text)
 
 

@@ -132,12 +132,17 @@ def compare(
 @app.command()
 def export(
     run_dir: Annotated[str, typer.Argument(help=_RUN)],
-    out: Annotated[str, typer.Option(help="The folder to write to.", metavar="DIR")],
+    out: Annotated[str | None, typer.Option(help="The folder to write to.", metavar="DIR")] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(help="Write just this file. Repeatable.", metavar="NAME")
+    ] = None,
+    svg: Annotated[bool, typer.Option("--svg", help="Draw SVG in place of PDF.")] = False,
+    listing: Annotated[bool, typer.Option("--list", help="Print the names for --only.")] = False,
 ) -> None:
-    """Write a run's effects as CSV, its tables as LaTeX, and its figures as SVG and PDF."""
+    """Write a run's effects as CSV, its tables as LaTeX, and its figures as PDF."""
     from replication.cli.export import export
 
-    export(run_dir, out)
+    export(run_dir, out, only or [], svg, listing)
 
 
 @app.command()

@@ -6,26 +6,35 @@ from pathlib import Path
 from replication._storage.files import write_atomically
 from replication._terminal.console import plain, stdout
 from replication.errors import InputError, is_disk_full
-from replication.report.export import files
+from replication.report.export import files, names
+from replication.report.plates import undrawn
 from replication.suite.run_folder import read_report, run_folder
-from replication.suite.wording import counted
+from replication.suite.wording import counted, listed
 
 
-def export(name: str, out: str) -> None:
-    report, folder = read_report(run_folder(name)), Path(out)
-    wanted = {folder / path: content for path, content in files(report).items()}
+def export(name: str, out: str | None, only: list[str], svg: bool, listing: bool) -> None:
+    report = read_report(run_folder(name))
+    if listing:
+        told = names(report)
+    elif out is None:
+        raise InputError("--out: is missing. Name a folder to write to, or ask for --list.")
+    else:
+        made = files(report, only, svg)
+        _save(out, {Path(out, path): content for path, content in made.items()})
+        told = [f"Wrote {counted(len(made), 'file')} in {out}."]
+        if not svg and (instead := [path for path in made if path.endswith(".svg")]):
+            told.append(f"The PDF font lacks a character, so these are SVG: {listed(instead)}.")
+    told += [] if only else undrawn(report)
+    stdout().print("\n".join(map(plain, told)), soft_wrap=True)
+
+
+def _save(out: str, wanted: dict[Path, bytes]) -> None:
     try:
         _write(wanted)
     except OSError as error:
         if is_disk_full(error):
             raise
         raise InputError(f"{out}: {error.strerror}. Name a writable folder as --out.") from error
-    figures = counted(sum(path.suffix == ".svg" for path in wanted), "figure")
-    told = (
-        f"Wrote {folder / 'effects.csv'}, the tables in {folder / 'tables'} (all.tex compiles "
-        f"them), and {figures} as SVG and PDF in {folder / 'figures'}."
-    )
-    stdout().print(plain(told), soft_wrap=True)
 
 
 def _write(wanted: dict[Path, bytes]) -> None:

@@ -1,36 +1,119 @@
-"""A run as files to take away: CSV, LaTeX, SVG and PDF. Each is a function of `report.json`."""
+"""A run as files to take away: CSV, LaTeX, PDF and SVG. Each is made only if it is asked for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
+from difflib import get_close_matches
+from functools import partial
+from pathlib import PurePosixPath
 
-from matplotlib.figure import Figure
-
-from replication.report import latex, tables
-from replication.report.figures import canvas, dots
-from replication.report.figures.plate import Plate
-from replication.report.plates import Plates
+from replication.errors import InputError
+from replication.report import controls, latex, plates, tables, variants
+from replication.report.figures.plate import Panel, Plate
 from replication.report.tables import Table
 from replication.suite import wording
-from replication.suite.schema import Report
-from replication.suite.stored_run import effects_table
+from replication.suite.schema import Measured, Report
 
+Makers = dict[str, Callable[[], dict[str, bytes]]]  # by path; a figure may give other paths
 _PAIRS = ("bounds", "published_range")
-_VERDICT_SYMBOL = re.compile(
-    "|".join(f"{re.escape(symbol)} (?={name})" for name, symbol in wording.SYMBOLS.items())
-)
+_FIRST_COLUMNS = ["claim", "name", "estimate", "low", "high", "p"]
+_VARIANT = ["variant_group", "variant", "variant_key"]
 
 
-def files(report: Report) -> dict[str, bytes]:
+def files(report: Report, only: Sequence[str] = (), svg: bool = False) -> dict[str, bytes]:
     """By their paths in the export's folder."""
-    plates = Plates(report).every
-    found = {"effects.csv": effects_csv(report)}
-    found |= {f"tables/{name}": text.encode() for name, text in _latex(report, plates).items()}
-    return found | {f"figures/{name}": data for name, data in _figures(plates).items()}
+    makers = _numbers(report)
+    if not only or not set(only) <= _by_name(makers).keys():  # the papers are slow to import
+        makers = _everything(report, svg)
+    named = _by_name(makers)
+    for name in only:
+        if name not in named:
+            close = get_close_matches(name, named, n=1, cutoff=0.4)
+            remedy = f"Did you mean {close[0]!r}? " if close else ""
+            raise InputError(f"--only {name}: this run has no such file. {remedy}See --list.")
+    paths = [named[name] for name in only] or list(makers)
+    paths += ["tables/preamble.tex"] * any(path.endswith(".tex") for path in paths)
+    return {path: data for each in dict.fromkeys(paths) for path, data in makers[each]().items()}
+
+
+def names(report: Report) -> list[str]:
+    return list(_by_name(_everything(report, svg=False)))
+
+
+def _by_name(makers: Makers) -> dict[str, str]:
+    return {PurePosixPath(path).name: path for path in makers}
+
+
+def _numbers(report: Report) -> Makers:
+    """What needs no paper to be installed."""
+    long = {"claims": [(tables.claims(report.claims), f"The claims. {wording.INTERVALS}")]}
+    long |= {
+        f"controls-{x.study}": [(x.table, wording.CONTROLS)] for x in controls.by_paper(report)
+    }
+    long["effects"] = [(tables.effects(x.effects), wording.statement(x)) for x in report.results]
+    long["variants"] = [(variants.table(x), x.statement) for x in report.claims if x.robustness]
+    found: Makers = {"effects.csv": lambda: {"effects.csv": effects_csv(report)}}
+    found |= _text("tables/preamble.tex", latex.PREAMBLE)
+    if report.headlines:
+        found |= _text("tables/headlines.tex", latex.tabular(_compact(report)))
+    for name, content in long.items():
+        found |= _tables(report, name, content)
+    return found
+
+
+def _everything(report: Report, svg: bool) -> Makers:
+    found, captions = _numbers(report), []
+    for plate in plates.every(report):
+        if plate.table:
+            content = Table(plate.table[0], plate.table[1:], plate.caption)
+            found |= _tables(report, f"figure-{plate.name}", [(content, f"{plate.title}.")])
+        if plate.panels or plate.dots:
+            path = f"figures/{_slug(plate.name)}"
+            found[f"{path}.pdf"] = partial(_figure, path, plate, svg)
+            captions.append(f"{path}\n{plate.title}\n{plate.caption}\n")
+    inputs = [name for name in _by_name(found) if name.endswith(".tex") and name != "preamble.tex"]
+    found |= _text("tables/all.tex", latex.document(inputs))
+    return found | _text("figures/captions.txt", "\n".join(captions + plates.undrawn(report)))
+
+
+def _compact(report: Report) -> Table:
+    """The verdict shares the claim's cell, since a column of a paper has room for three."""
+    rows = [
+        (f"{x.statement} {wording.qualified(x)}", x.published, x.ours) for x in report.headlines
+    ]
+    return Table(("Claim and verdict", "Published", "Ours [95%]"), rows)
+
+
+def _text(path: str, text: str) -> Makers:
+    return {path: lambda: {path: text.encode()}} if text else {}
+
+
+def _tables(report: Report, name: str, captioned: list[tuple[Table, str]]) -> Makers:
+    note = f" {wording.MODEL_WRITTEN}" * report.model_written
+    texts = [latex.table(content, caption + note) for content, caption in captioned if content.rows]
+    return _text(f"tables/{_slug(name)}.tex", "\n".join(texts))
+
+
+def _figure(path: str, plate: Plate, svg: bool) -> dict[str, bytes]:
+    """One PDF with a page for each panel, or an SVG for each, whose text can be in any script."""
+    from replication.report.figures import canvas  # matplotlib is slow to import
+
+    panels: list[Panel] = [*plate.panels, *(plot.panel for plot in plate.dots)]
+    if not svg and (content := canvas.pdf(panels)):
+        return {f"{path}.pdf": content}
+    return {f"{path}-{at}.svg": canvas.svg(x, True).encode() for at, x in enumerate(panels, 1)}
 
 
 def effects_csv(report: Report) -> bytes:
     """With a byte order mark, without which Excel garbles Greek and Cyrillic."""
-    table = effects_table(report).astype({"n": "Int64"})
+    import pandas as pd  # slow to import, and no other file needs it
+
+    rows = [{"claim": x.id, **effect.model_dump()} for x in report.results for effect in x.effects]
+    for claim in report.claims:
+        for each in variants.every(claim):
+            which = dict(zip(_VARIANT, (each.group, each.label, each.key), strict=True))
+            rows += [{"claim": claim.id, **which, **x.model_dump()} for x in each.effects]
+    columns = dict.fromkeys([*_FIRST_COLUMNS, *Measured.model_fields, *_VARIANT])
+    table = pd.DataFrame(rows, columns=list(columns)).astype({"n": "Int64"})
     for name in _PAIRS:
         pairs = table.pop(name)
         for at, end in enumerate(("low", "high")):
@@ -44,66 +127,6 @@ def _no_formula(cell: object) -> object:
     """A spreadsheet takes text with these openings for a formula, but not after an apostrophe."""
     risky = isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell)
     return f"'{cell}" if risky else cell
-
-
-def _latex(report: Report, plates: list[Plate]) -> dict[str, str]:
-    found: dict[str, str] = {}
-    note = f" {wording.MODEL_WRITTEN}" * report.model_written
-    for name, caption, (headers, rows) in _tables(report, plates):
-        if rows:
-            words = [[_VERDICT_SYMBOL.sub("", cell) for cell in row] for row in rows]
-            found[f"{_slug(name)}.tex"] = latex.table(Table(headers, words), caption + note)
-    return found | {"preamble.tex": latex.PREAMBLE, "all.tex": latex.document(found)}
-
-
-def _tables(report: Report, plates: list[Plate]) -> Iterator[tuple[str, str, Table]]:
-    yield "claims", f"The published claims. {wording.INTERVALS}", tables.claims(report.claims)
-    yield "probes", wording.PROBES, tables.probes(report.probes)
-    for result in report.results:
-        told = f"{wording.statement(result)} {result.verdict}."
-        yield f"effects-{result.id}", told, tables.effects(result.effects)
-        if result.robustness:
-            told = f"Variants of: {wording.statement(result)} {tables.part_names(result)}"
-            yield f"variants-{result.id}", told, tables.variants(result)
-    for plate in plates:
-        if plate.table:
-            content = Table(plate.table[0], plate.table[1:])
-            yield f"figure-{plate.name}", f"{plate.title} {plate.caption}", content
-
-
-@canvas.styled()
-def _figures(plates: list[Plate]) -> dict[str, bytes]:
-    found: dict[str, bytes] = {}
-    captions = []
-    for plate in plates:
-        drawn = [(panel.title, panel.figure) for panel in plate.panels]
-        drawn += [(plot.title, dots.figure(plot)) for plot in plate.dots]
-        names = _names(plate, [title for title, _ in drawn])
-        for name, (title, figure) in zip(names, drawn, strict=True):
-            _entitle(figure, title)
-            found |= {f"{name}.{kind}": canvas.saved(figure, kind) for kind in ("svg", "pdf")}
-        captions += ["\n".join([plate.title, plate.caption, *names, ""])] * bool(names)
-    return found | {"captions.txt": "\n".join(captions).encode()}
-
-
-def _names(plate: Plate, titles: list[str]) -> list[str]:
-    """A figure of several panels has a file for each, numbered so that no two share a name."""
-    if len(titles) == 1:
-        return [_slug(plate.name)]
-    titles = titles[: len(plate.panels)] + [plot.link or plot.title for plot in plate.dots]
-    return [_slug(f"{plate.name}-{at}-{title}") for at, title in enumerate(titles, 1)]
-
-
-def _entitle(figure: Figure, title: str) -> None:
-    """The page prints a panel's title above it, so a file needs room for it."""
-    width, height = figure.get_size_inches()
-    lines = canvas.wrapped(title, int(width * 13))
-    taller = height + 0.17 * len(lines) + 0.08
-    figure.set_size_inches(width, taller)
-    for axes in figure.axes:
-        left, bottom, across, up = axes.get_position().bounds
-        axes.set_position((left, bottom * height / taller, across, up * height / taller))
-    figure.text(0.01, 1 - 0.05 / taller, "\n".join(lines), va="top", size=9)
 
 
 def _slug(name: str) -> str:

@@ -4,34 +4,36 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from replication.suite.registry import papers
-
 GENERAL = {
     "line": "One sentence, or the start of one, that holds a word under study.",
     "interval": "The 95% interval, in brackets: how far an estimate would move on other lines of "
-    "the same kind of text.",
+    "the same kind of text, unless its method names another unit, such as languages.",
     "p": "How often shuffled labels give an effect at least as large. At .05 or less it is called "
     "significant.",
     "z": "How many standard deviations an effect lies from its value with shuffled labels. It "
     "grows with the amount of text, so it is not an effect size.",
     "N": "How many lines, or other items, lie behind an estimate.",
     "Holm": "A correction that raises each p to allow for having made several tests.",
-    "present": "An effect is present if it is positive and significant or, where it has no test, "
-    "if its interval lies above 0. If it is not, the part fails when the interval lies below the "
-    "floor, and is otherwise inconclusive.",
+    "present": "An effect is present if it is significant in the published direction or, where it "
+    "has no test, if its interval lies on that side of 0. If it is not, the part fails when the "
+    "interval falls short of the floor, and is otherwise inconclusive.",
     "floor": "The smallest effect that would count. It is our choice: by default, half of the "
-    "published effect, or half of the effect that a probe sets out to explain.",
+    "published effect.",
     "bound": "A limit that we chose for a claim that something is small or absent. The part "
     "passes if its whole interval is inside the bounds, and fails if none of it is.",
-    "like for like": "The published value, worked out again from the paper's own data for just "
-    "the languages and encoders that this run has.",
+    "recomputed": "What we worked out from the paper's figures for just the languages and "
+    "encoders that this run has. The paper does not print it. Ours is compared with it.",
     "consistent": "Ours and the published value differ by no more than the sampling error of "
-    "both. Otherwise ours is called smaller or larger, which does not change the verdict.",
-    "caveat": "A check of ours, outside the rule, that would change the conclusion.",
+    "both, so the published one may lie outside our interval. Otherwise ours is called smaller or "
+    "larger, which does not change the verdict.",
+    "not comparable": "The paper gives no size for the effect, or ours has no standard error. A z "
+    "or a p is never compared, because it depends on the amount of text.",
+    "caveat": "A finding of ours, outside the rule, that would change the conclusion.",
+    "control": "A question of ours about what a result shows. It has no say in any verdict.",
     "variant": "The same analysis with one choice changed, judged by the same rule.",
 }
 # These are defined, but are too common, or too often meant in their everyday sense, to be links.
-_NEVER_LINKED = {"line", "interval", "caveat", "variant"}
+_NEVER_LINKED = {"line", "interval", "caveat", "control", "variant"}
 
 
 class Term(NamedTuple):
@@ -41,26 +43,23 @@ class Term(NamedTuple):
 
 
 class Glossary:
-    """The general terms, and those of some papers. A paper's own definition comes first."""
+    """The general terms, and each paper's. A paper's own definition comes first."""
 
-    def __init__(self, studies: Iterable[str]) -> None:
+    def __init__(self, terms: Mapping[str, Mapping[str, str]]) -> None:
         self.general = _terms("term", GENERAL)
-        self.by_study = {
-            study: _terms(f"term-{study}", papers()[study].terms)
-            for study in studies
-            if study in papers()
-        }
+        self.by_study = {study: _terms(f"term-{study}", own) for study, own in terms.items()}
+        self.seen: set[Term] = set()  # clear it to begin a section
 
     def split(self, text: str, study: str) -> Iterator[tuple[str, Term | None]]:
-        """The text in pieces, with the term that a piece is, the first time that it is used."""
+        """The text in pieces, with the term that a piece is, the first time that it is seen."""
         terms = [x for x in self.general if x.name not in _NEVER_LINKED]
         named = {term.name: term for term in terms + self.by_study.get(study, [])}
-        start, seen = 0, set()
+        start = 0
         for match in re.finditer(_pattern(named), text):
             word = match["word"] or match["symbol"]
             term = named.get(word) or named[word[0].lower() + word[1:]]
-            if term not in seen:
-                seen.add(term)
+            if term not in self.seen:
+                self.seen.add(term)
                 yield from ((text[start : match.start()], None), (match[0], term))
                 start = match.end()
         yield text[start:], None

@@ -4,37 +4,42 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from replication.report import provenance, tables
-from replication.report.figures import forest
+from replication._terminal.console import plain
+from replication.report import controls, plates, provenance, tables, variants
+from replication.report.figures.plate import Panel
 from replication.report.glossary import Glossary
-from replication.report.links import Links
-from replication.report.plates import Plates
 from replication.suite import wording
 from replication.suite.schema import Report
 
 
 def page(report: Report, pictures: bool = True) -> str:
-    plates = Plates(report, pictures)
-    glossary = Glossary(dict.fromkeys([*report.papers, *(x.study for x in report.results)]))
-    return _template().render(
+    """Without `pictures` it has the same text, and nothing is drawn."""
+    text = _template().render(
         report=report,
-        plates=plates,
-        links=Links(report, plates),
-        glossary=glossary,
+        figures=plates.of_papers(report),
+        glossary=Glossary({study: paper.terms for study, paper in report.papers.items()}),
+        picture=_picture if pictures else lambda _: "",
     )
+    return "\n".join(map(plain, text.split("\n")))
+
+
+def _picture(panel: Panel) -> str:
+    from replication.report.figures import canvas  # matplotlib is slow to import
+
+    return canvas.encoded(panel)
 
 
 @cache
 def _template() -> Template:
     templates = Environment(
         loader=PackageLoader("replication.report"),
+        extensions=["jinja2.ext.do"],
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.globals.update(
-        wording=wording, tables=tables, provenance=provenance, picture=forest.card
-    )
+    for module in (controls, plates, provenance, tables, variants, wording):
+        templates.globals[module.__name__.rpartition(".")[2]] = module
     return templates.get_template("page.html")

@@ -4,7 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from replication.report.tables import Table
+from tabulate import DataRow, Line, TableFormat, tabulate
+
+from replication.report.tables import FOLLOWS, Table
+from replication.suite import wording
 
 PREAMBLE = r"""% What the tables need. \input it in the preamble of your document.
 \usepackage{array,booktabs,longtable,iftex}
@@ -24,6 +27,7 @@ PREAMBLE = r"""% What the tables need. \input it in the preamble of your documen
 """
 _MATHS = {"−": "-", "∞": r"\infty", "±": r"\pm", "×": r"\times", "≤": r"\le", "≥": r"\ge"}
 _MATHS |= {"ρ": r"\rho", "Δ": r"\Delta", "β": r"\beta", "≈": r"\approx", "→": r"\to"}
+_MATHS |= {FOLLOWS[0]: r"\hookrightarrow"}
 _COMMANDS = {
     **{char: f"\\{char}" for char in "#$%&_{}"},
     **{char: f"\\ensuremath{{{maths}}}" for char, maths in _MATHS.items()},
@@ -44,6 +48,9 @@ _PIECE = re.compile(
     r"|(?P<ligature>[-,'])(?=(?P=ligature))|."
 )
 _LATIN = re.compile(r"[ -~¡-ÿĀ-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž–—‘’“”…]")
+_VERDICT_SYMBOL = re.compile(
+    "|".join(f"{re.escape(symbol)} (?={name})" for name, symbol in wording.SYMBOLS.items())
+)
 _UNWRAPPED = 20  # letters: a column gets room for this many before its cells must wrap
 
 
@@ -64,15 +71,23 @@ def _piece(match: re.Match[str]) -> str:
 
 def table(content: Table, caption: str) -> str:
     """A table that may run over several pages."""
-    lines = [
-        rf"\begin{{longtable}}{{{_columns(content)}}}",
-        rf"\caption{{{escape(caption)}}} \\",
-        *(r"\toprule", _row(content.headers), r"\midrule", r"\endfirsthead"),
-        *(r"\toprule", _row(content.headers), r"\midrule", r"\endhead"),
-        *map(_row, content.rows),
-        r"\bottomrule",
-        r"\end{longtable}",
-    ]
+    opening = rf"\caption{{{escape(f'{caption} {content.note}')}}} \\"
+    return _laid_out(content, "longtable", [opening], r"\midrule\endhead")
+
+
+def tabular(content: Table) -> str:
+    """As wide as the line, for a float in one column of a paper."""
+    return _laid_out(content, "tabular", [], r"\midrule")
+
+
+def _laid_out(content: Table, kind: str, opening: list[str], rule: str) -> str:
+    """tabulate's own LaTeX formats neither wrap a column nor escape Greek and Cyrillic."""
+    row = DataRow("", "&", r"\\")
+    top, middle, bottom = (Line(each, "", "", "") for each in (r"\toprule", rule, r"\bottomrule"))
+    form = TableFormat(top, middle, None, bottom, row, row, 1, None)
+    cells = [[escape(_VERDICT_SYMBOL.sub("", cell)) for cell in each] for each in content.rows]
+    body = tabulate(cells, [*map(escape, content.headers)], form, disable_numparse=True)
+    lines = [rf"\begin{{{kind}}}{{{_columns(content)}}}", *opening, body, rf"\end{{{kind}}}"]
     return "\n".join(lines) + "\n"
 
 
@@ -85,14 +100,10 @@ def document(files: Iterable[str]) -> str:
         r"\setlength{\LTcapwidth}{\textwidth}",
         r"\begin{document}",
         r"\footnotesize",
-        *(rf"\input{{{name}}}" for name in files),
+        *(rf"\noindent\input{{{name}}}\par" for name in files),
         r"\end{document}",
     ]
     return "\n".join(lines) + "\n"
-
-
-def _row(cells: Iterable[str]) -> str:
-    return " & ".join(map(escape, cells)) + r" \\"
 
 
 def _columns(content: Table) -> str:

@@ -1,6 +1,27 @@
-"""How a run was made, as rows of a table."""
+"""How a run was made, and how to make it again."""
 
 from replication.suite.evidence.provenance import Provenance
+from replication.suite.schema import Report
+from replication.suite.wording import listed
+
+
+def ways_to_rerun(report: Report) -> list[tuple[str, str]]:
+    """Each is a sentence and its command."""
+    audit = "To check the verdicts with no text and no encoder, install the replication package"
+    found = [(f"{audit}, and type this in the folder of this report:", "replication audit .")]
+    if report.rerun:
+        told = "To repeat this run, type this there. It fetches encoders and public corpora."
+        if needs := listed(report.rerun.needs):
+            told += (
+                f" It also needs {needs} beside this report. They are not stored with the run and "
+                "cannot be fetched, so only someone who has them can repeat it."
+            )
+        found.append((told, report.rerun.command))
+    return [
+        *found,
+        ("To run on open text, in the package's checkout:", "make replicate PROFILE=open"),
+        ("To run on your own text, a file for each language:", "replication run --corpus DIR"),
+    ]
 
 
 def rows(provenance: Provenance, seal: str) -> list[tuple[str, str]]:

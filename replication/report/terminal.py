@@ -1,116 +1,118 @@
-"""The summary on the terminal. It is short, unless the reader asks for every result."""
+"""The summary on the terminal: a row for each claim, and more only if the reader asks."""
 
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterator, Sequence
 
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
+from tabulate import tabulate
 
 from replication._terminal.console import plain
+from replication.report import tables
 from replication.suite import wording
 from replication.suite.schema import Report, Result
 
-_STYLES = {"PASS": "green", "FAIL": "bold red", "ERROR": "bold red", "INCONCLUSIVE": "yellow"}
-_WIDTH = 120  # longer lines of prose are hard to read
+WIDTH = 100
+_STYLES = {
+    r"(?m)^(PASS|YES)\b": "green",
+    r"(?m)^(FAIL|ERROR)\b": "bold red",
+    r"(?m)^(INCONCLUSIVE|UNCLEAR|NOT RUN)\b": "yellow",
+    r"(?m)^=.*": "bold",
+}
+_GAP, _NARROWEST, _LONGEST_NAME = 2, 12, 30
 
 
 def show(report: Report, console: Console, verbose: bool = False) -> None:
-    for title, results in _sections(report, verbose).items():
-        if results:
-            console.print(title, style="bold")
-            console.print(_list(results, verbose), width=min(console.width, _WIDTH))
-            console.print()
-    if verbose:
-        _departures(report, console)
-    for line, style in _closing(report, verbose):
-        console.print(Text(plain(line), style), width=min(console.width, _WIDTH))
+    text = Text("\n".join(_lines(report, min(console.width, WIDTH), verbose)))
+    for pattern, style in _STYLES.items():
+        text.highlight_regex(pattern, style)
+    console.print(text, soft_wrap=True)
 
 
-def _sections(report: Report, verbose: bool) -> dict[str, list[Result]]:
-    """Without a headline claim, the reader chose the others by name, and so sees them all."""
-    others = [claim for claim in report.claims if not claim.headline]
-    if verbose or not report.headlines:
-        rest = {
-            "Other claims" if report.headlines else "Claims": others,
-            "Our probes": report.probes,
-        }
-    else:
-        rest = {
-            "Other claims that did not pass": [x for x in others if x.verdict != "PASS"],
-            "Probes that crashed": [probe for probe in report.probes if probe.verdict == "ERROR"],
-        }
-    return {"Headline claims": report.headlines} | rest
+def _lines(report: Report, width: int, verbose: bool) -> Iterator[str]:
+    for study in wording.studies(report):
+        claims = [claim for claim in report.claims if claim.study == study]
+        controls = [control for control in report.probes if control.study == study]
+        if claims:
+            yield _heading(study, width)
+            yield _table(tables.grouped(claims), width)
+        if controls and (verbose or not claims):
+            yield _heading(f"{study}: our controls", width)
+            yield _table([("", control) for control in controls], width)
+    blocks = {
+        "our controls": [] if verbose else _answers(report),
+        "in detail" if verbose else "what did not pass": (_details if verbose else _why)(report),
+        "in all": _closing(report, verbose),
+    }
+    wrapper = textwrap.TextWrapper(width, subsequent_indent="    ", break_on_hyphens=False)
+    for title, block in blocks.items():
+        if lines := [wrapper.fill(plain(line)) for line in block]:
+            yield from (_heading(title, width), *lines)
 
 
-def _list(results: list[Result], verbose: bool) -> Table:
-    grid = Table.grid(padding=(0, 1))
-    grid.add_column(no_wrap=True)
-    grid.add_column(overflow="fold")
-    for at, result in enumerate(results):
-        if at and (verbose or result.headline):
-            grid.add_row()
-        # The id is what `-k` and `explain` take, for a reader who wants to look into a result.
-        named = verbose or not result.headline or result.verdict != "PASS"
-        title = Text(plain(wording.statement(result)), "bold" if result.headline else "")
-        grid.add_row(
-            Text(wording.verdict(result.verdict), _STYLES.get(result.verdict, "")),
-            title + Text(plain(f" ({result.id})") * named, "not bold dim"),
-        )
-        for line in _everything(result) if verbose else _gist(result):
-            grid.add_row("", Text(plain(line)))
-    return grid
+def _heading(title: str, width: int) -> str:
+    return f"= {plain(title)} ".ljust(width, "=")
 
 
-def _gist(result: Result) -> Iterator[str]:
-    if result.share:
-        yield result.share
-    elif result.verdict not in ("PASS", "YES"):
-        yield wording.why(result)
-    elif not result.shows:
-        yield _values(result)
-    if result.shows:
-        yield f"What it shows: {' '.join(result.shows)}"
-    else:
-        yield from (f"Caveat: {caveat}" for caveat in result.caveats)
+def _name(result: Result) -> str:
+    """The end of its id, which `-k` and `explain` take."""
+    return result.id.partition(".")[2] or result.id
 
 
-def _everything(result: Result) -> Iterator[str]:
-    yield from filter(None, (result.share, _values(result)))
-    yield f"Why: {wording.why(result)}"
-    if result.shows:
-        yield f"What it shows: {' '.join(result.shows)}"
-    yield from (f"Caveat: {caveat}" for caveat in result.caveats)
-    if result.robustness:
-        yield f"Variants: {result.robustness.sentence}"
+def _table(results: Sequence[tuple[str, Result]], width: int) -> str:
+    """The two columns of values share what room the verdicts and the names leave."""
+    rows = [["", "", "published" * any(x.published for _, x in results), "ours [95%]"]]
+    for prefix, x in results:
+        cells = x.verdict + "†" * bool(x.caveats), prefix + _name(x), x.published, x.ours
+        rows.append([*map(plain, cells)])
+    verdict, name, theirs, ours = (max(map(len, column)) for column in zip(*rows, strict=True))
+    name = min(name, _LONGEST_NAME)
+    room = max(width - verdict - name - 3 * _GAP, 2 * _NARROWEST)
+    theirs = min(theirs, max(room - ours, room * 2 // 5))
+    widths = [None, name, theirs or None, room - theirs]
+    return tabulate(rows, tablefmt="plain", maxcolwidths=widths, disable_numparse=True)
 
 
-def _values(result: Result) -> str:
-    ours = f"Ours: {result.ours}. " * (result.ours != wording.NONE)
-    return (ours + f"Published: {result.published}." * bool(result.published)).strip()
+def _answers(report: Report) -> Iterator[str]:
+    """Of the controls that have no table of their own."""
+    studies = {claim.study for claim in report.claims}
+    for answer in wording.SYMBOLS:
+        if own := [x for x in report.probes if x.verdict == answer and x.study in studies]:
+            yield f"{answer}: {', '.join(map(_name, own))}"
 
 
-def _departures(report: Report, console: Console) -> None:
+def _why(report: Report) -> Iterator[str]:
+    """A reason is given once, however many results share it."""
+    stopped = ["ERROR"] if report.claims else wording.NO_VERDICT
+    names: dict[tuple[str, str], list[str]] = {}
+    for x in report.claims + [control for control in report.probes if control.verdict in stopped]:
+        if x.verdict != "PASS":
+            names.setdefault((x.verdict, wording.why(x)), []).append(x.id)
+    for (verdict, why), ids in names.items():
+        yield f"{verdict} {', '.join(ids)}: {why}"
+
+
+def _details(report: Report) -> Iterator[str]:
+    for result in report.results:
+        yield f"{result.verdict} {result.id}: {wording.statement(result)}"
+        named = [
+            ("Why", wording.why(result)),
+            ("Published", tables.published(result)),
+            ("What it shows", " ".join(result.shows)),
+            *(("Caveat", caveat) for caveat in result.caveats),
+            ("Variants", result.robustness.sentence if result.robustness else ""),
+        ]
+        yield from (f"  {name}: {text}" for name, text in named if text)
     for study, departures in report.departures.items():
-        if departures:
-            console.print(Text(plain(f"Departures from the {study} paper"), "bold"))
-            for departure in departures:
-                console.print(Text(plain(f"- {departure}")), width=min(console.width, _WIDTH))
-            console.print()
+        yield from (f"Departure from the {study} paper: {each}" for each in departures)
 
 
-def _closing(report: Report, verbose: bool) -> Iterator[tuple[str, str]]:
-    counts = {"claim": report.claims, "probe": report.probes}
-    tallies = [
-        f"{wording.counted(len(results), noun)}: {wording.tally(results)}."
-        for noun, results in counts.items()
-        if results
-    ]
-    if qualified := sum(bool(x.caveats) for x in report.claims if x.verdict == "PASS"):
-        tallies.append(f"A caveat qualifies {qualified} of the claims that pass.")
-    yield " ".join(tallies), "bold"
+def _closing(report: Report, verbose: bool) -> Iterator[str]:
+    yield wording.totals(report)
     if report.model_written:
-        yield wording.MODEL_WRITTEN, "bold"
+        yield wording.MODEL_WRITTEN
+    told = ["† has a caveat."] * any(result.caveats for result in report.results)
+    if count := report.departure_count:
+        told.append(f"This run departs from the papers in {wording.counted(count, 'way')}.")
     if not verbose:
-        count = report.departure_count
-        departs = f"This run departs from the papers in {wording.counted(count, 'way')}. "
-        yield f"{departs * bool(count)}The report and --verbose give every detail.", ""
+        yield " ".join([*told, "The report and --verbose say more."])

@@ -107,12 +107,22 @@ class Card(Strict):
     rows: dict[str, str]  # a short label for each effect that is drawn, by the effect's key
 
 
+class Credit(Strict):
+    """A source of the text that a run read."""
+
+    name: str
+    makers: str
+    licence: str
+    url: str = ""
+
+
 class PaperNote(Strict):
     title: str
     authors: str
     url: str
     summary: str
     texts: dict[str, str]  # by setting, each corpus that the run read, in words
+    credits: list[Credit] = []
     scope: str = ""  # how many of the paper's languages and encoders the run has
     measure: str = ""  # what its controls are judged by, for the axis of their plot
     terms: dict[str, str] = {}  # its symbols and words, each with a plain definition

@@ -1,23 +1,19 @@
 """Numbers and labels as every output words them."""
 
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 
+from replication._terminal.console import plain
 from replication.stats.effect import ALPHA, Effect
-from replication.suite.schema import Measured, PaperNote, Rerun, Result, VariantResult
+from replication.suite.schema import Measured, PaperNote, Report, Result, VariantResult
 
 NONE = "–"
 SYMBOLS = {"PASS": "✓", "YES": "✓", "FAIL": "✗", "NO": "✗", "INCONCLUSIVE": "?", "UNCLEAR": "?"}
 SYMBOLS |= {"NOT RUN": "○", "ERROR": "!"}
-MEANINGS = {
-    "PASS": "replicates",
-    "FAIL": "does not replicate",
-    "INCONCLUSIVE": "undecided",
-    "NOT RUN": "could not be tested",
-    "ERROR": "the test crashed",
-}
+NOT_COMPARABLE = "not comparable"
 MODEL_WRITTEN = (
     "The text is model-written. Verdicts on it describe that sample only, not the papers."
 )
@@ -26,24 +22,22 @@ VERDICTS = (
     "say that the paper's reading of that result is right. Many of the tests, and every floor and "
     "bound, are ours."
 )
-PROBES = (
-    "Probes are our own questions, not the papers' claims. They ask what a result shows, and have "
-    "no say in any verdict. Most set an effect against a floor, so NO means “less than the floor”, "
-    "and not “nothing”."
+CONTROLS = (
+    "Controls are our own questions, not the papers' claims. They ask what a result shows, and "
+    "have no say in any verdict. Each asks whether an effect is there, or whether it is weaker. By "
+    "our convention, under a quarter of the full value is too small to matter, so NO is not “none”."
 )
 INTERVALS = (
-    "Brackets are 95% intervals. Unless they say otherwise they are over lines of text, so they "
-    "hold for these words, languages and encoders only. Several measures are summed up as their "
-    "range, with the outer ends of their intervals."
+    "Brackets are 95% intervals. A claim's are over lines of text, so they hold for these words, "
+    "languages and encoders only. Several measures are summed up as their range, with the outer "
+    "ends of their intervals."
 )
 INTERVAL_AND_P = (
     "An interval and a p can disagree, because they answer different questions. The interval says "
     "how far the estimate would move on other lines. The p says how often shuffled labels do as "
     "well, and it may be corrected for several tests. Each part's rule says which of them counts."
 )
-BESIDE = (
-    "Beside the rule, with no say in the verdict. Those with no published value are our checks."
-)
+BESIDE = "Beside the rule, with no say in the verdict"
 NO_VERDICT = ("NOT RUN", "ERROR")
 
 
@@ -103,20 +97,33 @@ def _end(end: float, estimate: float) -> str:
     return _bare(_rounded(end, places)) if abs(end) >= 10**-places else number(end)
 
 
+def given(value: float, places: int = 4) -> str:
+    """With the digits that it was given: 1.8 is not 1.80. One that we derived is rounded."""
+    if abs(round(value, places) - value) > 1e-12:
+        return number(value)
+    return _bare(_rounded(value, places)).rstrip("0").removesuffix(".") or "0"
+
+
 def published(effect: Measured) -> str:
-    found = []
-    if effect.published is not None:
-        found.append(number(effect.published))
-    if effect.published_whole_grid is not None:
-        whole = number(effect.published_whole_grid)
-        found[-1:] = [f"{number(effect.published)} like for like ({whole} in the whole paper)"]
+    """What the paper gives, and never what we recomputed from it."""
+    value = effect.published if effect.published_whole_grid is None else effect.published_whole_grid
+    found = [] if value is None else [given(value)]
     if effect.published_range:
-        found.append(" to ".join(dict.fromkeys(map(number, effect.published_range))))
+        found.append(" to ".join(dict.fromkeys(map(given, effect.published_range))))
     if effect.published_z is not None:
-        found.append(f"z {z_value(effect.published_z)}")
+        found.append(f"z {given(effect.published_z, 2)}")
     if effect.published_p is not None:
-        found.append(f"p {p_value(effect.published_p)}")
+        found.append(f"p {given(effect.published_p)}")
     return ", ".join(found) or NONE
+
+
+def recomputed(effect: Measured) -> str:
+    return NONE if effect.published_whole_grid is None else number(effect.published)
+
+
+def size(effect: Measured) -> str:
+    """How ours compares with what was published, if anything was."""
+    return effect.size or (NONE if published(effect) == NONE else NOT_COMPARABLE)
 
 
 def tested(effect: Measured) -> str:
@@ -171,27 +178,41 @@ def tally(results: Iterable[Result | VariantResult]) -> str:
     return ", ".join(f"{counts[name]} {name}" for name in SYMBOLS if counts[name])
 
 
+def totals(report: Report) -> str:
+    """The tallies. Claims that restate another's effect are no further confirmations."""
+    told = [f"{counted(len(report.claims), 'claim')}: {tally(report.claims)}."] * bool(
+        report.claims
+    )
+    if count := sum(x.follows in {x.id for x in report.claims} for x in report.claims):
+        told.append(f"Of these, {count} (↳) restate{'s' * (count == 1)} another's effect.")
+    if report.probes:
+        told.append(f"{counted(len(report.probes), 'control')}: {tally(report.probes)}.")
+    return " ".join(told) or "No claim was selected."
+
+
+def studies(report: Report) -> list[str]:
+    return list(dict.fromkeys([*report.papers, *(result.study for result in report.results)]))
+
+
 def main_text(paper: PaperNote) -> str:
-    return f"We ran its analysis on {paper.texts['corpus']}." if "corpus" in paper.texts else ""
+    scope = f", with {paper.scope.removesuffix('.')}" * bool(paper.scope)
+    return f"We ran it on {paper.texts['corpus']}{scope}." if "corpus" in paper.texts else ""
 
 
 def other_texts(paper: PaperNote) -> str:
     others = [text for key, text in paper.texts.items() if key != "corpus"]
-    return f"The probes also read {listed(others)}." if others else ""
+    return f"The controls also read {listed(others)}." if others else ""
+
+
+def fitted(name: str, width: int, lines: int = 1) -> str:
+    """A name for a figure's margin."""
+    wrapped = textwrap.wrap(plain(name), width)
+    return "\n".join(wrapped[:lines]) + "…" * (len(wrapped) > lines)
 
 
 def web_address(url: str) -> str:
     """A stored report may be a stranger's, so nothing else becomes a link."""
     return url if re.fullmatch(r"https?://[\w.~:/?#@!$&+,;=%-]+", url, re.ASCII) else ""
-
-
-def rerun_needs(rerun: Rerun) -> str:
-    if not rerun.needs:
-        return "It fetches whichever encoders and public corpora are not in the cache."
-    return (
-        f"The run does not store its text or local encoders. First put these beside this report: "
-        f"{listed(rerun.needs)}. Other encoders and public corpora are fetched."
-    )
 
 
 def estimates(effects: Iterable[Effect]) -> str:

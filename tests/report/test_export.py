@@ -26,30 +26,43 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_it_writes_the_effects_the_tables_and_every_figure(command, tmp_path):
-    table1 = {"table1": drawn.exhibits()["table1"]}
-    stored(tmp_path / "run", drawn.whole(exhibits=table1))
+def written(folder):
+    return {path.name for path in contents(folder)}
+
+
+def test_it_writes_what_it_lists_and_the_csv_has_the_variants(command, tmp_path):
+    stored(tmp_path / "run", drawn.whole(exhibits={"table1": drawn.exhibits()["table1"]}))
     assert command("export", "run", "--out", "out")[0] == 0
-    out = tmp_path / "out"
-    assert pd.read_csv(out / "effects.csv")["estimate"].tolist() == [0.25, 0.5, 0.25, 0.3, 0.2]
-    assert {path.stem for path in (out / "tables").iterdir()} == {
-        *("all", "preamble", "claims", "probes", "figure-table1", "variants-geometry-star"),
-        *("effects-geometry-star", "effects-topology-plain", "effects-probe-counts"),
-    }
-    assert r"An RDM follows the language. & INCONCLUSIVE, with 1 caveat &" in (
-        out / "tables" / "claims.tex"
-    ).read_text("utf-8")
-    figures = sorted((out / "figures").glob("*.svg"))
-    assert [path.stem for path in figures] == [
-        *("forest-1-geometry-star", "forest-2-topology-plain", "geometry-rivals"),
-        *("variants-geometry-star-1-by-layer", "variants-geometry-star-2"),
-    ]
-    assert {"Word counts", ".200 [.150, .250]"} < set(drawn.svg_texts(figures[2].read_bytes()))
-    assert all(path.with_suffix(".pdf").read_bytes().startswith(b"%PDF") for path in figures)
+    assert written(tmp_path / "out") == set(command("export", "run", "--list")[1].split())
+    assert {"headlines.tex", "controls-geometry.pdf", "figure-table1.tex"} < written(tmp_path)
+    table = pd.read_csv(tmp_path / "out" / "effects.csv").query("claim == 'geometry.star'")
+    assert table[table.variant.isna()].estimate.tolist() == [0.25, 0.5, 0.3]
+    assert table.groupby("variant_group").estimate.agg(list).tolist() == [[0.2] * 3, [-0.1]]
+
+
+def test_one_file_can_be_asked_for(command, tmp_path):
+    stored(tmp_path / "run", drawn.whole())
+    command("export", "run", "--out", "a", "--only", "headlines.tex")
+    assert written(tmp_path / "a") == {"headlines.tex", "preamble.tex"}
+    command("export", "run", "--out", "b", "--only", "controls-geometry.pdf", "--svg")
+    (svg,) = contents(tmp_path / "b").values()
+    assert {"Counts", ".600 [.550, .650]"} < set(drawn.svg_texts(svg))
+
+
+def test_what_the_font_lacks_is_written_as_svg_and_never_as_a_box(command, tmp_path):
+    stored(tmp_path / "run", report(result(effects=[part("青", published=0.3)])))
+    _, out, _ = command("export", "run", "--out", "out", "--only", "claims.pdf")
+    assert written(tmp_path / "out") == {"claims-1.svg"} and "claims-1.svg" in out
+
+
+def test_it_says_which_paper_is_not_installed(command, tmp_path):
+    stored(tmp_path / "run", report(result("absent.x", study="absent", effects=[])))
+    status, out, _ = command("export", "run", "--out", "out")
+    assert status == 0 and "'absent'" in out
 
 
 def test_it_can_be_repeated_but_replaces_nothing(command, tmp_path):
-    stored(tmp_path / "run", report(result()))
+    stored(tmp_path / "run", report(result(effects=[part()])))
     out = tmp_path / "out"
     assert [command("export", "run", "--out", out)[0] for _ in range(2)] == [0, 0]
     (out / "tables" / "claims.tex").write_text("my own edits")
@@ -61,20 +74,25 @@ def test_it_can_be_repeated_but_replaces_nothing(command, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("run", "out", "told"),
-    [("nowhere", "out", "no such folder"), ("run", "run/report.json", "Name a writable folder")],
+    ("arguments", "told"),
+    [
+        ("nowhere --out out", "no such folder"),
+        ("run --out run/report.json", "writable"),
+        ("run", "--out"),
+        ("run --out out --only claims", "'claims.tex'"),
+    ],
 )
-def test_bad_input_is_refused_in_one_line(command, tmp_path, run, out, told):
+def test_bad_input_is_refused_in_one_line(command, tmp_path, arguments, told):
     stored(tmp_path / "run", report(result(effects=[])))
-    status, _, err = command("export", run, "--out", out)
+    status, _, err = command("export", *arguments.split())
     assert (status, err.count("\n")) == (2, 1) and told in err
     assert not (tmp_path / "out").exists()
 
 
 def test_a_name_cannot_lead_a_file_out_of_the_folder(command, tmp_path):
-    stored(tmp_path / "run", report(result("/../../../x", effects=[part()])))
+    stored(tmp_path / "run", report(probes=[result(study="/../../../x")]))
     command("export", "run", "--out", "out")
-    assert (tmp_path / "out" / "tables" / "effects-x.tex").exists()
+    assert (tmp_path / "out" / "tables" / "controls-x.tex").exists()
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@x", " =1", "\t1"])
@@ -111,7 +129,8 @@ def test_the_tables_compile_whatever_the_names(engine, needs, tmp_path):
     files = {
         "preamble.tex": latex.PREAMBLE,
         "table.tex": latex.table(Table(["a", AWKWARD], [[AWKWARD, "1"]] * 2), AWKWARD),
-        "all.tex": latex.document(["table.tex"]),
+        "narrow.tex": latex.tabular(Table(["a", "b"], [[AWKWARD, "↳ 1"]] * 2)),
+        "all.tex": latex.document(["table.tex", "narrow.tex"]),
     }
     for name, text in files.items():
         (tmp_path / name).write_text(text, "utf-8")

@@ -5,20 +5,19 @@ from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import numpy as np
-from pydantic_core import to_jsonable_python
 
-from replication.papers.attention_loops import exhibits as shown
-from replication.papers.attention_loops import published
-from replication.papers.color_geometry.exhibits import Rdms
 from replication.suite.evidence.provenance import Provenance
 from replication.suite.profiles import load_profile
 from replication.suite.schema import (
+    Card,
+    Credit,
     Measured,
     PaperNote,
     Report,
     Rerun,
     Result,
     Robustness,
+    Row,
     VariantResult,
 )
 
@@ -64,37 +63,36 @@ def robustness(*variants):
 def rdms(languages=("en", "ru"), encoders=("mbert", "xlmr-base"), concepts=("red", "blue", "gray")):
     cells, pairs = len(languages) * len(encoders), len(concepts) * (len(concepts) - 1) // 2
     values = np.random.default_rng(0).random((cells, pairs))
-    return Rdms(
-        languages=languages,
-        encoders=encoders,
-        concepts=concepts,
-        rdms=values.tolist(),
-        correlations=np.atleast_2d(np.corrcoef(values)).tolist(),
-    )
-
-
-def exhibits(value=2.5, **fields):
-    """One of each, with `value` wherever a number may be undefined."""
-    null = shown.Histogram(edges=[-0.1, 0, 0.1], counts=[40, 60], z=value)
-    cell = published.MEASURES[0]._asdict()
-    effect = shown.LanguageEffect(domain="color", subset="all", separation=value, z=value, **cell)
-    every = {
-        "rdms": rdms(),
-        "barcode": shown.Barcode(
-            tokens=["a", "b"], graph=[[0, value], [value, 0]], bars=[[0, 0, value]]
-        ),
-        "language_effects": [effect],
-        "head_map": shown.HeadMap(
-            z=[[[value] * 3] * 2] * 2, significant=[[[False, False, True], [False] * 3]] * 2
-        ),
-        "table1": [shown.BluesTest(test="blues", p=value and 0.012, z=value, **cell)],
-        "nulls": [shown.Nulls(observed=0.2, free=null, within_length=null, **cell)],
+    return {
+        "languages": list(languages),
+        "encoders": list(encoders),
+        "concepts": list(concepts),
+        "rdms": values.tolist(),
+        "correlations": np.atleast_2d(np.corrcoef(values)).tolist(),
     }
-    return to_jsonable_python(every | fields)
 
 
-def shown_exhibits(value=2.5):
-    return shown.Exhibits.model_validate(exhibits(value), extra="ignore")
+def exhibits(value=0.6, **fields):
+    """One of each, with `value` wherever a number may be undefined."""
+    null = {"edges": [-0.1, 0, 0.1], "counts": [40, 60], "z": value}
+    cell = {"metric": "wasserstein", "dim": 0, "z": value}
+    pair = {"languages": ["Dutch", "Polish"], "gap": 0.4, "loops": value, "components": 0.7}
+    return {
+        "rdms": rdms(),
+        "barcode": {
+            "tokens": ["a", "b"],
+            "graph": [[0, value], [value, 0]],
+            "bars": [[0, 0, value]],
+        },
+        "language_effects": [cell | {"domain": "color", "subset": "all"}],
+        "head_map": {
+            "z": [[[value] * 3] * 2] * 2,
+            "significant": [[[False, False, True], [False] * 3]] * 2,
+        },
+        "table1": [cell | {"test": "blues", "p": value and 0.012}],
+        "nulls": [cell | {"observed": 0.2, "free": null, "within_length": null}],
+        "language_pairs": [pair],
+    } | fields
 
 
 def report(*claims, profile="by hand", **fields):
@@ -105,6 +103,11 @@ def report(*claims, profile="by hand", **fields):
         url="https://example.org/paper",
         summary="A summary.",
         texts={"corpus": "some novels"},
+        credits=[Credit(name="Novels", makers="Ann", licence="CC0", url="https://example.org/n")],
+        scope="2 of the paper's 5 encoders",
+        measure="the signature",
+        terms={"RDM": "A table of distances.", "Δ": "A lead."},
+        cards={"geometry.star": Card(measure="Agreement", rows={"Δ": "The lead"})},
     )
     defaults = {
         "probes": [],
@@ -131,9 +134,11 @@ def whole(**fields):
         notes=["A note."],
         departures=["Fewer lines."],
         effects=[
-            part("Δ", 0.25, "INCONCLUSIVE", published=0.4, size="smaller", rival="The encoders"),
+            part("Δ", 0.25, "INCONCLUSIVE", published=0.4, size="smaller"),
             shown_beside("a check", 0.5),
+            shown_beside("full", 0.3),
         ],
+        rows=[Row(label="The encoders", value="full", there="YES")],
         robustness=robustness(
             *(variant(f"the layer is {layer} of 2", "layer") for layer in range(3)),
             variant("no centring", verdict="FAIL", estimate=-0.1),
@@ -143,16 +148,21 @@ def whole(**fields):
     probe = result(
         "probe.counts",
         verdict="NO",
-        share="Word counts give all of it.",
+        published="",
         bears_on=["geometry.star", "geometry.unselected"],
-        effects=[
-            shown_beside("Δ again", 0.3, rival="The encoders"),
-            shown_beside("Δ of counts", 0.2, rival="Word counts"),
+        effects=[part("counts", 0.6, "NO"), shown_beside("pieces", 0.55), shown_beside("all", 0.7)],
+        rows=[
+            Row(label="Counts", value="counts", full="all", chance=0.5, there="YES", weaker="YES"),
+            Row(label="Pieces", value="pieces", chance=0.5, there="UNCLEAR"),
         ],
     )
+    rowless = result("probe.human", verdict="UNCLEAR", published="")
+    stopped = result("probe.own", verdict="NOT RUN", published="", effects=[])
     rerun = Rerun(command="replication run --profile repeat/profile.toml", needs=["novels/"])
     plain = result("topology.plain", study="topology")
-    return report(headline, plain, **{"probes": [probe], "rerun": rerun} | fields)
+    again = result("geometry.again", follows="geometry.star")
+    defaults = {"probes": [probe, rowless, stopped], "rerun": rerun}
+    return report(headline, plain, again, **defaults | fields)
 
 
 def report_naming(name):
@@ -160,15 +170,14 @@ def report_naming(name):
     claim = result(
         headline=True,
         verdict="FAIL",
-        **dict.fromkeys(("reason", "command", "ours", "plain"), name),
+        **dict.fromkeys(("reason", "command", "ours", "plain", "statement"), name),
         **{key: [name] for key in ("caveats", "notes", "departures", "shows")},
-        effects=[part(name, published=0.3, rival=name), shown_beside("other", -0.1, rival="other")],
+        effects=[part(name, published=0.3), shown_beside("other", -0.1)],
+        rows=[Row(label=name, value="other", there="NO")],
         robustness=robustness(variant(name)),
     )
     grid = rdms(("en", name), ("mbert", name), ("red", "blue", name))
-    return report(
-        claim, profile=name, departures={"geometry": [name]}, exhibits={"rdms": grid.model_dump()}
-    )
+    return report(claim, profile=name, departures={"geometry": [name]}, exhibits={"rdms": grid})
 
 
 class _Tree(HTMLParser):

@@ -1,1 +1,1 @@
-"""What the papers draw their figures with, and the plots that the report adds to them."""
+"""Figures as data. Only `canvas` imports matplotlib, so their words can be had without it."""

@@ -1,41 +1,37 @@
 """Dot plots: estimates with their intervals, a row for each, on one scale.
 
-The page sets them as HTML, which is quick, and whose labels wrap and link. Files get `draw`.
+The page sets them as HTML, which is quick, and whose labels wrap and link. Files get a `panel`.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-
-from replication.report.figures import canvas
+from replication.report.figures.plate import Panel
 from replication.suite import wording
 from replication.suite.schema import Measured
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
 # A verdict's shape, outline and fill. The colour only repeats the shape.
-MARKS = {
-    "": ("o", canvas.OURS, canvas.OURS),
-    "PASS": ("o", "#17692f", "#17692f"),
-    "FAIL": ("X", "#b3261e", "#b3261e"),
-    "INCONCLUSIVE": ("s", "#7a5200", "white"),
-}
-WIDTH = 6.5
-_VALUES, _LINE, _LETTER = 1.6, 0.15, 0.06  # inches
-_LETTERS = 44  # in a line of a label
+MARKS = {"PASS": ("o", "C2", "C2"), "FAIL": ("X", "C3", "C3"), "INCONCLUSIVE": ("s", "C4", "w")}
+_LETTERS = 48  # in a line of a label
 
 
 @dataclass(frozen=True)
-class Row:
+class Dot:
     label: str
     effect: Measured | None
     note: str = ""  # after the value, or in its place if there is no effect
     published: tuple[float, ...] = ()  # a value, or the ends of a range
     bounds: tuple[float, ...] = ()
     verdict: str = ""
-    link: str = ""  # the id of the result that it comes from
-    group: str = ""  # a line is drawn between groups
+    origin: float = 0  # or chance
+    full: float | None = None  # a band runs from the origin to it
 
     @property
     def value(self) -> str:
@@ -54,69 +50,60 @@ class Row:
 @dataclass(frozen=True)
 class Dots:
     title: str
-    rows: Sequence[Row]
-    study: str
-    reference: float | None = None  # a dashed line through every row
-    link: str = ""  # the id of the result that it is about
+    rows: Sequence[Dot]
 
     @cached_property
     def limits(self) -> tuple[float, float]:
-        """Zero is always in view, so that a small difference looks small."""
-        values = [0.0]
-        for row in self.rows:
-            values += [row.estimate or 0, *row.interval, *row.published, *row.bounds]
-        margin = (max(values) - min(values)) * 0.06 or 1
-        return min(values) - margin, max(values) + margin
+        """The origin is always in view, so that a small difference looks small."""
+        values: list[float] = []
+        for row in filter(lambda row: row.effect, self.rows):
+            marks = row.origin, row.estimate, row.full, *row.interval, *row.published, *row.bounds
+            values += [mark for mark in marks if mark is not None]
+        low, high = min(values, default=0), max(values, default=0)
+        margin = (high - low) * 0.06 or 1
+        return low - margin, high + margin
 
     @property
     def ticks(self) -> dict[float, str]:
-        return canvas.ticks(*self.limits)
+        """A few round values. They reach the page's text, which is made without matplotlib."""
+        low, high = self.limits
+        least = (high - low) / 5
+        power = 10.0 ** math.floor(math.log10(least))
+        step = next(size * power for size in (1, 2, 5, 10, 20) if size * power >= least)
+        multiples = range(math.ceil(low / step), math.floor(high / step) + 1)
+        return {at * step: wording.given(at * step, places=12) for at in multiples}
 
     def at(self, value: float) -> str:
         """Where a value lies across the plot."""
         low, high = self.limits
         return f"{(value - low) / (high - low):.1%}"
 
+    @property
+    def panel(self) -> Panel:
+        labels = [wording.fitted(row.label, _LETTERS, lines=6) for row in self.rows]
+        pitch = 0.2 + 0.13 * max(label.count("\n") for label in labels)
 
-def height(dots: Dots) -> float:
-    return len(dots.rows) * _pitch(dots) + 0.35
+        def draw(figure: "Figure") -> None:
+            axes = figure.subplots()
+            axes.set(xlim=self.limits, ylim=(len(labels) - 0.5, -0.5))
+            axes.set_xticks(list(self.ticks), self.ticks.values())
+            axes.set_yticks(range(len(labels)), labels)
+            values = [row.value or row.note for row in self.rows]
+            axes.secondary_yaxis("right").set_ticks(range(len(labels)), values)
+            for y, row in enumerate(self.rows):
+                _marks(axes, y, row)
 
-
-def figure(dots: Dots) -> Figure:
-    sheet = canvas.sheet(height(dots), WIDTH)
-    draw(sheet, dots, 0.05)
-    return sheet
-
-
-def draw(sheet: Figure, dots: Dots, top: float) -> Axes:
-    count = len(dots.rows)
-    left = 0.3 + _LETTER * min(_LETTERS, max(len(row.label) for row in dots.rows))
-    axes = canvas.place(sheet, left, top, WIDTH - left - _VALUES, count * _pitch(dots))
-    axes.set(xlim=dots.limits, ylim=(count - 0.5, -0.5), xticks=list(dots.ticks))
-    axes.axvline(0, color=canvas.INK, lw=0.6)
-    if dots.reference is not None:
-        axes.axvline(dots.reference, color=canvas.OURS, lw=0.7, ls="--")
-    for y, row in enumerate(dots.rows):
-        canvas.row_label(axes, y, "\n".join(canvas.wrapped(row.label, _LETTERS)))
-        value, across = row.value or row.note, axes.get_yaxis_transform()
-        axes.text(1.03, y, value, size=canvas.SMALL, va="center", transform=across)
-        _marks(axes, y, row)
-    return axes
+        return Panel(self.title, "", draw, (6.5, len(labels) * pitch + 0.35))
 
 
-def _marks(axes: Axes, y: int, row: Row) -> None:
-    marker, colour, fill = MARKS.get(row.verdict, MARKS[""])
-    axes.axhline(y, color=canvas.FAINT, lw=0.5, zorder=0)
-    if theirs := row.published:
-        axes.plot(theirs, [y] * len(theirs), "D-", color=canvas.PUBLISHED, mfc="white", ms=6)
-    if row.bounds:
-        axes.vlines(row.bounds, y - 0.5, y + 0.5, colors=canvas.INK, lw=1.4, ls=":")
-    if row.interval:
-        axes.plot(row.interval, [y, y], color=colour, lw=1.6)
+def _marks(axes: "Axes", y: int, row: Dot) -> None:
+    marker, colour, fill = MARKS.get(row.verdict, ("o", "C0", "C0"))
+    axes.axhline(y, color="0.85", lw=0.5, zorder=0)
+    if row.full is not None:
+        axes.barh(y, row.full - row.origin, 0.6, row.origin, color="0.85")
+    axes.vlines(row.origin, y - 0.5, y + 0.5, colors="k", lw=0.6)
+    axes.vlines(row.bounds, y - 0.5, y + 0.5, colors="k", lw=1.4, ls=":")
+    axes.plot(row.published, [y] * len(row.published), "D-", color="C1", mfc="w", ms=6)
+    axes.plot(row.interval, [y] * len(row.interval), color=colour, lw=1.6)
     if row.estimate is not None:
         axes.plot(row.estimate, y, marker, color=colour, mfc=fill, ms=4.5)
-
-
-def _pitch(dots: Dots) -> float:
-    lines = max(len(canvas.wrapped(row.label, _LETTERS)) for row in dots.rows)
-    return max(lines, 1) * _LINE + 0.07

@@ -1,56 +1,89 @@
-"""The topology study's figures, with their captions."""
+"""The topology paper's figures, with their captions."""
 
-from replication.papers.attention_loops.exhibits import Exhibits
-from replication.papers.attention_loops.figures import barcode, heads, language, nulls, table1
+import pandas as pd
+
+from replication.papers.attention_loops import published
+from replication.papers.attention_loops.figures import panels
 from replication.report.figures.plate import Plate
+from replication.stats.effect import ALPHA
 from replication.suite.schema import Report
+from replication.suite.wording import NONE, p_value, z_value
+
+_TESTS = {
+    "blues": "синий vs. голубой",
+    "triples-siniy": "Triples with синий",
+    "triples-goluboy": "Triples with голубой",
+}
 
 
 def plates(report: Report) -> list[Plate]:
-    shown = Exhibits.model_validate(report.exhibits, extra="ignore")
+    shown, settings = report.exhibits.get, report.provenance.settings.get("topology", {})
+    same = settings.get("domain", "color") == "color"  # if not, no published value applies
     every = [
         Plate(
             "barcode",
             "Topology, Figure 1: one attention head as a shape",
-            "Persistent homology of mBERT's layer 2, head 7 (from 0) on the paper's sentence. A "
-            "heavier edge is more attention. Tokens are joined in order of 1 − attention, and a "
-            "bar is the life of a component or a loop. The published graph's weights are not "
-            "known here, only its bars.",
-            barcode.panels(shown.barcode) if shown.barcode else [],
+            f"Persistent homology of layer 2, head 7 (from 0) of {settings.get('encoder')}, on the "
+            "paper's sentence. A heavier edge is more attention. Tokens are joined in order of "
+            "1 − attention, and a bar is the life of a component or a loop. The published graph's "
+            "weights are not known here, only its bars.",
+            panels.barcode(data) if (data := shown("barcode")) else [],
         ),
         Plate(
             "language",
             "Topology, Figure 2: the language effect",
-            "Filled bars are ours and hollow ones are published, on all lines and on lines "
-            "matched for length. z grows with the number of lines and is not an effect size, so "
-            "compare the pattern. A dash is a value that this run lacks.",
-            language.panels(shown.language_effects) if shown.language_effects else [],
+            "On all lines, and on lines matched for length. z grows with the number of lines and "
+            "is not comparable, so look at the pattern. A dash is a value that this run lacks.",
+            panels.language(data, same) if (data := shown("language_effects")) else [],
         ),
         Plate(
             "heads",
             "Topology, Figure 3: the language effect in each head",
-            "Wasserstein distance, colour terms, lines matched for length. A dot marks a head "
-            "that is significant after Benjamini–Hochberg. z grows with the number of lines, so "
-            "each map has its own scale.",
-            heads.panels(shown.head_map) if shown.head_map else [],
+            "Wasserstein distance, on lines matched for length. A dot marks a head that is "
+            "significant after Benjamini–Hochberg. z grows with the number of lines, so each map "
+            "has its own scale.",
+            panels.heads(data, same) if (data := shown("head_map")) else [],
         ),
         Plate(
             "table1",
             "Topology, Table 1: do the Russian blues separate?",
             "Russian has синий for dark blue and голубой for light blue. Each entry is a "
-            "permutation p with its z; * marks p < .05, uncorrected. The triples pool the "
-            "translations of every colour and differ only in which Russian blue is used. There, a "
-            "negative z means closer than chance.",
-            table=table1.table(shown.table1) if shown.table1 else [],
+            "permutation p with its z; * marks p < .05, uncorrected. Their sizes are not "
+            "comparable. The triples pool the translations of every word and differ only in which "
+            "Russian blue is used. There, a negative z means closer than chance.",
+            table=_table1(pd.DataFrame(data)) if (data := shown("table1")) else [],
         ),
         Plate(
             "nulls",
             "Topology, our figure: two ways to shuffle the length-matched test",
             "The paper shuffles language labels freely, although matching ties them to length. "
-            "Shuffling within token count keeps that tie. ▼ is the observed value on colour "
-            "terms, and each histogram is scaled to its own peak. Both are from this run: the "
-            "paper has no such figure.",
-            nulls.panels(shown.nulls or []),
+            "Shuffling within token count keeps that tie. The upright line is the observed value, "
+            "and each histogram is scaled to its own peak. Both are from this run.",
+            [panels.nulls(each) for each in shown("nulls") or []],
+        ),
+        Plate(
+            "pairs",
+            "Topology, our figure: each pair of languages, on one translated text",
+            "A dot is a pair of languages: how often its lines are told apart at equal token "
+            "count, against the gap in how finely the tokenizer cuts their words. The dashed line "
+            "is chance. Pairs that share a language are not independent.",
+            panels.pairs(pd.DataFrame(data)) if (data := shown("language_pairs")) else [],
         ),
     ]
     return [plate for plate in every if plate.panels or plate.table]
+
+
+def _table1(ours: pd.DataFrame) -> list[list[str]]:
+    """Each row of ours stands above the published one."""
+    sides = {"ours": ours, "published": published.table("topology-table1")}
+    found = [["Test", *map(str, published.MEASURES)]]
+    for test, name in _TESTS.items():
+        for whose, rows in sides.items():
+            own = rows[rows["test"] == test].dropna(subset=["p", "z"]).to_dict("records")
+            cells = {(x["metric"], x["dim"]): _cell(x["p"], x["z"]) for x in own}
+            found.append([f"{name}, {whose}", *(cells.get(x, NONE) for x in published.MEASURES)])
+    return found
+
+
+def _cell(p: float, z: float) -> str:
+    return f"{p_value(p)}{'*' * (p < ALPHA)} (z {z_value(z)})"
