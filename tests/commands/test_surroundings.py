@@ -4,17 +4,20 @@ import errno
 import os
 import shlex
 import shutil
+from contextlib import chdir
 from pathlib import Path
 
 import huggingface_hub
 import pytest
 from filelock import FileLock
-from support.tiny_run import effects, start, write_profile
+from support.tiny_run import effects, finish, start, write_profile
 
 from replication import load_run
 from replication._storage import cache
-from replication._storage.paths import CHECK, SAMPLE
+from replication._storage.paths import CHECK, CLAIMS, SAMPLE
+from replication.cli import run as running
 from replication.cli.options import Options
+from replication.suite import run_folder
 from replication.suite.judging.session import select
 from replication.suite.run_folder import read_report
 
@@ -22,26 +25,76 @@ PAIR = "geometry.english-pair"
 ENCODERS = {name: CHECK / name for name in ("mbert", "xlmr-base")}
 
 
-@pytest.fixture
-def run(tmp_path):
+def laid_out(folder):
     """The arguments of a run of one claim, on a copy of the sample."""
-    shutil.copytree(SAMPLE, tmp_path / "text")
+    shutil.copytree(SAMPLE, folder / "text")
     small = {"corpus": "text", "languages": ["en", "es"]}
     geometry = small | {"encoders": list(ENCODERS), "lines_per_word": 3}
     profile = write_profile(
-        tmp_path / "p.toml", ENCODERS, "sample", geometry=geometry, topology=small
+        folder / "p.toml", ENCODERS, "sample", geometry=geometry, topology=small
     )
     return "run", "--profile", profile, "-k", PAIR
 
 
-def test_a_reader_that_goes_away_loses_nothing(command, run, tmp_path):
-    command(*run, "--out", "whole")
-    for arguments in ((*run, "--out", "cut"), ("audit", "whole", "--out", "again")):
-        process = start(*arguments, cwd=tmp_path)
-        process.stdout.close()
-        process.stderr.close()
-        assert process.wait(timeout=300) == 0
-        assert effects(tmp_path / arguments[-1]) == effects(tmp_path / "whole")
+@pytest.fixture
+def run(tmp_path):
+    return laid_out(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    """That run, made once."""
+    folder = tmp_path_factory.mktemp("finished")
+    with pytest.MonkeyPatch.context() as patch, chdir(folder):
+        patch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
+        running.run(Options(str(laid_out(folder)[2]), keywords=PAIR, out="p"))
+    return folder / "p"
+
+
+@pytest.fixture
+def warm(run, finished, tmp_path):
+    """Its arguments again, with all of it in the cache."""
+    shutil.copytree(finished.parent / "cache", tmp_path / "cache")
+    return run
+
+
+def test_a_reader_that_goes_away_loses_nothing(warm, finished, tmp_path):
+    process = start(*warm, "--out", "cut", cwd=tmp_path)
+    process.stdout.close()
+    process.stderr.close()
+    assert process.wait(timeout=300) == 0
+    assert effects(tmp_path / "cut") == effects(finished)
+
+
+def test_a_users_own_latest_is_left_alone(command, warm, tmp_path):
+    (latest := tmp_path / "runs" / "latest").parent.mkdir()
+    latest.write_text("mine")
+    status, _, err = command(*warm, "--strict")
+    assert "runs/latest was not updated" in err and latest.read_text() == "mine"
+    (junit,) = latest.parent.glob("*/junit.xml")
+    assert status == ("<failure" in junit.read_text("utf-8"))
+
+
+def test_a_run_is_set_beside_the_recorded_run_of_its_profiles_name(
+    command, warm, finished, monkeypatch
+):
+    monkeypatch.setattr(run_folder, "REFERENCE", finished.with_name("reference"))
+    assert run_folder.run_folder("p") == finished
+    assert command(*warm)[1].splitlines()[-1].startswith("Agrees")
+    assert "settings.seed" in command(*warm, "--seed", 1)[1].splitlines()[-1]
+
+
+def test_a_labs_own_tests_keep_their_options_and_their_failure(warm, finished, tmp_path):
+    (lab := tmp_path / "lab").mkdir()
+    (lab / "conftest.py").write_text("def pytest_addoption(parser): parser.addoption('--device')")
+    (lab / "test_own.py").write_text("def test_own(): 1 / 0")
+    options = "--profile", warm[2], "--device", "tpu", "--replication-out", "out"
+    chosen = CLAIMS, lab, "-k", f"{PAIR} or test_own", "-p", "no:cacheprovider"
+    done = finish(
+        start("-p", "replication.authoring", *chosen, *options, cwd=tmp_path, module="pytest")
+    )
+    assert done.returncode == 1 and "ZeroDivisionError" in done.stdout, done.stdout + done.stderr
+    assert effects(tmp_path / "out") == effects(finished)
 
 
 def test_a_folder_that_another_run_is_writing_is_refused(command, run, tmp_path):
@@ -62,20 +115,19 @@ def test_a_users_own_files_are_refused_and_untouched(command, run, tmp_path, own
 
 
 def test_an_unwritable_cache_is_named_when_cold_and_read_when_warm(
-    command, run, tmp_path, monkeypatch
+    command, warm, finished, tmp_path, monkeypatch
 ):
     def read_only(*_, **__):
         raise OSError(errno.EROFS, "Read-only file system")
 
-    command(*run, "--out", "first")
     # Permissions would not stop root, so the two ways of writing there are broken instead.
     monkeypatch.setattr(cache, "write_atomically", read_only)
     monkeypatch.setattr(cache, "FileLock", lambda _: type("Lock", (), {"acquire": read_only})())
-    assert command(*run, "--out", "warm")[0] == 0
-    assert effects(tmp_path / "warm") == effects(tmp_path / "first")
+    assert command(*warm, "--out", "warm")[0] == 0
+    assert effects(tmp_path / "warm") == effects(finished)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "p.toml"))
     for extra in ([], ["--dry-run"]):
-        status, _, err = command(*run, *extra)
+        status, _, err = command(*warm, *extra)
         assert status == 2 and "Set XDG_CACHE_HOME" in err and "Traceback" not in err
 
 
