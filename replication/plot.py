@@ -53,7 +53,7 @@ def barcode(h0: ArrayLike, h1: ArrayLike, ax: Axes | None = None) -> Axes:
     ax, row = _axes(ax), 0
     for name, bars in diagrams.items():
         births, deaths = bars[np.lexsort(bars.T[::-1])].T
-        ax.text(left, row, f"{name}: {len(bars)}", va="center", size="small")
+        ax.text(left, row, f" {name}: {len(bars)}", va="center")
         rows = row + 1 + np.arange(len(bars))
         ax.barh(rows, np.minimum(deaths, right) - births, 0.6, births, fc="C0")
         row += 1 + len(bars)

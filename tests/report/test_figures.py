@@ -42,10 +42,9 @@ def test_each_language_gets_its_own_rdms_under_its_name():
 
 
 def test_published_correlations_follow_our_cells_by_name():
-    grid = drawn.rdms(("ru", "en"), ("xlmr-base", "own", "mbert"))
+    grid = drawn.rdms(("ru", "en"), ("xlmr-base", "mmbert", "mbert"))
     _, same, whole = (table.to_numpy() for table in matrices(grid, comparable=True).values())
     assert (same[3, 5], same[2, 5], whole.shape) == (0.613, 0.288, (30, 30))
-    assert np.isnan(same[[1, 4]]).all()
 
 
 @pytest.mark.parametrize("name", ["correlations", "heads", "language"])

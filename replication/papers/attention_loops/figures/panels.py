@@ -149,7 +149,8 @@ def _pairs(table: pd.DataFrame, shares: pd.Series[float], limits: tuple[float, f
         axes.plot(gaps[shares.index], shares, "o", ms=4, alpha=0.8)
         for at in named.index:
             left = gaps[at] > gaps.max() / 2
-            place: Exhibit = {"xytext": (-4 if left else 4, 3), "ha": "right" if left else "left"}
+            shift = -4 if left else 4, -10 if at == ranked.index[0] else 4
+            place: Exhibit = {"xytext": shift, "ha": "right" if left else "left"}
             point = gaps[at], shares[at]
             axes.annotate(fitted(names[at], 30), point, textcoords="offset points", **place)
         axes.update_datalim([(0, 0.5)])

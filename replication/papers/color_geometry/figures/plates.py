@@ -45,23 +45,23 @@ def plates(report: Report) -> list[Plate]:
         Plate(
             "correlations",
             "Geometry, Figure 2: how alike those tables of distances are",
-            "Each row and column is the RDM of one language in one encoder, in the order of "
-            "Figure 1. They are grouped by language, so agreement within a language shows as red "
-            "blocks on the diagonal. Grey marks the diagonal itself, or a value that is lacking.",
+            "Each row and column is the RDM of one language in one encoder. They are grouped by "
+            "language, so agreement within a language shows as red blocks on the diagonal. Grey "
+            "marks the diagonal itself, or an undefined value.",
             [_correlations(title, table, names) for title, table in found.items()],
         ),
     ]
 
 
 def matrices(data: dict[str, Any], comparable: bool) -> dict[str, pd.DataFrame]:
-    """Ours, the paper's for the same cells where that says something more, and the paper's."""
+    """Ours, the paper's for the same cells if it has them all, and the paper's."""
     cells = pd.MultiIndex.from_tuples(list(product(data["languages"], data["encoders"])))
     found = {f"Ours, {len(cells)} RDMs": pd.DataFrame(data["correlations"], cells, cells, float)}
     if comparable:
         whole = published.figure2()
         theirs = whole.index.str.split("/", expand=True)
         whole = pd.DataFrame(whole.to_numpy(), theirs, theirs)
-        if not cells.equals(theirs) and cells.isin(theirs).sum() > 1:
+        if not cells.equals(theirs) and cells.isin(theirs).all():
             same = whole.reindex(index=cells, columns=cells)
             found["Published, for our languages and encoders"] = same
         found[f"Published, all {len(whole)} RDMs"] = whole
