@@ -9,6 +9,8 @@ from replication.cli.options import Options
 from replication.errors import InputError
 from replication.suite.computing.privacy import cleaned
 from replication.suite.computing.repeat import repeat_files
+from replication.suite.evidence.provenance import ModelUsed, Provenance
+from replication.suite.judging.departures import changed_models
 from replication.suite.profiles import load_profile, portable
 
 
@@ -201,3 +203,12 @@ def test_options_take_folders_and_ids_and_are_recorded_without_paths(tmp_path, m
 )
 def test_text_is_cleaned_wherever_it_stands(text, shared):
     assert cleaned({"a": [(text, 1)]}, ["/data/my lab/model"]) == {"a": [(shared, 1)]}
+
+
+@pytest.mark.parametrize("layer", [None, 4])
+def test_a_layer_is_a_departure_only_if_the_profile_chose_it(layer):
+    profile = load_profile("sample", {"encoders": {"distilmbert": {"layer": layer}}})
+    spec = profile.encoders["distilmbert"]
+    used = {"distilmbert": ModelUsed(source=spec.source, revision=spec.revision or "", layer=4)}
+    found = changed_models(Provenance(version="", settings=portable(profile), models=used), used)
+    assert len(found) == (layer is not None) and "None" not in str(found)

@@ -100,10 +100,10 @@ class Corpora:
         for source in sources_of(corpus):
             if source.sha256 and not source.hashes(language):
                 yield f"No hash is recorded for {source.title} in {language}, so it is unchecked."
-            for file in self._shelf.files(source, language) if not source.sha256 else ():
-                if not isinstance(file, RemoteFile):
+            for taken in self._shelf.files(source, language) if not source.sha256 else ():
+                if not isinstance(taken, RemoteFile):
                     yield f"Files that were already on disk are taken for {source.title}."
-                elif file.host.is_mirror:
+                elif taken.host.is_mirror:
                     yield f"{source.title} is read from a mirror."
 
     def downloads(self, corpus: str, language: str) -> list[RemoteFile]:
@@ -134,11 +134,8 @@ class Corpora:
         try:
             return parallel.align(rows, files), read
         except InputError as error:
-            altered = [code for code in files if any(self.departures(corpus, code, read[code]))]
-            if not (fetched := [x for code in altered for x in self.downloads(corpus, code)]):
+            if not (fetched := self._discard_altered(corpus, read)):
                 raise
-            for download in fetched:
-                download.discard()
             raise UnavailableError(
                 f"as downloaded, {fetched[0].name} is not in line with the other languages; "
                 "the next run fetches it again"
@@ -180,7 +177,7 @@ class Corpora:
         for file in files:
             try:
                 check = self._archive_check(file, recipe.language)
-                read.append(mine_file(file, miner, self.budget(corpus), check).model_dump())
+                read.append(mine_file(file, miner, self.budget(corpus), check))
             except InputError as error:
                 if not isinstance(file, RemoteFile):
                     raise
@@ -190,13 +187,19 @@ class Corpora:
                     raise UnavailableError(f"as downloaded, {error}".rstrip(".")) from error
                 return self._read(corpus, recipe, again=True)
         if not miner.saw_listed_word:
-            if downloads := self.downloads(corpus, recipe.language):
-                for download in downloads if isinstance(files[0], Extract) else ():
-                    # It may be a login page, and nothing else would have it fetched again.
-                    download.discard()
+            if self.downloads(corpus, recipe.language):
+                self._discard_altered(corpus, {recipe.language: read})
                 raise UnavailableError(f"what was read of {files[0].name} holds no listed word")
             raise InputError(checks.no_listed_word([label(file) for file in files], recipe.words))
-        return {"lines": list(miner.lines().items()), "files": read}
+        return {"lines": list(miner.lines().items()), "files": [x.model_dump() for x in read]}
+
+    def _discard_altered(self, corpus: str, read: dict[str, list[FileRead]]) -> list[RemoteFile]:
+        """A pinned file that is of no use, such as a login page, would else stay for good."""
+        altered = [code for code in read if any(self.departures(corpus, code, read[code]))]
+        fetched = [x for code in altered for x in self.downloads(corpus, code) if x.pinned]
+        for download in fetched:
+            download.discard()
+        return fetched
 
     def _archive_check(self, file: File, language: str) -> Callable[[str], None] | None:
         """An archive's text may lie too far in to have been checked when it was found."""
@@ -271,7 +274,8 @@ class Corpora:
     def _names(self, languages: Sequence[str]) -> dict[str, str]:
         """The code of each language, by every name that its files may start with."""
         lists = self.word_lists.heads
-        names = {words.name.lower(): code for code, words in lists.items()} | ARCHIVES["codes"]
+        names = {words.name.lower(): code for code, words in lists.items()}
+        names |= ARCHIVES["codes"]
         return names | {code: code for code in (*languages, *lists)}
 
     def _first_passed_over(self, corpus: str, languages: Sequence[str]) -> str:

@@ -102,8 +102,10 @@ class RemoteFile:
         last = self._noted("version")
         if self.pinned:
             return last or (None, "")
-        version = self.host.try_once(self._probe) or last if last else None
-        version = version or self.host.keep_trying(self._probe)
+        if last:
+            version = self.host.try_once(self._probe) or last
+        else:
+            version = self.host.keep_trying(self._probe)
         if version != last:
             self._note("version", version)
         return version

@@ -46,23 +46,29 @@ class Original:
 
     def __init__(self, file: File, source: Source) -> None:
         self.file, self.source = file, source
-        self._fault = ""
+        self._failure: Exception | None = None  # so that the next language does not ask again
 
     @cached_property
     def content(self) -> bytes:
-        return b"".join(self.file.chunks())
+        if self._failure:
+            raise self._failure
+        try:
+            return b"".join(self.file.chunks())
+        except UnavailableError as error:
+            self._failure = error
+            raise
 
     def rows(self, language: str) -> list[str]:
-        if not self._fault:
-            try:
-                return self._read(language)
-            except _DAMAGE as error:
-                self._fault = f"{label(self.file)}: cut short, damaged or another file ({error})"
-                if isinstance(self.file, RemoteFile):
-                    self.file.discard()
-        if isinstance(self.file, RemoteFile):
-            raise UnavailableError(f"as downloaded, {self._fault}; the next run fetches it again")
-        raise InputError(f"{self._fault}. Get it again.")
+        try:
+            return self._read(language)
+        except _DAMAGE as error:
+            fault = f"{label(self.file)}: cut short, damaged or another file ({error})"
+            if not isinstance(self.file, RemoteFile):
+                raise InputError(f"{fault}. Get it again.") from error
+            self.file.discard()
+            raise UnavailableError(
+                f"as downloaded, {fault}; the next run fetches it again"
+            ) from error
 
     def _read(self, language: str) -> list[str]:
         if self.source.reader == "captions":

@@ -15,6 +15,8 @@ from replication.corpus.settings import HOSTS, Sources
 from replication.corpus.sources import SOURCES, Source
 from replication.errors import InputError
 
+_UNKNOWN = "it is not, and does not hold, a source's file under its original name"
+
 
 class Shelf:
     def __init__(self, downloads: Path, settings: Sources) -> None:
@@ -40,7 +42,7 @@ class Shelf:
         wanted = {x for code in languages for each in SOURCES.values() for x in each.paths(code)}
         used = {x for path in wanted for file in self._named(path) for x in (file, *file.parents)}
         return {
-            entry.name: "it is not, and does not hold, a source's file under its original name"
+            os.fsencode(entry.name).decode(errors="backslashreplace"): _UNKNOWN
             for folder in self._folders
             for entry in sorted(folder.iterdir())
             if entry not in used

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 
@@ -110,9 +110,9 @@ def _path(name: str, value: object) -> Path:
     return Path(value).expanduser().absolute()
 
 
-def _codes(languages: object) -> list[str]:
+def _codes(languages: Any) -> list[str]:
     many = isinstance(languages, Iterable) and not isinstance(languages, str)
-    codes = list(languages) if many else [languages]  # type: ignore[call-overload]
+    codes = list(languages) if many else [languages]
     if not codes or not all(isinstance(code, str) for code in codes):
         raise InputError(f"languages is {codes!r:.60}; give codes such as ['en', 'ru'].")
     return list(dict.fromkeys(code.strip().lower() for code in codes))

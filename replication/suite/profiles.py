@@ -144,8 +144,8 @@ def _read(name: str) -> Table:
 def _anchor(table: Table, profile: Path) -> None:
     """Folders in a profile are relative to the profile, not to where the command is typed."""
     for holder, key in folder_places(table) + file_places(table):
-        path, source = _beside(profile, key, holder[key]), sources_of(holder[key])
-        if not (source and key in CORPUS_KEYS and (key == "corpus" or not path.exists())):
+        path, named = _beside(profile, key, holder[key]), sources_of(holder[key])
+        if not (named and key in CORPUS_KEYS and (key == "corpus" or not path.exists())):
             holder[key] = str(path)
     encoders = table.get("encoders")
     for encoder in encoders.values() if isinstance(encoders, dict) else ():

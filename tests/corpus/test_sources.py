@@ -84,6 +84,23 @@ def test_a_fault_is_named_and_the_next_run_fetches_only_what_it_lacks(mine, faul
     assert "127.0.0.1" not in str(caught.value)
 
 
+def test_a_missing_file_is_asked_for_once_by_all_its_languages(mine, library):
+    with Server({}) as server:
+        run = library(server.url)
+        for language in ("en", "es"):
+            with pytest.raises(UnavailableError, match="404"):
+                mine("xm3600", using=run, language=language)
+    assert len(server.requests) == 1
+
+
+def test_a_page_in_place_of_a_translation_is_not_kept(library):
+    with Server(FILES | {"newstest2019-ref.spa.txt": b"<p>Sign in</p>"}) as server:
+        with pytest.raises(UnavailableError, match="not in line"):
+            library(server.url).parallel("ntrex", ("en", "es"))
+        server.files = FILES
+        assert len(library(server.url).parallel("ntrex", ("en", "es"))[0]["es"]) == 1997
+
+
 def test_two_sources_are_one_corpus_in_the_languages_that_both_have(mine, library):
     with Server(FILES) as server:
         mined = mine("xflickrco+ntrex", server.url, lines=2000)
