@@ -20,7 +20,7 @@ from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
 from replication._terminal.progress import track
-from replication.geometry.grid import Grid
+from replication.geometry.cells import Cells
 from replication.papers.attention_loops import published
 from replication.papers.attention_loops.blues import BluesAnalysis
 from replication.papers.attention_loops.effects import TopologyAnalysis
@@ -188,7 +188,7 @@ def attenuation(seed: int, language: float) -> Iterator[Trial]:
     """Each effect less its value with unlimited lines, which the lines' noise pulls it below."""
     analysis = _grid(seed, world=0, language=language, headline_only=True)
     exact = _without_noise(language)
-    for name, statistic in {"Δ": Grid.advantage, "same-language ρ": Grid.same_language}.items():
+    for name, statistic in {"Δ": Cells.advantage, "same-language ρ": Cells.same_language}.items():
         error = statistic(analysis.grid, analysis.rho) - statistic(exact.grid, exact.rho[0])
         yield f"{name}, of the noiseless value", None, analysis.effect(name, error)
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from replication.errors import InputError, ReplicationError, UnavailableError
     from replication.interface.encoder import Encoder
+    from replication.interface.grids import grid
     from replication.interface.lines import Lines
     from replication.interface.mining import mine
     from replication.interface.statistics import compare_rdms, separation, told_apart
@@ -30,6 +31,7 @@ __all__ = [
     "UnavailableError",
     "Vectors",
     "compare_rdms",
+    "grid",
     "load_run",
     "mine",
     "separation",
@@ -45,6 +47,7 @@ _MODULES = {
     "UnavailableError": "errors",
     "Vectors": "interface.vectors",
     "compare_rdms": "interface.statistics",
+    "grid": "interface.grids",
     "load_run": "suite.stored_run",
     "mine": "interface.mining",
     "separation": "interface.statistics",

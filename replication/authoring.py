@@ -1,26 +1,38 @@
-"""What a package needs to add a paper of its own. See docs/architecture.md."""
+"""What a package needs to add a paper of its own. See docs/authoring.md."""
 
+from replication._storage.records import Record
 from replication.cli.under_pytest import pytest_addoption, pytest_configure
+from replication.interface.apart import apart
+from replication.stats.contrast import Scores
 from replication.suite.computing.run import Run
-from replication.suite.evidence.records import Record
 from replication.suite.judging.case import Case
 from replication.suite.judging.claim import claim
+from replication.suite.judging.control import ABSENT, THERE, WEAKER, Reading, Readings, control
 from replication.suite.judging.finding import Finding
 from replication.suite.judging.rules import Value
-from replication.suite.paper import Input, Paper, Part
+from replication.suite.paper import Input, Paper, Part, Variant
 from replication.suite.settings import Study
 
 __all__ = [
+    "ABSENT",
+    "THERE",
+    "WEAKER",
     "Case",
     "Finding",
     "Input",
     "Paper",
     "Part",
+    "Reading",
+    "Readings",
     "Record",
     "Run",
+    "Scores",
     "Study",
     "Value",
+    "Variant",
+    "apart",
     "claim",
+    "control",
     "pytest_addoption",
     "pytest_configure",
 ]

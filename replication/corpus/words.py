@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -281,3 +281,9 @@ def _head(bundled: Path) -> WordList:
     """The settings above a bundled list's first table, which are far quicker to read."""
     settings = bundled.read_text(encoding="utf-8").partition("\n[")[0]
     return WordList.model_construct(**tomllib.loads(settings))
+
+
+@cache
+def language_name(code: str) -> str:
+    """A language without a bundled word list goes by its code."""
+    return load_word_list(code).name if code in word_list_files(None) else code

@@ -25,6 +25,7 @@ from replication.encoders.settings import (
     bundled_encoders,
 )
 from replication.encoders.vectors import Vectors as StoredVectors
+from replication.errors import InputError
 from replication.interface.arguments import one_of, whole_number
 from replication.interface.diagrams import Diagrams
 from replication.interface.lines import Lines, checked_lines

@@ -122,7 +122,9 @@ class Lines:
             return np.asarray(values)
         rows = self.table.index
         if values.index.equals(rows):
-            return np.stack(values.tolist()) if values.ndim == 1 else values.to_numpy()
+            if isinstance(values, pd.Series):  # its cells may be whole vectors
+                return np.stack(values.tolist())
+            return values.to_numpy()
         if values.index.has_duplicates or set(values.index) != set(rows):
             raise InputError(
                 f"{name} has {len(values):,} rows whose index is not that of the {len(rows):,} of "

@@ -157,7 +157,7 @@ class Vectors:
 
 
 def _read(vectors: Array, rows: Array) -> Array:
-    read: Array = np.isfinite(vectors).all(1)
+    read = np.asarray(np.isfinite(vectors).all(1))
     if (broken := ~np.isnan(vectors[~read]).all(1)).any():
         raise InputError(
             f"array, row {rows[~read][broken][0]}, is partly NaN or infinite; mend it, or make it "

@@ -131,8 +131,8 @@ class Tally:
         return found.model_copy(update=more)
 
     def minus(self, other: "Tally", name: str) -> Effect:
-        """This value less the other's on the cells that both have, jackknifed as one number."""
-        a, b = self.shared_with(other), other.shared_with(self)
+        """This value less the other's at the strata that both have, jackknifed as one number."""
+        a, b = self.only(other.strata), other.only(self.strata)
         return jackknifed(name, a.value - b.value, a.left_out - b.left_out, b.lines)
 
     def _of(self, places: Collection[tuple[Any, Pair]]) -> Self:

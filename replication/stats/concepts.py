@@ -12,6 +12,8 @@ from replication._compute import Array
 from replication.stats.bootstrap import resample_counts
 from replication.stats.correlation import ranks
 
+CONCEPT_RESAMPLES = 1000
+
 
 def pair_weights(concepts: int, count: int, rng: np.random.Generator) -> Array:
     """(1 + resample, pair): how often each pair counts, in the sample and then in each resample."""

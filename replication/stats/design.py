@@ -4,7 +4,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from replication._compute import Array
 from replication.stats.bootstrap import Resampling, estimate_and_se, ratio
@@ -94,37 +93,3 @@ class Within:
         same = chance_of_same_label(self._design.group, self._strata)
         different = 1 - same - np.eye(len(same), dtype=np.float32)
         return [(each, self._design.resampling.pair_sum(each)) for each in (same, different)]
-
-
-class Crossed:
-    """Every item once in every group, as when sentences are translated into several languages.
-
-    The lines are in order of group, then of item. Labels are shuffled within each item, and whole
-    items are resampled. Two lines of one item are always of different groups, and their likeness
-    would pull down the mean between groups, so such pairs are left out. That also makes 0 the
-    mean of the gap under the shuffles.
-    """
-
-    def __init__(self, name: str, groups: int, items: int, draws: Draws) -> None:
-        self._groups, self._items = groups, items
-        group, item = np.divmod(np.arange(groups * items), items)
-        self._shuffled = Within(Design(name, group, item, draws), item)
-        rng = generator(draws.seed, name, "resamples")
-        self._resampling = Resampling(np.zeros(items, int), draws.resamples, rng)
-
-    def separation(self, condensed: Array) -> Array:
-        groups, items = self._groups, self._items
-        square = squareform(condensed.astype(np.float64), checks=False)
-        blocks = square.reshape(groups, items, groups, items)
-        same = np.einsum("gigj->ij", blocks)
-        different = blocks.sum((0, 2)) - same
-        within = self._mean_over_items(same / groups)
-        return ratio(self._mean_over_items(different / (groups * (groups - 1))) - within, within)
-
-    def test(self, condensed: Array) -> Permuted:
-        """Pairs within an item add the same to every shuffle, so they change neither p nor z."""
-        return self._shuffled.test(Distances(condensed))
-
-    def _mean_over_items(self, square: Array) -> Array:
-        distances = Distances(square[np.triu_indices(self._items, 1)])
-        return self._resampling.pair_mean(distances, 1 - np.eye(self._items, dtype=np.float32))

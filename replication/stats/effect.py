@@ -4,8 +4,10 @@ import math
 import re
 from typing import Any, Self
 
+import numpy as np
 from pydantic import ConfigDict, Field, model_validator
 
+from replication._compute import Array
 from replication._storage.files import Strict
 from replication.stats.permutation import Permuted
 
@@ -28,6 +30,7 @@ class Effect(Strict):
     z: float | None = None
     smallest_p: float | None = None  # set exactly when a test belongs to the effect
     n: int | None = None
+    p_below: float | None = Field(None, exclude=True)  # a one-sided test's, the other way round
     symbol: str = Field("", exclude=True)  # stands for the name when it is printed
 
     @model_validator(mode="before")
@@ -79,10 +82,24 @@ def effect(
         low=max(estimate - Z95 * se, bounds[0]) if has_interval else None,
         high=min(estimate + Z95 * se, bounds[1]) if has_interval else None,
         p=finite(test.p) if test else None,
+        p_below=finite(test.p_below) if test else None,
         z=finite(test.z) if test else None,
         smallest_p=test.smallest_p if test else None,
         n=n,
     )
+
+
+def resampled(
+    name: str,
+    values: Array,
+    n: int | None = None,
+    test: Permuted | None = None,
+    bounds: tuple[float, float] = (-math.inf, math.inf),
+) -> Effect:
+    """From the estimate followed by its resamples. One in which it is undefined is passed over."""
+    defined = values[1:][np.isfinite(values[1:])].astype(np.float64)
+    se = defined.std(ddof=1) if len(defined) > 1 else math.nan
+    return effect(name, float(values[0]), se, n, test, bounds)
 
 
 def finite(value: float) -> float | None:

@@ -1,7 +1,7 @@
 """Permutation tests: shuffling labels, and comparing a statistic with its null."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,6 +20,7 @@ class Permuted:
     p: float
     z: float
     smallest_p: float
+    p_below: float = math.nan
 
 
 def two_sided(statistics: Array, tolerance: float = 1e-12) -> Permuted:
@@ -29,7 +30,8 @@ def two_sided(statistics: Array, tolerance: float = 1e-12) -> Permuted:
 
 def greater(statistics: Array, tolerance: float = 1e-12, smallest_p: float = 0) -> Permuted:
     """The one-sided test. `smallest_p` is the design's own limit, if it has one."""
-    return _compare(statistics, statistics, tolerance, smallest_p)
+    below = _compare(statistics, -statistics, tolerance, smallest_p).p
+    return replace(_compare(statistics, statistics, tolerance, smallest_p), p_below=below)
 
 
 def _compare(statistics: Array, extremity: Array, tolerance: float, smallest_p: float) -> Permuted:

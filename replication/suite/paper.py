@@ -2,37 +2,39 @@
 
 import hashlib
 import inspect
-import tomllib
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from string import Template
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from replication._storage.files import read_toml
 from replication.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from replication.suite.computing.run import Run
-    from replication.suite.evidence.records import Variant
     from replication.suite.judging.case import Case
-    from replication.suite.schema import Report, Result
+    from replication.suite.judging.finding import Finding
+    from replication.suite.schema import Report
     from replication.suite.settings import Study
 
-VARIANTS = "variants"  # the part that `--robustness` adds, in a paper that has it
+VARIANTS = "variants"  # the part that `--robustness` adds, in a paper that has any
+Worded = TypeVar("Worded")
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A claim or a probe in words. Its rule is the test of the same id."""
+    """A claim or a control in words. Its rule is the test of the same id."""
 
     id: str
     study: str
     statement: str
-    source: str
-    rule: str
-    needs: list[str]  # the parts of the evidence that the rule reads
+    source: str = ""
+    rule: str = ""  # a control's follows from the question that it asks
+    needs: list[str] = field(default_factory=list)  # the parts of the evidence that it reads
     method: str = ""
     assumptions: str = ""
     published: str = ""
@@ -40,13 +42,25 @@ class Entry:
     plain: str = ""  # the statement again, for a reader who has not seen the paper
     ours: str = ""  # what in the rule is our choice and not the paper's
     wants: list[str] = field(default_factory=list)  # parts that only the checks beside it read
-    bears_on: list[str] = field(default_factory=list)  # for a probe, the claims that it qualifies
+    bears_on: list[str] = field(default_factory=list)  # for a control, the claims it qualifies
+    follows: str = ""  # the claim whose effect this one restates
     figures: list[str] = field(default_factory=list)
     reads_text: bool = True
+    rows: dict[str, str] = field(default_factory=dict)  # the label of each row, by its key
+    card: dict[str, Any] = field(default_factory=dict)  # a headline's small plot
+    conclusion: list[dict[str, Any]] = field(default_factory=list)
+    # The declaration adds these two, when pytest collects it.
+    test: Callable[..., None] | None = field(default=None, compare=False)
+    part: "Part | None" = field(default=None, compare=False)
 
     @property
     def probe(self) -> bool:
         return self.id.startswith("probe.")
+
+    def apply(self, case: "Case[Any]", finding: "Finding") -> None:
+        assert self.test is not None
+        given = {"case": case, "finding": finding}
+        self.test(**{name: given[name] for name in inspect.signature(self.test).parameters})
 
 
 @dataclass(frozen=True)
@@ -75,11 +89,15 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Card:
-    """The small picture on a headline claim's card."""
+class Variant:
+    """The headline claims again, with some of the paper's settings changed."""
 
-    measure: str  # what its axis shows, in words
-    rows: Mapping[str, str]  # a short label for each effect that is drawn, by the effect's key
+    key: str  # names it in every release
+    label: str  # completes "it does not hold when …"
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    group: str = "method"
+    seed: int = 0  # added to the run's
+    claims: Collection[str] | None = None  # those that it bears on; by default, all the headlines
 
 
 class Paper:
@@ -91,11 +109,16 @@ class Paper:
     url: str = ""
     summary: str = ""  # one plain sentence on what it studied
     settings: "type[Study]"  # the defaults are the paper's own set-up
-    claims: Path  # a TOML file with a table for each claim and probe
-    rules: Path  # a pytest file with a test for each
-    terms: Mapping[str, str] = {}  # its symbols and words, each with a plain definition
-    cards: Mapping[str, Card] = {}  # by claim; without one, the parts of its rule are drawn
-    rival_measure: str = ""  # the axis of the figure of the effects that are marked as rivals
+    claims: Path  # a TOML file with a table for each claim and control
+    rules: Path  # a pytest file, or a folder of them, with a test for each
+    cards: Mapping[str, Any] = {}
+    rival_measure = ""
+    measure: str = ""  # what its controls are judged by, for the axis of their plot
+
+    @cached_property
+    def terms(self) -> Mapping[str, str]:
+        """Its symbols and words, each with a plain definition."""
+        return dict(self._table.get("terms", {}))
 
     def parts(self) -> Sequence[Part]:
         """In the order in which they are computed."""
@@ -112,13 +135,16 @@ class Paper:
         """Whether the run studied what the paper did, so that their numbers can be compared."""
         return bool(case.settings.domain == self.settings().domain)
 
-    def replay(self, variant: "Variant") -> object:
-        """What a headline claim's rule is given in place of its analyses, to judge a variant."""
-        raise NotImplementedError
+    def case(self) -> "type[Case[Any]] | None":
+        """A subclass of `Case` for its rules, if they need more than the evidence's parts."""
+        return None
 
-    def shows(self, claim: str, results: "Mapping[str, Result]") -> list[str]:
-        """A few plain sentences on what a headline claim's result shows, from all the results."""
-        return []
+    def variants(self, run: "Run[Any]") -> Iterable[Variant]:
+        return ()
+
+    def nouns(self, settings: Any) -> Mapping[str, str]:
+        """What each `$name` in its TOML file stands for under these settings."""
+        return {}
 
     def exhibits(self, case: "Case[Any]") -> dict[str, Any]:
         """The numbers behind its figures, by a name that no other paper uses."""
@@ -138,19 +164,38 @@ class Paper:
 
     @cached_property
     def entries(self) -> list[Entry]:
+        tables = {name: fields for name, fields in self._table.items() if name != "terms"}
         try:
-            table = tomllib.loads(self.claims.read_text(encoding="utf-8-sig"))
-            return [Entry(name, self.name, **fields) for name, fields in table.items()]
-        except (OSError, TypeError, ValueError) as error:
+            return [Entry(name, self.name, **fields) for name, fields in tables.items()]
+        except TypeError as error:
             raise InputError(f"{self.claims}: {error}. Correct the claim's table.") from error
+
+    def worded(self, value: Worded, settings: "Study | None" = None) -> Worded:
+        """An entry, or its terms, with the nouns of a run's settings or else of the paper's."""
+        return cast(Worded, _filled(value, self.nouns(settings or self.settings())))
+
+    @cached_property
+    def _table(self) -> dict[str, Any]:
+        return read_toml(self.claims)
 
     @cached_property
     def version(self) -> str:
         """A hash of the files that word and judge its claims, whatever their line endings."""
-        files = self.claims, self.rules, Path(inspect.getfile(type(self)))
+        rules = sorted(self.rules.glob("*.py")) if self.rules.is_dir() else [self.rules]
+        files = self.claims, *rules, Path(inspect.getfile(type(self)))
         lines = [line for file in files for line in file.read_bytes().splitlines()]
         return hashlib.sha256(b"\n".join(lines)).hexdigest()[:16]
 
     @cached_property
     def parts_by_name(self) -> dict[str, Part]:
         return {part.name: part for part in self.parts()}
+
+
+def _filled(value: object, nouns: Mapping[str, str]) -> object:
+    if isinstance(value, Entry):
+        return replace(value, **cast(dict[str, Any], _filled(vars(value), nouns)))
+    if isinstance(value, dict):
+        return {key: _filled(each, nouns) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_filled(each, nouns) for each in value]
+    return Template(value).safe_substitute(nouns) if nouns and isinstance(value, str) else value

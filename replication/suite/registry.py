@@ -1,4 +1,4 @@
-"""The installed papers, and their claims and probes."""
+"""The installed papers, and their claims and controls."""
 
 import re
 from difflib import get_close_matches
@@ -42,8 +42,8 @@ def _load(point: EntryPoint) -> Paper:
 
 @cache
 def catalogue() -> dict[str, Entry]:
-    """The headline claims first, the probes last."""
-    entries = [entry for paper in papers().values() for entry in paper.entries]
+    """The headline claims first, the controls last."""
+    entries = [paper.worded(entry) for paper in papers().values() for entry in paper.entries]
     entries.sort(key=lambda entry: (not entry.headline, entry.probe))
     found: dict[str, Entry] = {}
     for entry in entries:

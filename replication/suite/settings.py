@@ -4,7 +4,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
-from replication._storage.files import Strict
+from replication._storage.files import Strict, validate
 from replication.corpus.settings import Sources
 from replication.encoders.settings import Device, EncoderSpec, Precision
 
@@ -39,7 +39,7 @@ class Study(Strict):
     older: ClassVar[dict[str, Any]] = {}
     # Settings that name a small file. It is relative to the profile, and is stored with the run.
     files: ClassVar[tuple[str, ...]] = ()
-    # Settings that only probes read, and so are no departure from the paper.
+    # Settings that only controls read, and so are no departure from the paper.
     for_probes: ClassVar[tuple[str, ...]] = ()
 
     corpus: str = "sample"
@@ -54,7 +54,9 @@ class Study(Strict):
     words_after: int = Field(0, ge=0, le=100)
     compounds: Literal["none", "first"] = "none"
     split_sentences: bool = True
+    matcher: Literal["forms", "author"] = "forms"
     max_tokens: int = Field(256, ge=4, le=512)
+    floor: float | None = Field(None, ge=0)  # in place of half of each published effect
 
     @property
     def encoder_names(self) -> tuple[str, ...]:
@@ -79,12 +81,13 @@ class Study(Strict):
 
 
 class Robustness(Strict):
-    """Lines a word for the variants and probes that need new word vectors. Unset: as the run."""
+    """Lines a word for the variants and controls that need new word vectors. Unset: as the run."""
 
     layer_lines: LinesPerWord | None = None
     sample_lines: LinesPerWord | None = None
     control_lines: LinesPerWord | None = None
     probe_lines: LinesPerWord | None = None
+    samples: int = Field(5, ge=0, le=20)  # how many other samples are variants
 
 
 class Common(Strict):
@@ -113,7 +116,10 @@ class Profile(Common):
 
     def varied(self, paper: str, seed: int | None = None, **settings: Any) -> Self:
         """With another seed, or with some of one paper's settings changed."""
-        studies = self.studies | {paper: self.studies[paper].model_copy(update=settings)}
+        own = self.studies[paper]
+        studies = self.studies | {
+            paper: validate(type(own), dict(own) | settings, "a variant", paper)
+        }
         return self.model_copy(
             update={"studies": studies, "seed": self.seed if seed is None else seed}
         )

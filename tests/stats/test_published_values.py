@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from support.synthetic import ENCODERS, LANGUAGES
 
-from replication.geometry.grid import Grid
+from replication.geometry.cells import Cells
 from replication.papers.attention_loops import published
 from replication.papers.attention_loops.published import Measure
 from replication.papers.color_geometry.published import PublishedGeometry
 
-STATISTICS = Grid.same_language, Grid.same_encoder, Grid.language_hits, Grid.encoder_hits
+STATISTICS = Cells.same_language, Cells.same_encoder, Cells.language_hits, Cells.encoder_hits
 
 
 def figure(encoders=ENCODERS, languages=LANGUAGES):
@@ -36,12 +36,12 @@ def test_the_order_of_cells_does_not_matter():
 def test_a_grid_with_an_encoder_of_its_own_is_set_against_the_whole_matrix():
     other = figure(("mbert", "own"))
     assert (other.has_all_cells, len(other.shared)) == (False, 6)
-    assert other.of(Grid.advantage).value == figure().of(Grid.advantage).value
+    assert other.of(Cells.advantage).value == figure().of(Cells.advantage).value
 
 
 def test_mmberts_lag():
-    others = figure(ENCODERS[:4]).of(Grid.same_language).value  # 36 of the 60 pairs
-    own = (60 * figure().of(Grid.same_language).value - 36 * others) / 24
+    others = figure(ENCODERS[:4]).of(Cells.same_language).value  # 36 of the 60 pairs
+    own = (60 * figure().of(Cells.same_language).value - 36 * others) / 24
     assert figure().mmbert_lead().value == pytest.approx(others - own)
 
 

@@ -8,7 +8,7 @@ from scipy.spatial.distance import pdist, squareform
 from support import naive
 from support.naive import SEEDS, quick
 
-from replication.geometry.grid import Grid
+from replication.geometry.cells import Cells
 from replication.geometry.rdm import centroids, rdm, spearman_brown
 from replication.papers.color_geometry.rdms import spelling_distances, split_in_halves
 from replication.stats.correlation import cross_spearman, mantel, pearson, residual, spearman
@@ -150,7 +150,7 @@ def test_spelling_by_hand():
 
 
 def test_grid_by_hand():
-    grid, rho = Grid.of(2, ["a", "b"]), squareform([0.8, 0.3, 0.0, 0.2, 0.1, 0.6]) + np.eye(4)
+    grid, rho = Cells.of(2, ["a", "b"]), squareform([0.8, 0.3, 0.0, 0.2, 0.1, 0.6]) + np.eye(4)
     assert (grid.same_language(rho), grid.same_encoder(rho)) == pytest.approx((0.7, 0.2))
     assert grid.same_language_by_cell(rho) == pytest.approx([0.8, 0.8, 0.6, 0.6])
     assert grid.without_means(rho) == pytest.approx([0.1, 0.1, -0.1, 0.1, -0.1, -0.1])
@@ -161,7 +161,7 @@ def test_grid_by_hand():
 @quick
 @given(SEEDS)
 def test_rounding_does_not_choose_between_equal_prototypes(seed):
-    grid = Grid.of(4, list("abc"))
+    grid = Cells.of(4, list("abc"))
     rho = naive.spearman_matrix(rng(seed).normal(size=(4, 55))[grid.language])
     rounded = rho + 1e-15 * rng(seed).normal(size=(20, *rho.shape))
     assert (grid.encoder_hits(rounded) == 4).all()  # the first encoder's cells, which is chance
@@ -170,7 +170,7 @@ def test_rounding_does_not_choose_between_equal_prototypes(seed):
 @quick
 @given(SEEDS)
 def test_the_grid_equals_loops_over_cells_and_prototypes(seed):
-    grid = Grid.of(4, list("abc" if seed % 2 else "abbc"))
+    grid = Cells.of(4, list("abc" if seed % 2 else "abbc"))
     rdms = rng(seed).normal(size=(len(grid.language), 55))
     rdms += 0.4 * rng(seed + 1).normal(size=(4, 55))[grid.language]
     rho = naive.spearman_matrix(rdms)

@@ -9,7 +9,7 @@ from scipy.stats import norm, zscore
 
 from replication import __version__
 from replication.corpus.words import load_word_list
-from replication.geometry.grid import Grid
+from replication.geometry.cells import Cells
 from replication.interface.labels import WordLabel
 from replication.papers.attention_loops import published
 from replication.papers.attention_loops.records import Contexts, Entropy, Figure1, Heads
@@ -168,7 +168,7 @@ def _vocabulary(language, concepts, lines, spelling, world):
 
 
 def _target_correlations(cells, language, encoder, shared, own, pattern):
-    grid = Grid(*(np.unique(labels, return_inverse=True)[1] for labels in np.transpose(cells)))
+    grid = Cells(*(np.unique(labels, return_inverse=True)[1] for labels in np.transpose(cells)))
     target = language**2 * grid.language_pairs + encoder**2 * grid.encoder_pairs + shared**2
     target = target / (language**2 + encoder**2 + shared**2 + own**2)
     if pattern:

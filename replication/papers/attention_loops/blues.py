@@ -1,5 +1,6 @@
 """The two Russian blues: against each other, and against their translations."""
 
+from collections.abc import Callable
 from functools import cache, cached_property
 from itertools import combinations
 
@@ -12,10 +13,9 @@ from replication.interface.labels import WordLabel
 from replication.papers.attention_loops import names
 from replication.papers.attention_loops.published import Measure
 from replication.papers.attention_loops.records import Contexts
-from replication.papers.attention_loops.sample import Sample, draws_of
-from replication.papers.attention_loops.settings import TopologySettings
+from replication.papers.attention_loops.sample import Sample
 from replication.stats.bootstrap import ratio
-from replication.stats.design import Design, numbered
+from replication.stats.design import Design, Draws, Within, numbered
 from replication.stats.distances import (
     Distances,
     above_median_of_others,
@@ -25,7 +25,6 @@ from replication.stats.distances import (
 )
 from replication.stats.effect import Effect
 from replication.stats.permutation import Permuted, two_sided
-from replication.suite.judging.case import Case
 
 LANGUAGE, CONCEPT = "ru", "blue"
 
@@ -37,9 +36,9 @@ def blues_among(words: list[WordLabel]) -> list[str]:
     return found
 
 
-class BluesAnalysis:
-    def __init__(self, case: Case[TopologySettings]) -> None:
-        self._case, self._draws = case, draws_of(case)
+class Blues:
+    def __init__(self, need: Callable[[str], Contexts], draws: Draws) -> None:
+        self._need, self._draws = need, draws
         self._gaps, self.split, self.direct = (
             cache(self._permuted_gaps),
             cache(self._split),
@@ -47,14 +46,15 @@ class BluesAnalysis:
         )
         self._all_triples = cache(self._triples_effect)
         self._triples = cache(self._permuted_triples)
+        self.centred = cache(lambda x: self.by_length.separation(self.both[0].distances(x)))
 
     @cached_property
     def lemmas(self) -> list[str]:
-        return blues_among(self._case.need("color").words)
+        return blues_among(self._need("color").words)
 
     @cached_property
     def russian(self) -> tuple[Sample, Design]:
-        contexts: Contexts = self._case.need("color")
+        contexts: Contexts = self._need("color")
         russian = np.array([word.language == LANGUAGE for word in contexts.words])
         sample = Sample(contexts, russian[contexts.word])
         return sample, Design("russian", sample.word, sample.word, self._draws)
@@ -131,13 +131,17 @@ class BluesAnalysis:
 
     @cached_property
     def both(self) -> tuple[Sample, Design]:
-        contexts: Contexts = self._case.need("blues")
+        contexts: Contexts = self._need("blues")
         sample = Sample(contexts, np.ones(len(contexts.word), bool))
         return sample, Design("blues", sample.word, sample.word, self._draws)
 
     @cached_property
+    def by_length(self) -> Within:
+        return Within(self.both[1], self.both[0].tokens)
+
+    @cached_property
     def _all(self) -> tuple[Sample, Design]:
-        contexts: Contexts = self._case.need("color")
+        contexts: Contexts = self._need("color")
         sample = Sample(contexts, np.ones(len(contexts.word), bool))
         return sample, Design("triples", sample.language, sample.language, self._draws)
 

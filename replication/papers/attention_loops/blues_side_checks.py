@@ -3,84 +3,103 @@
 from itertools import product
 
 import numpy as np
-from scipy.stats import false_discovery_control
+from scipy.stats import false_discovery_control, norm
 
+from replication.authoring import Finding
 from replication.papers.attention_loops import names
-from replication.papers.attention_loops.blues import BluesAnalysis
-from replication.papers.attention_loops.effects import TopologyAnalysis
+from replication.papers.attention_loops.blues import Blues
+from replication.papers.attention_loops.case import TopologyCase
 from replication.papers.attention_loops.published import H0, H1, MEASURES, Measure
-from replication.papers.attention_loops.sensitivity import Sensitivity, differing
-from replication.stats.effect import ALPHA
+from replication.papers.attention_loops.sample import quotient
+from replication.stats.effect import ALPHA, Z95, Effect, effect
 from replication.stats.permutation import Permuted
 from replication.suite.judging import rules
-from replication.suite.judging.finding import Finding, with_holm
+from replication.suite.judging.finding import with_holm
 from replication.suite.schema import Measured
 from replication.suite.wording import estimates, ps, span, zs
 
-WIDE_BOUND = "The bound of .02 is wide"  # how "What it shows" finds this caveat
 
-
-def split(blues: BluesAnalysis, finding: Finding) -> None:
+def split(case: TopologyCase, finding: Finding) -> None:
+    blues = case.blues
     papers, direct = finding.parts[: len(MEASURES)], finding.parts[len(MEASURES) :]
-    finding.ours = f"the paper's test: p {ps(papers)}; our separation S {span(direct)}"
+    finding.ours = f"p {ps(papers)}; S {estimates(direct)}"
     blind = sum(not _positive_control(blues, finding, measure) for measure in MEASURES)
     if blind:
-        finding.caveats.append(
+        finding.caveat(
+            "blind",
             f"The paper's test says little: in {blind} of its {len(MEASURES)} measures it "
-            "separates no "
-            "pair of Russian colours, once corrected for trying them all."
+            "separates no pair of Russian words, once corrected for trying them all.",
         )
     tested = with_holm([blues.direct(measure) for measure in MEASURES])
     apart = [each for each in tested if each.significantly_positive and _survives(each)]
     if apart and finding.verdict != "FAIL":
-        finding.caveats.append(
+        finding.caveat(
+            "differ",
             f"On all {direct[0].n} of their lines the blues do differ in {len(apart)} of "
             f"{len(MEASURES)} measures (S {estimates(apart)}, p {ps(apart)}); the rule counts "
-            "only an S above .02."
+            "only an S above .02.",
         )
 
 
-def sensitive_test(sensitivity: Sensitivity, finding: Finding) -> None:
-    tests = sensitivity.at_equal_length
-    for measure, each in zip(MEASURES, tests, strict=True):
-        finding.show(each, rival="The two blues" if measure == H1[0] else None)
-    h0, h1 = ([finding.show(sensitivity.findable(x)) for x in measures] for measures in (H0, H1))
+def sensitive_test(case: TopologyCase, finding: Finding) -> None:
+    """All the blues' lines, shuffled within token count. And how little the paper's test sees."""
+    (sample, design), blues, found = case.blues.both, case.blues, []
+    for measure in MEASURES:
+        key, test = (
+            f"S of the blues within token count, {measure}",
+            blues.by_length.test(sample.distances(measure)),
+        )
+        name = f"Separation (S) of the two blues at equal length: {names.of_measure(measure)}"
+        found.append(design.effect(key, blues.centred(measure), test).called(name))
+    tests = [finding.show(each) for each in with_holm(found)]
+    h0, h1 = ([finding.show(_findable(blues, x)) for x in measures] for measures in (H0, H1))
     finding.notes.append(
-        "The smallest gap that the paper's test finds four times in five, as a share of the mean "
-        f"distance between lines, is {names.percents(h1, 1)} in loops (H1) and "
-        f"{names.percents(h0, 1)} in components (H0)."
+        "The smallest gap that the paper's test finds four times in five, in units of the mean "
+        f"distance between lines, is {estimates(h1)} in loops and {estimates(h0)} in components."
     )
-    if apart := differing(tests):
-        finding.caveats.append(
+    if apart := [each for each in tests if each.significantly_positive and _survives(each)]:
+        finding.caveat(
+            "differ-at-equal-length",
             f"Among lines of equal length the blues differ in {len(apart)} of {len(tests)} "
-            "measures "
-            f"after Holm's correction (z {zs(apart)})."
+            f"measures after Holm's correction (z {zs(apart)}).",
         )
 
 
-def yardstick(sensitivity: Sensitivity, finding: Finding) -> None:
-    """Would two whole languages pass the bound that the blues are held to?"""
-    gaps = {
-        measure: finding.show(sensitivity.yardstick_as_the_blues(measure)) for measure in MEASURES
-    }
-    if passing := [x for x, s in gaps.items() if rules.within(s, -np.inf, 0.02) == "PASS"]:
-        finding.caveats.append(
-            f"{WIDE_BOUND}: English against Spanish would pass it in {len(passing)} of "
-            f"{len(gaps)} measures (S {estimates(gaps[measure] for measure in passing)})."
-        )
-    for measure in H1:
-        finding.show(sensitivity.share_of_yardstick(measure))
-
-
-def whole_language_effect(topology: TopologyAnalysis, finding: Finding) -> None:
-    whole = [finding.show(topology.separation_within_length("color", measure)) for measure in H1]
-    finding.notes.append(
-        "For scale, the whole difference in loops (H1) between languages, at equal length, is "
-        f"{names.percents(whole, 1)} of the distance within one."
+def _findable(blues: Blues, measure: Measure) -> Effect:
+    """The gap that one test at .05 finds four times in five, over the mean distance."""
+    spread = blues.split_test(measure, blues.pair).null.std()
+    gap = (Z95 + norm.ppf(0.8)) * spread / (blues.russian[0].distances(measure).mean or np.nan)
+    return effect(f"smallest gap that the paper's test finds, {measure}", gap).called(
+        f"Smallest gap that the paper's test can find: {names.of_measure(measure)}"
     )
 
 
-def _positive_control(blues: BluesAnalysis, finding: Finding, measure: Measure) -> int:
+def yardstick(case: TopologyCase, finding: Finding) -> None:
+    """Would two whole languages pass the bound that the blues are held to?"""
+    for measure in H1:
+        finding.show(case.separation_within_length("color", measure))
+    whole, matched = (case.among(("en", "es"), subset) for subset in names.SUBSETS)
+    gaps = [
+        whole.design.effect(f"S between en, es, all lines, {x}", whole.separation(x)).called(
+            f"Separation (S) of English and Spanish on all lines: {names.of_measure(x)}"
+        )
+        for x in MEASURES
+    ]
+    if passing := [s for s in map(finding.show, gaps) if rules.within(s, -np.inf, 0.02) == "PASS"]:
+        finding.caveat(
+            "wide-bound",
+            f"The bound of .02 is wide: English against Spanish would pass it in {len(passing)} "
+            f"of {len(gaps)} measures (S {estimates(passing)}).",
+        )
+    for x in H1:
+        key, lines = f"share of the en, es gap, {x}", len(case.blues.both[0].word)
+        found = quotient(key, case.blues.centred(x), matched.centred(x), lines)
+        finding.show(
+            found.called(f"The blues' S over that of English and Spanish: {names.of_measure(x)}")
+        )
+
+
+def _positive_control(blues: Blues, finding: Finding, measure: Measure) -> int:
     """Put both tests to every pair of Russian words. Gives how many the paper's test separates."""
     papers, direct = blues.every_split(measure), blues.every_direct(measure)
     finding.notes.append(
@@ -103,12 +122,9 @@ def _separated(tests: list[Permuted]) -> tuple[int, int]:
     return raw, corrected
 
 
-def triples(blues: BluesAnalysis, finding: Finding) -> None:
-    parts = finding.parts
-    finding.ours = (
-        f"{sum(x.significant for x in parts)} of 8 uncorrected p below .05; distance beyond "
-        f"chance {span(parts)}"
-    )
+def triples(case: TopologyCase, finding: Finding) -> None:
+    blues, parts = case.blues, finding.parts
+    finding.ours = f"{sum(x.significant for x in parts)} of 8; {span(parts)}"
     closer = sum(x.high is not None and x.high < 0 for x in parts)
     at_most = sum(x.low is not None and x.low > -0.01 for x in parts)
     finding.notes.append(
@@ -116,20 +132,21 @@ def triples(blues: BluesAnalysis, finding: Finding) -> None:
         f"out that translations lie 1% closer, and {closer} lie wholly on the closer side."
     )
     alone = with_holm([blues.triples(*at, blue_only=True) for at in product((0, 1), MEASURES)])
-    for effect in alone:
-        finding.show(effect)
+    for each in alone:
+        finding.show(each)
     finding.notes.append(
         "Table 1's triple rows pool all eleven concepts, and differ only in the Russian blue. "
         f"Our z is {zs(parts)} pooled, and {zs(alone)} for blue alone. A negative z means that "
         "translations lie closer than chance."
     )
     if found := [x for x in alone if _survives(x) or rules.within(x, -0.01, 0.01) == "FAIL"]:
-        finding.caveats.append(
+        finding.caveat(
+            "blue-alone",
             f"The pooled test hides the blues: for blue alone, {len(found)} of 8 tests depart "
             f"from chance after Holm's correction, or by over 1% (by {estimates(found)}; "
-            "negative is closer)."
+            "negative is closer).",
         )
 
 
-def _survives(effect: Measured) -> bool:
-    return effect.p_holm is not None and effect.p_holm <= ALPHA
+def _survives(test: Effect) -> bool:
+    return isinstance(test, Measured) and test.p_holm is not None and test.p_holm <= ALPHA

@@ -9,15 +9,14 @@ from typing import Any
 import numpy as np
 
 from replication._storage.files import Strict
+from replication.corpus.words import language_name
 from replication.errors import CrashedError, UnavailableError
-from replication.papers.attention_loops.blues import BluesAnalysis
-from replication.papers.attention_loops.effects import DOMAINS, TopologyAnalysis
+from replication.papers.attention_loops.case import DOMAINS, TopologyCase
 from replication.papers.attention_loops.published import MEASURES, TEXT, TRIPLES
-from replication.papers.attention_loops.settings import TopologySettings
 from replication.report.exhibits import Matrix, rounded
+from replication.stats.apart import Apart
 from replication.stats.effect import finite
 from replication.stats.permutation import Permuted
-from replication.suite.judging.case import Case
 
 _BINS = 40
 
@@ -74,13 +73,14 @@ class Exhibits(Strict):
     nulls: list[Nulls] | None = None
 
 
-def exhibits(case: Case[TopologySettings]) -> dict[str, Any]:
-    makers: dict[str, Callable[[Case[TopologySettings]], Any]] = {
+def exhibits(case: TopologyCase) -> dict[str, Any]:
+    makers: dict[str, Callable[[TopologyCase], Any]] = {
         "barcode": _barcode,
         "language_effects": _language_effects,
         "head_map": _head_map,
         "table1": _table1,
         "nulls": _nulls,
+        "language_pairs": _language_pairs,
     }
     found: dict[str, Any] = dict.fromkeys(makers)
     for name, make in makers.items():
@@ -89,7 +89,7 @@ def exhibits(case: Case[TopologySettings]) -> dict[str, Any]:
     return found
 
 
-def _barcode(case: Case[TopologySettings]) -> Barcode:
+def _barcode(case: TopologyCase) -> Barcode:
     figure = case.need("figure1")
     tokens = ["[CLS]", *re.findall(r"\w+|\.", TEXT["figure1"]["text"]), "[SEP]"]
     if len(tokens) != len(figure.graph):  # another tokenizer than mBERT's
@@ -97,30 +97,30 @@ def _barcode(case: Case[TopologySettings]) -> Barcode:
     return Barcode(tokens=tokens, graph=rounded(figure.graph), bars=rounded(figure.bars))
 
 
-def _language_effects(case: Case[TopologySettings]) -> list[LanguageEffect]:
+def _language_effects(case: TopologyCase) -> list[LanguageEffect]:
     found = []
     for domain, measure, subset in product(DOMAINS, MEASURES, ("all", "matched")):
         with suppress(UnavailableError, CrashedError):
-            s = case.shared(TopologyAnalysis).separation(domain, measure, subset)
+            s = case.separation(domain, measure, subset)
             place = {"domain": domain, "subset": subset, **measure._asdict()}
             found.append(LanguageEffect(**place, separation=s.estimate, z=s.z))
     return found
 
 
-def _head_map(case: Case[TopologySettings]) -> HeadMap:
-    significant = case.shared(TopologyAnalysis).significant_heads().tolist()
+def _head_map(case: TopologyCase) -> HeadMap:
+    significant = case.significant_heads().tolist()
     return HeadMap(z=rounded(case.need("heads").z), significant=significant)
 
 
-def _table1(case: Case[TopologySettings]) -> list[BluesTest]:
-    tests = [("blues", measure, case.shared(BluesAnalysis).split(measure)) for measure in MEASURES]
+def _table1(case: TopologyCase) -> list[BluesTest]:
+    tests = [("blues", measure, case.blues.split(measure)) for measure in MEASURES]
     for (blue, name), measure in product(enumerate(TRIPLES), MEASURES):
-        tests.append((name, measure, case.shared(BluesAnalysis).triples(blue, measure)))
+        tests.append((name, measure, case.blues.triples(blue, measure)))
     return [BluesTest(test=name, **measure._asdict(), p=x.p, z=x.z) for name, measure, x in tests]
 
 
-def _nulls(case: Case[TopologySettings]) -> list[Nulls]:
-    sample = case.shared(TopologyAnalysis).sample("color", "matched")
+def _nulls(case: TopologyCase) -> list[Nulls]:
+    sample = case.sample("color", "matched")
     return [
         Nulls(
             **measure._asdict(),
@@ -130,6 +130,26 @@ def _nulls(case: Case[TopologySettings]) -> list[Nulls]:
         )
         for measure in MEASURES
         if np.isfinite(sample.test(measure).observed)
+    ]
+
+
+def _language_pairs(case: TopologyCase) -> list[dict[str, Any]]:
+    """Each pair of languages on the translated text, with its gap in pieces a word."""
+    rows = case.need("probe.same-content")
+    if "h0.all" not in rows:
+        return []
+    loops, components = (
+        Apart.model_validate(x).lines[0] for x in (rows.get("h1.all", rows["h1"]), rows["h0.all"])
+    )
+    pieces, h1, h0 = components.pieces_a_word, loops.tally(), components.tally()
+    return [
+        {
+            "languages": [language_name(a), language_name(b)],
+            "gap": round(abs(pieces[a] - pieces[b]), 4),
+            "loops": round(h1.only(pairs=[(a, b)]).value, 4),
+            "components": round(h0.only(pairs=[(a, b)]).value, 4),
+        }
+        for a, b in h1.pairs
     ]
 
 

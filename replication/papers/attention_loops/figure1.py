@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from replication.authoring import Run
 from replication.errors import UnavailableError
 from replication.papers.attention_loops.published import TEXT
 from replication.papers.attention_loops.records import Figure1
 from replication.papers.attention_loops.settings import TopologySettings
-from replication.suite.computing.run import Run
 
 PAPER = TopologySettings()
 
@@ -17,7 +17,9 @@ def figure1(run: Run[TopologySettings]) -> Figure1:
     from replication.topology.graphs import attention_graph
 
     if run.settings.encoder != PAPER.encoder:
-        raise UnavailableError(f"the figure is of mBERT, and the run reads {run.settings.encoder}")
+        raise UnavailableError(
+            f"the figure is of the paper's encoder, and the run reads {run.settings.encoder}"
+        )
     figure, encoder = TEXT["figure1"], run.encoder(PAPER.encoder)
     if figure["layer"] >= encoder.layers or figure["head"] >= encoder.heads:
         raise UnavailableError("the model does not have the figure's head")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from replication._compute import Array
+from replication.authoring import Run
 from replication.papers.attention_loops.records import Heads
 from replication.papers.attention_loops.sample import matched_design
 from replication.papers.attention_loops.settings import TopologySettings
@@ -12,7 +13,6 @@ from replication.papers.attention_loops.study import TopologyStudy
 from replication.stats.bootstrap import errors, ratio
 from replication.stats.design import Design, Draws, numbered
 from replication.stats.distances import Distances
-from replication.suite.computing.run import Run
 
 _Tested = tuple[int, list[tuple[Array, float]]]  # a head, and its z and p in each dimension
 _ROUNDING = 1e-5  # of float32 sums, as a share of the largest

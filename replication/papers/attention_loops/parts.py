@@ -3,24 +3,13 @@
 The part "color" holds the study's main domain, whichever that is.
 """
 
+from replication.authoring import Input, Part, Run
 from replication.papers.attention_loops.blues import LANGUAGE
 from replication.papers.attention_loops.figure1 import figure1
 from replication.papers.attention_loops.heads import head_tests
-from replication.papers.attention_loops.probes import (
-    genre,
-    loops,
-    other_encoder,
-    same_content,
-    training,
-    word_order,
-)
-from replication.papers.attention_loops.records import Contexts, Figure1, Heads
-from replication.papers.attention_loops.settings import CONTROL, TopologySettings
+from replication.papers.attention_loops.records import Contexts, Entropy, Figure1, Heads
+from replication.papers.attention_loops.settings import ADJECTIVES, TopologySettings
 from replication.papers.attention_loops.study import TopologyStudy
-from replication.papers.attention_loops.variants import variants
-from replication.suite.computing.run import Run
-from replication.suite.evidence.records import Variant
-from replication.suite.paper import VARIANTS, Input, Part
 
 
 def _contexts(name: str, domain: str | None) -> Part:
@@ -38,21 +27,11 @@ def _blues_read(run: Run[TopologySettings]) -> list[Input]:
     return [Input(languages=russian, lines=2 * run.settings.mined_per_word)]
 
 
-def _variants_read(_: Run[TopologySettings]) -> list[Input]:
-    return [Input(domain=domain, note="for each variant") for domain in (None, CONTROL)]
-
-
 PARTS = [
     Part("figure1", Figure1, figure1, lambda _: [Input(corpus=None, lines=1)]),
     _contexts("color", None),
-    _contexts("adjective", CONTROL),
+    _contexts("adjective", ADJECTIVES),
     Part("heads", Heads, head_tests),
     Part("blues", Contexts, lambda run: run.shared(TopologyStudy).blues(), _blues_read),
-    Part(VARIANTS, list[Variant], variants, _variants_read),
-    word_order.PART,
-    loops.PART,
-    genre.PART,
-    *training.PARTS,
-    other_encoder.PART,
-    same_content.PART,
+    Part("entropy", Entropy, lambda run: run.shared(TopologyStudy).entropy()),
 ]

@@ -1,7 +1,6 @@
 """The topology paper's values."""
 
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,9 +8,10 @@ import pandas as pd
 
 from replication._compute import Array
 from replication._storage.files import read_toml
-from replication.suite.judging.rules import Value
+from replication._storage.paths import CLAIMS
+from replication.authoring import Value
 
-DATA = Path(__file__).parent / "data"
+DATA = CLAIMS / "topology" / "published"
 TEXT = read_toml(DATA / "text.toml")
 
 
@@ -75,7 +75,7 @@ def excess() -> Value:
 
 def fertility(language: str) -> Value:
     low, high = TEXT["fertility"][language]
-    return Value(range=(low, high))
+    return Value(range=(low, high), rounding=0.05)
 
 
 def fertility_gap(language: str) -> Value:

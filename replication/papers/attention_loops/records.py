@@ -1,27 +1,27 @@
 """The topology study's evidence."""
 
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from replication._compute import Array
+from replication._storage.records import Record, expect, pairs_of
 from replication.interface.labels import WordLabel
 from replication.papers.attention_loops.published import MEASURES, METRICS, Measure
-from replication.suite.evidence.records import Record, expect, pairs_of
+from replication.stats.abx import of_equal_pairs
+from replication.stats.apart import EqualPairs
 from replication.suite.settings import MAX_MATRIX_LINES
 
 
 class Contexts(Record):
     """Lines of the topology study: their labels, tokenization, and head-averaged distances."""
 
-    _fewest_dimensions: ClassVar[int] = 2
-
     words: list[WordLabel] = Field(max_length=1000)
     word: np.ndarray  # (line,), an index into `words`
     counts: np.ndarray  # (line, 4): tokens, fertility, share of later pieces, the target's pieces
     matched: np.ndarray  # (line,)
-    distances: np.ndarray  # (metric, dimension, pair), Wasserstein first, pairs in pdist order
+    distances: np.ndarray  # (metric, dimension, pair), Wasserstein first. H0 may be left out.
     ids: np.ndarray | None = None  # (line,): each line's id, as a number. Format 1 has none.
 
     @model_validator(mode="after")
@@ -35,7 +35,7 @@ class Contexts(Record):
             expect("ids", self.ids, "u", size)
         expect("matched", self.matched, "b", size)
         expect("distances", self.distances, "f", 2, None, pairs_of(size))
-        if not self._fewest_dimensions <= self.distances.shape[1] <= 2:
+        if not 1 <= self.distances.shape[1] <= 2:
             raise ValueError(f"distances has {self.distances.shape[1]} homology dimensions")
         return self
 
@@ -48,30 +48,19 @@ class Contexts(Record):
         distances: Array = self.distances[METRICS.index(measure.metric), measure.dim - 2]
         return distances
 
+    def pairs(self, measure: Measure, by: str = "language") -> EqualPairs:
+        groups, tokens = (
+            np.array([getattr(x, by) for x in self.words])[self.word],
+            self.counts[:, 0],
+        )
+        return EqualPairs.of(groups, tokens, of_equal_pairs(self.condensed(measure), tokens))
 
-class Loops(Contexts):
-    """A probe's lines. Only their H1 distances are kept, though older runs kept H0 as well."""
-
-    _fewest_dimensions = 1
-
-
-class Translations(Record):
-    """Sentences in every language. Their lines are in order of language, then of sentence."""
-
-    languages: list[str] = Field(min_length=2, max_length=100)
-    offered: int  # how many different sentences the parallel corpus has
-    tokens: np.ndarray  # (language, sentence)
-    ids: np.ndarray  # (language, sentence): each line's id, as a number
-    distances: np.ndarray  # (metric, pair), in H1
-
-    @model_validator(mode="after")
-    def _shapes(self) -> Self:
-        expect("tokens", self.tokens, "i", len(self.languages), None)
-        expect("ids", self.ids, "u", *self.tokens.shape)
-        if self.tokens.size > MAX_MATRIX_LINES:
-            raise ValueError("tokens is too long")
-        expect("distances", self.distances, "f", 2, pairs_of(self.tokens.size))
-        return self
+    @property
+    def word_counts(self) -> Array:
+        """Only the right number of special tokens makes every line's count whole."""
+        each = (self.counts[:, 0] - np.arange(3)[:, None]) / self.counts[:, 1]
+        counts: Array = each[np.abs(each - each.round()).sum(1).argmin()].round().astype(np.int16)
+        return counts
 
 
 class Heads(Record):

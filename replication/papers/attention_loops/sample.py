@@ -11,12 +11,13 @@ from replication._compute import Array
 from replication.errors import UnavailableError
 from replication.papers.attention_loops.published import Measure
 from replication.papers.attention_loops.records import Contexts
-from replication.papers.attention_loops.settings import MIN_MATCHED_LINES, TopologySettings
+from replication.papers.attention_loops.settings import MIN_MATCHED_LINES
+from replication.stats.bootstrap import estimate_and_se, ratio
 from replication.stats.design import Design, Draws, Within, numbered
 from replication.stats.distances import Distances
+from replication.stats.effect import Effect, effect
 from replication.stats.permutation import Permuted
 from replication.stats.regression import Fit, Regression
-from replication.suite.judging.case import Case
 
 RegressionModel = Literal["base", "full"]
 PREDICTORS = (
@@ -29,10 +30,6 @@ PREDICTORS = (
 )
 
 
-def draws_of(case: Case[TopologySettings]) -> Draws:
-    return Draws(case.seed, case.permutations, case.settings.resamples)
-
-
 def check_matched(languages: Array, matched: Array) -> None:
     if (each := matched.sum() // len(set(languages))) < MIN_MATCHED_LINES:
         raise UnavailableError(
@@ -43,6 +40,13 @@ def check_matched(languages: Array, matched: Array) -> None:
 def matched_design(name: str, language: Array, tokens: Array, draws: Draws) -> Design:
     strata = tokens.astype(int) * (language.max() + 1) + language
     return Design(f"{name} matched", language, strata, draws)
+
+
+def quotient(key: str, part: Array, whole: Array, lines: int) -> Effect:
+    """Undefined unless the whole is clearly above 0: a ratio to noise has no honest interval."""
+    if (effect(key, *estimate_and_se(whole)).low or 0) <= 0:
+        return Effect(name=key, n=lines)
+    return effect(key, *estimate_and_se(ratio(part, whole)), lines)
 
 
 class Sample:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from replication.suite.settings import Languages, Permutations, Resamples, Study
 
-CONTROL = "adjective"  # the domain that the main one is set against
+ADJECTIVES = "adjective"  # the domain that the main one is set against
 MAX_TOPOLOGY_LINES = 250
 MIN_MATCHED_LINES = 10  # a language
 
@@ -31,11 +31,11 @@ class TopologySettings(Study):
     regression_permutations: Permutations = 999
     resamples: Resamples = 1000
     other_encoder: str = "xlmr-base"
-    parallel_sentences: int = Field(100, ge=MIN_MATCHED_LINES, le=1000)  # at most so many are read
+    parallel_sentences: int = Field(100, ge=10, le=1000)  # lines a language, at most
 
     @property
     def mined_domains(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((self.domain, CONTROL)))
+        return tuple(dict.fromkeys((self.domain, ADJECTIVES)))
 
     @property
     def mined_lines(self) -> int:

@@ -2,197 +2,170 @@
 
 from itertools import product
 
+from replication.authoring import Finding
 from replication.papers.attention_loops import names, published
-from replication.papers.attention_loops.effects import DOMAINS, TopologyAnalysis
-from replication.papers.attention_loops.probes.rivals import share
+from replication.papers.attention_loops.case import DOMAINS, TopologyCase
 from replication.papers.attention_loops.published import H0, H1, MEASURES, Measure
-from replication.papers.attention_loops.sample import PREDICTORS
+from replication.papers.attention_loops.sample import PREDICTORS, quotient
 from replication.suite.judging import rules
-from replication.suite.judging.finding import Finding, half_of
-from replication.suite.wording import estimates, number, ps, span, zs
-
-FURTHER, KEPT = "β(language) with H0 and entropy", "share of β with H0 and entropy"
-NEEDS_MATCHING = "It needs the lines matched for length"
-_COUNTED = {2: "Two", 3: "Three", 4: "Four", 5: "Five", 6: "Six"}
+from replication.suite.judging.finding import half_of
+from replication.suite.wording import estimates, listed, number, ps, span, zs
 
 
-def figure1(topology: TopologyAnalysis, finding: Finding) -> None:
+def figure1(case: TopologyCase, finding: Finding) -> None:
     error = finding.parts[0]
     close = "" if error.estimate is None else f", within {number(error.estimate)}"
     finding.ours = f"{error.n} bars{close}"
 
 
-def language_effect(topology: TopologyAnalysis, finding: Finding) -> None:
-    finding.ours = f"z {zs(finding.parts)}; separation S {span(finding.parts)}"
+def language_effect(case: TopologyCase, finding: Finding) -> None:
+    finding.ours = f"z {zs(finding.parts)}; S {estimates(finding.parts)}"
 
 
-def length_control(topology: TopologyAnalysis, finding: Finding) -> None:
-    h0, h1 = _matched_h0(topology, finding, "color"), finding.parts[:2]
-    finding.ours = f"z {h0} for components (H0) and {zs(h1)} for loops (H1), whose S is {span(h1)}"
-    _within_length(topology, finding, "color")
+def length_control(case: TopologyCase, finding: Finding) -> None:
+    h0, h1 = _matched_h0(case, finding, "color"), finding.parts[:2]
+    finding.ours = f"z {h0} (H0), {zs(h1)} (H1)"
+    _within_length(case, finding, "color")
 
 
-def not_color_specific(topology: TopologyAnalysis, finding: Finding) -> None:
-    finding.ours = f"in loops (H1), S for colours minus S for adjectives {span(finding.parts[-2:])}"
-    _matched_h0(topology, finding, "adjective")
-    _within_length(topology, finding, "adjective")
-    gaps = [finding.show(topology.domain_gap(measure, "all")) for measure in H1]
-    z = [
-        zs(topology.separation(domain, measure, "all") for measure in MEASURES)
-        for domain in DOMAINS
-    ]
+def not_color_specific(case: TopologyCase, finding: Finding) -> None:
+    finding.ours = f"gap in S {span(finding.parts[-2:])}"
+    _matched_h0(case, finding, "adjective")
+    _within_length(case, finding, "adjective")
+    gaps = [finding.show(case.domain_gap(measure, "all")) for measure in H1]
+    z = [zs(case.separation(domain, measure, "all") for measure in MEASURES) for domain in DOMAINS]
     finding.notes.append(
         f"The same size is claimed after matching. On all lines z is {z[1]} for adjectives "
-        f"against {z[0]} for colour; the author's own are 72 to 112 against 55 to 80."
+        f"against {z[0]} for the main words; the author's own are 72 to 112 against 55 to 80."
     )
     margins = [half_of(published.separation("color", measure, "matched")) for measure in H1]
     if any(rules.within(gap, -m, m) == "FAIL" for gap, m in zip(gaps, margins, strict=True)):
-        finding.caveats.append(
-            f"Without matching for length the sizes differ: S(colour) − S(adjectives) in H1 is "
-            f"{span(gaps)}."
+        finding.caveat(
+            "sizes-differ",
+            f"Without matching for length the sizes differ: their gap in S (H1) is {span(gaps)}.",
         )
 
 
-def _matched_h0(topology: TopologyAnalysis, finding: Finding, domain: str) -> str:
+def _matched_h0(case: TopologyCase, finding: Finding, domain: str) -> str:
     return zs(
         finding.show(
-            topology.separation(domain, measure, "matched"),
+            case.separation(domain, measure, "matched"),
             published.separation(domain, measure, "matched"),
         )
         for measure in H0
     )
 
 
-def _within_length(
-    topology: TopologyAnalysis, finding: Finding, domain: str, drawn: bool = False
-) -> None:
+def _within_length(case: TopologyCase, finding: Finding, domain: str) -> None:
     """The paper shuffles labels freely, although matching ties them to token count."""
-    count = len(topology.sample(domain, "matched").codes)
-    labels = {H1[0]: f"{_COUNTED.get(count, count)} languages"} if drawn else {}
     h0, h1 = (
-        [
-            finding.show(
-                topology.separation_within_length(domain, measure), rival=labels.get(measure)
-            )
-            for measure in measures
-        ]
-        for measures in (H0, H1)
+        [finding.show(case.separation_within_length(domain, x)) for x in own] for own in (H0, H1)
     )
     finding.notes.append(
         "Matching ties the labels to length, so the paper's free shuffles give too wide a null. "
         f"With shuffles within token count, z is {zs(h0)} for components (H0) and {zs(h1)} "
         "for loops (H1)."
     )
-    # Half, as in the rule: H0 has not "fallen" if it keeps that much of H1's strength.
-    if any(
-        a.significantly_positive and (a.z or 0) >= (b.z or 0) / 2
-        for a, b in zip(h0, h1, strict=True)
-    ):
-        finding.caveats.append(
-            f"The difference is not special to loops: with labels shuffled within token count, "
-            f"components separate the languages too (z {zs(h0)}, and {zs(h1)} for loops)."
-        )
-    free = [topology.separation(domain, measure, "matched") for measure in H1]
+    free = [case.separation(domain, measure, "matched") for measure in H1]
     if [x.significantly_positive for x in free] != [x.significantly_positive for x in h1]:
-        finding.caveats.append(
-            "With labels shuffled within token count, the test of loops (H1) changes its "
-            f"answer (p {ps(h1)})."
+        finding.caveat(
+            "free-shuffles",
+            f"With shuffles within token count, the test of loops changes its answer (p {ps(h1)}).",
         )
 
 
-def head_map(topology: TopologyAnalysis, finding: Finding) -> None:
-    h0, h1 = topology.significant_heads().sum((1, 2))
-    finding.ours = (
-        f"{h0} heads for components (H0), {h1} for loops (H1); rank correlation "
-        f"{span(finding.parts)}"
-    )
+def told_apart(case: TopologyCase, finding: Finding) -> None:
+    """S and β depend on the scale of a distance, and this does not."""
+    loops, components = case.told_apart(1), case.told_apart(0)
+    finding.row("told-apart.h1", "Languages, by loops", loops)
+    finding.row("told-apart.h0", "Languages, by components", components)
+    h0, h1 = components.value, loops.value
+    if rules.is_there(components) == "YES" and (h0.estimate or 0) >= (h1.estimate or 0):
+        finding.caveat(
+            "components",
+            "At equal length, components tell the languages apart at least as well as loops do: "
+            f"{span([h0])} against {span([h1])}, where chance is .5. Their effect only looks "
+            "removed because their distances vary so much with length.",
+        )
 
 
-def fertility(topology: TopologyAnalysis, finding: Finding) -> None:
-    each = {
-        code: finding.show(topology.fertility(code), published.fertility(code))
-        for code in ("ru", "en", "es")
-    }
-    finding.ours = "; ".join(
-        f"{names.language(code)} {span([effect])}" for code, effect in each.items()
-    )
-    finding.notes.append(
-        "The paper gives each language's pieces a word to one decimal, so a size may be rated "
-        "smaller or larger through its rounding alone. It gives no gaps: the rule's floors "
-        "are ours."
-    )
+def head_map(case: TopologyCase, finding: Finding) -> None:
+    h0, h1 = case.significant_heads().sum((1, 2))
+    finding.ours = f"{h0} and {h1} heads; ρ {estimates(finding.parts)}"
 
 
-def h0_removed(topology: TopologyAnalysis, finding: Finding) -> None:
-    finding.ours = f"language coefficient β {span(finding.parts)}"
+def fertility(case: TopologyCase, finding: Finding) -> None:
+    codes = [code for code in ("ru", "en", "es") if code in case.sample("color", "all").codes]
+    each = [finding.show(case.fertility(code), published.fertility(code)) for code in codes]
+    finding.ours = ", ".join(f"{x} {number(y.estimate)}" for x, y in zip(codes, each, strict=True))
+    if len(codes) < 3:
+        finding.notes.append(f"It is judged on {names.languages(codes)} only.")
+
+
+def h0_removed(case: TopologyCase, finding: Finding) -> None:
+    finding.ours = f"β {span(finding.parts)}"
     for domain, measure in product(DOMAINS, H0):
-        before = topology.beta(domain, measure, "all", "base")
+        before = case.beta(domain, measure, "all", "base")
         finding.show(before, published.beta(domain, measure, "all", "base"))
-    _freedman_lane(topology, finding, H0, "all")
-    _constant_controls(topology, finding, "all")
+    _freedman_lane(case, finding, H0, "all")
+    _constant_controls(case, finding, "all")
 
 
-def h1_survives_controls(topology: TopologyAnalysis, finding: Finding) -> None:
-    finding.ours = f"language coefficient β {span(finding.parts)}, p {ps(finding.parts)}"
-    _freedman_lane(topology, finding, H1, "matched")
-    _constant_controls(topology, finding, "matched")
-    _within_length(topology, finding, "color", drawn=True)
+def h1_survives_controls(case: TopologyCase, finding: Finding) -> None:
+    finding.ours = f"β {span(finding.parts)}, p {ps(finding.parts)}"
+    _freedman_lane(case, finding, H1, "matched")
+    _constant_controls(case, finding, "matched")
+    _within_length(case, finding, "color")
     unmatched = [
-        finding.show(topology.beta(domain, measure, "all"), published.beta(domain, measure, "all"))
+        finding.show(case.beta(domain, measure, "all"), published.beta(domain, measure, "all"))
         for domain, measure in product(DOMAINS, H1)
     ]
     finding.notes.append(
         "The claim rests on the length-matched regression. On all lines the author's own "
-        "colour coefficients are −.025 (Wasserstein, p .034) and not significant (bottleneck)."
+        "main coefficients are −.025 (Wasserstein, p .034) and not significant (bottleneck)."
     )
     if finding.verdict == "PASS" and (
         lost := [x for x in unmatched if not x.significantly_positive]
     ):
-        finding.caveats.append(
-            f"{NEEDS_MATCHING}: on all lines {len(lost)} of the {len(unmatched)} "
-            f"coefficients are not significantly above 0 (β {estimates(lost)}, p {ps(lost)})."
+        finding.caveat(
+            "needs-matching",
+            f"It needs the lines matched for length: on all lines {len(lost)} of {len(unmatched)} "
+            f"coefficients are not significantly above 0 (β {estimates(lost)}, p {ps(lost)}).",
         )
 
 
-def further_controls(topology: TopologyAnalysis, finding: Finding) -> None:
+def further_controls(case: TopologyCase, finding: Finding) -> None:
     """Do loops add anything to the distances in components and in attention entropy?"""
-    sample, betas, kept = topology.sample("color", "matched"), [], []
+    sample, betas = case.sample("color", "matched"), []
     for measure in H1:
-        fit = sample.fit_with(
-            measure, [topology.entropy, sample.condensed(Measure(measure.metric, 0))]
-        )
-        what = f"with components and entropy as further controls: {names.of_measure(measure)}"
-        beta = sample.design.effect(f"{FURTHER}, {measure}", fit.beta, fit.freedman_lane)
-        betas.append(
-            finding.show(
-                beta.model_copy(update={"z": None}).called(f"Language coefficient (β) {what}")
-            )
-        )
-        left = share("", fit.beta, sample.beta(measure), len(sample.language))
-        kept.append(
-            finding.show(
-                left.model_copy(update={"key": f"{KEPT}, {measure}"}).called(
-                    f"Share of β left {what}"
-                )
-            )
-        )
-    (finding.notes if all(x.significantly_positive for x in betas) else finding.caveats).append(
-        f"With the distances in components (H0) and in attention entropy as further controls, β is "
-        f"{span(betas)} (Freedman–Lane p {ps(betas)}), which is {names.percents(kept)} of "
-        "what it was."
+        fit = sample.fit_with(measure, [case.entropy, sample.condensed(Measure(measure.metric, 0))])
+        what = f"with components and entropy held too: {names.of_measure(measure)}"
+        key = f"with H0 and entropy, {measure}"
+        beta = sample.design.effect(f"β(language) {key}", fit.beta, fit.freedman_lane)
+        beta = beta.model_copy(update={"z": None}).called(f"Language coefficient (β) {what}")
+        betas.append(finding.show(beta))
+        left = quotient(f"share of β {key}", fit.beta, sample.beta(measure), len(sample.language))
+        finding.show(left.called(f"β over what it was, {what}"))
+    told = (
+        f"With the distances in components (H0) and in attention entropy held too, β is "
+        f"{span(betas)} (Freedman–Lane p {ps(betas)})."
     )
+    if all(each.significantly_positive for each in betas):
+        finding.notes.append(told)
+    else:
+        finding.caveat("simpler-summaries", told)
 
 
-def under_both_rules(topology: TopologyAnalysis, finding: Finding) -> None:
+def under_both_rules(case: TopologyCase, finding: Finding) -> None:
     """The paper judges components and loops on different lines, by different kinds of rule."""
     shown, told = {each.key for each in finding.effects}, []
     for shape, measures in zip(names.SHAPES, (H0, H1), strict=True):
         whole, matched = (
-            [topology.beta(*at, subset) for at in product(DOMAINS, measures)]
+            [case.beta(*at, subset) for at in product(DOMAINS, measures)]
             for subset in names.SUBSETS
         )
         for subset, domain, measure in product(names.SUBSETS, DOMAINS, measures):
-            if (each := topology.beta(domain, measure, subset)).key not in shown:
+            if (each := case.beta(domain, measure, subset)).key not in shown:
                 finding.show(each, published.beta(domain, measure, subset))
         removed = sum(rules.within(each, -0.05, 0.05) == "PASS" for each in whole)
         survive = sum(each.significantly_positive for each in matched)
@@ -200,10 +173,11 @@ def under_both_rules(topology: TopologyAnalysis, finding: Finding) -> None:
             f"for {shape}, {removed} of {len(whole)} coefficients are removed and {survive} survive"
         )
         if measures == H0 and survive:
-            finding.caveats.append(
+            finding.caveat(
+                "components-survive",
                 "Judged as loops are, on lines matched for length, components survive the "
                 "controls "
-                f"in {survive} of {len(matched)} tests (β {estimates(matched)})."
+                f"in {survive} of {len(matched)} tests (β {estimates(matched)}).",
             )
     finding.notes.append(
         "“Removed” is β within ± .05 on all lines, and “survives” is β significantly above 0 on "
@@ -211,37 +185,39 @@ def under_both_rules(topology: TopologyAnalysis, finding: Finding) -> None:
     )
 
 
-def _constant_controls(topology: TopologyAnalysis, finding: Finding, subset: str) -> None:
-    dropped = {at for x in DOMAINS for at in topology.sample(x, subset).regression("full").constant}
+def _constant_controls(case: TopologyCase, finding: Finding, subset: str) -> None:
+    dropped = {at for x in DOMAINS for at in case.sample(x, subset).regression("full").constant}
     if dropped:
-        controls = names.listed([PREDICTORS[at] for at in sorted(dropped)])
+        controls = listed([PREDICTORS[at] for at in sorted(dropped)])
         finding.notes.append(
             f"Left out of a regression, being the same in all its lines: {controls}."
         )
 
 
 def _freedman_lane(
-    topology: TopologyAnalysis,
+    case: TopologyCase,
     finding: Finding,
     measures: tuple[published.Measure, ...],
     subset: str,
 ) -> None:
-    sound = [finding.show(topology.freedman_lane(*at, subset)) for at in product(DOMAINS, measures)]
+    sound = [finding.show(case.freedman_lane(*at, subset)) for at in product(DOMAINS, measures)]
     pairs = zip(finding.parts, sound, strict=True)
     if changed := [(raw, each) for raw, each in pairs if raw.significant != each.significant]:
         raw, others = zip(*changed, strict=True)
-        finding.caveats.append(
+        finding.caveat(
+            "freedman-lane",
             f"The better calibrated Freedman–Lane test disagrees on {len(changed)} of the "
-            f"{len(sound)} coefficients (p {ps(others)}, against {ps(raw)})."
+            f"{len(sound)} coefficients (p {ps(others)}, against {ps(raw)}).",
         )
 
 
-def small_effect(topology: TopologyAnalysis, finding: Finding) -> None:
-    finding.ours = f"excess distance {span(finding.parts)}"
-    h0 = [finding.show(topology.excess(measure)) for measure in H0]
+def small_effect(case: TopologyCase, finding: Finding) -> None:
+    finding.ours = span(finding.parts)
+    h0 = [finding.show(case.excess(measure)) for measure in H0]
     finding.notes.append("2% to 4% is for H1 alone. Over both dimensions the author has 2% to 17%.")
     if (most := max(each.estimate or 0 for each in h0)) >= 0.10:
-        finding.caveats.append(
+        finding.caveat(
+            "large-in-components",
             "Only the effect in loops (H1) is small: in components (H0) the excess reaches "
-            f"{most:.0%}."
+            f"{most:.0%}.",
         )

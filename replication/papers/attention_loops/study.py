@@ -5,21 +5,23 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.spatial.distance import squareform
 
 from replication._compute import Array
+from replication._storage.records import pairs_of
+from replication.authoring import Run
 from replication.encoders.settings import GraphSettings
 from replication.errors import InputError, UnavailableError
 from replication.interface.diagrams import Diagrams
+from replication.interface.labels import unreadable_lines, with_enough
 from replication.interface.lines import Lines
 from replication.papers.attention_loops.blues import LANGUAGE, blues_among
-from replication.papers.attention_loops.records import Contexts, Loops
+from replication.papers.attention_loops.records import Contexts, Entropy
 from replication.papers.attention_loops.sample import check_matched
 from replication.papers.attention_loops.settings import TopologySettings
 from replication.stats.design import numbered
 from replication.stats.matching import matched
 from replication.stats.seeds import generator
-from replication.suite.computing.run import Run
-from replication.suite.computing.shortfalls import require_lines, unreadable_lines
 from replication.suite.settings import MAX_MATRIX_LINES
 
 if TYPE_CHECKING:
@@ -28,6 +30,14 @@ if TYPE_CHECKING:
 
 def line_ids(lines: Lines) -> Array:
     return np.array([int(line.id, 16) for line in lines], np.uint64)
+
+
+def _pairs_among(count: int, rows: Array) -> Array:
+    """Where the pairs of some lines lie among those of all."""
+    places: Array = squareform(
+        squareform(np.arange(pairs_of(count)))[np.ix_(rows, rows)], checks=False
+    )
+    return places
 
 
 class Selection:
@@ -46,7 +56,7 @@ class Selection:
 
     def contexts(self, rows: Array, distances: Array) -> Contexts:
         """The record of the lines in `rows`, given the distances between them."""
-        return (Contexts if distances.shape[1] == 2 else Loops)(
+        return Contexts(
             words=list(self.lines.by_word),
             word=self.word[rows].astype(np.int16),
             counts=self.counts[rows],
@@ -57,26 +67,17 @@ class Selection:
 
 
 class TopologyStudy:
-    def __init__(self, run: Run[TopologySettings], encoder: "Encoder | None" = None) -> None:
-        """`encoder` stands in for the one that the settings name."""
-        self.run, self.settings, self._encoder = run, run.settings, encoder
+    def __init__(self, run: Run[TopologySettings]) -> None:
+        self.run, self.settings = run, run.settings
         self._selections: dict[str, Selection] = {}
 
     @property
     def encoder(self) -> "Encoder":
-        return self._encoder or self.run.encoder(self.settings.encoder)
+        return self.run.encoder(self.settings.encoder)
 
     @cached_property
     def languages(self) -> list[str]:
-        """Those that the corpus has text in."""
-        found = [code for code in self.settings.languages if self.run.has_text(code)]
-        for code in self.settings.languages:
-            if code not in found:
-                name = self.run.corpora.words(code).name
-                self.run.depart(f"{name} is left out: the corpus has no file for {code}.")
-        if not found:
-            raise UnavailableError("the corpus has no file for these languages")
-        return found
+        return self.run.languages_with_text()
 
     def check_size(self) -> None:
         settings, words = self.settings, self.run.corpora.words
@@ -102,66 +103,76 @@ class TopologyStudy:
     def select(self, mined: Lines, size: int = 0) -> Selection:
         """The first `size` readable lines of each word."""
         size = size or self.settings.lines_per_word
-        require_lines({word: len(lines) for word, lines in mined.by_word.items()})
+        if not len(mined):
+            raise UnavailableError("the corpus has no line with these words")
         counts = self.encoder.tokenization(mined, self.settings.max_tokens).to_numpy()
         sizes = [len(lines) for lines in mined.by_word.values()]
         readable = np.split(~np.isnan(counts[:, 0]), np.cumsum(sizes)[:-1])
         reached = np.concatenate([each.cumsum() - each < size for each in readable])
-        kept = reached & np.concatenate(readable)
-        lines = mined.where(kept)
-        require_lines({word: len(each) for word, each in lines.by_word.items()})
-        if dropped := int(reached.sum() - kept.sum()):
-            first, *_, last = (word.lemma for word in lines.by_word)
+        if dropped := int((reached & ~np.concatenate(readable)).sum()):
+            first, *_, last = (word.lemma for word in mined.by_word)
             self.run.depart(f"Among {first} to {last}, {unreadable_lines(dropped)}")
-        return Selection(lines, counts[kept], self.run.seed)
+        words, left_out = with_enough(dict(zip(mined.by_word, map(sum, readable), strict=True)))
+        for sentence in left_out:
+            self.run.depart(sentence)
+        if len(words) < 2:
+            raise UnavailableError(" ".join(left_out[:3]).removesuffix("."))
+        kept = (
+            reached
+            & np.concatenate(readable)
+            & np.repeat([x in words for x in mined.by_word], sizes)
+        )
+        return Selection(
+            mined.keeping(kept).of_words(words.__contains__), counts[kept], self.run.seed
+        )
 
-    def diagrams(self, lines: Lines) -> Diagrams:
+    def diagrams(self, lines: Lines, encoder: "Encoder | None" = None) -> Diagrams:
         graph = self.settings.model_dump(include={*GraphSettings.model_fields})
-        return self.encoder.diagrams(lines, **graph)
+        return (encoder or self.encoder).diagrams(lines, **graph)
 
     def measures(self, dims: Sequence[int] = (0, 1)) -> list[tuple[str, int]]:
         metrics = self.settings.wasserstein, "bottleneck"
         return [(metric, dim) for metric in metrics for dim in dims]
 
-    def distances(
-        self, lines: Lines, label: str, rows: Array | None = None, dims: Sequence[int] = (0, 1)
-    ) -> Array:
-        """(metric, dimension, pair), among `rows` of the lines or all of them."""
-        diagrams = self.diagrams(lines)
-        if len(diagrams.table) < len(lines):
-            raise UnavailableError("the tokenizer cannot read one of the lines")
-        return diagrams.condensed(self.measures(dims), rows, label=label).reshape(2, len(dims), -1)
-
-    def measured(self, selection: Selection, label: str, rows: Array | None = None) -> Contexts:
-        rows = np.arange(len(selection.word)) if rows is None else rows
-        return selection.contexts(rows, self.distances(selection.lines, label, rows))
-
-    def loops(self, selection: Selection, label: str, cached: Array | bool = False) -> Contexts:
-        """The H1 distances of the matched lines. No other line is encoded.
-
-        The cache holds a word's lines together, so those that `cached` marks are asked for whole.
-        """
-        rows, read = selection.matched_rows(), selection.matched | cached
-        among_read = np.flatnonzero(selection.matched[read])
-        distances = self.distances(selection.lines.where(read), label, among_read, dims=[1])
-        return selection.contexts(rows, distances)
+    def measured(self, selection: Selection, label: str) -> Contexts:
+        distances = self.diagrams(selection.lines).condensed(self.measures(), label=label)
+        return selection.contexts(np.arange(len(selection.word)), distances.reshape(2, 2, -1))
 
     def contexts(self, domain: str | None = None) -> Contexts:
-        return self.measured(self.selection(domain), domain or self.settings.domain)
+        if self.run.main is None:
+            return self.measured(self.selection(domain), domain or self.settings.domain)
+        return self._for_a_variant(self.run.main.shared(TopologyStudy), domain)
 
-    def headline_contexts(self, domain: str | None = None) -> Contexts:
-        """Just the lines that the two headline claims read."""
-        selection = self.selection(domain)
-        russian = (selection.languages == LANGUAGE) & (domain is None)
-        rows = np.union1d(selection.matched_rows(), np.flatnonzero(russian))
-        return self.measured(selection, domain or self.settings.domain, rows)
+    def _for_a_variant(self, main: "TopologyStudy", domain: str | None) -> Contexts:
+        """Just what the headline claims read, and from the main run wherever that has it."""
+        selection, usual = self.selection(domain), main.selection(domain)
+        same = [
+            getattr(self.settings, x) == getattr(main.settings, x)
+            for x in GraphSettings.model_fields
+        ]
+        place = {line: at for at, line in enumerate(usual.lines)}
+        known = all(same) and all(line in place for line in selection.lines)
+        blues = domain is None and "blues" in self.run.parts
+        rows = selection.matched_rows()
+        rows = np.union1d(rows, np.flatnonzero(selection.languages == LANGUAGE)) if blues else rows
+        dims, label = (0, 1) if blues else (1,), domain or self.settings.domain
+        if not known:
+            lines = selection.lines.keeping(np.isin(range(len(selection.word)), rows))
+            distances = self.diagrams(lines).condensed(self.measures(dims), label=label)
+            return selection.contexts(rows, distances.reshape(2, len(dims), -1))
+        at = np.array([place[line] for line in selection.lines])[rows]
+        whole = main.contexts(domain).distances[:, list(dims)]
+        distances = whole[..., _pairs_among(len(usual.word), at)]
+        if self.settings.wasserstein != main.settings.wasserstein:
+            distances[0] = self.diagrams(usual.lines).condensed(
+                self.measures(dims)[: len(dims)], at
+            )
+        return selection.contexts(rows, distances)
 
-    def russian(self) -> Contexts:
-        """The Russian lines of the main sample, without encoding any other."""
-        lines = Lines(
-            {w: x for w, x in self.selection().lines.by_word.items() if w.language == LANGUAGE}
-        )
-        return self.measured(self.select(lines), "Russian")
+    def entropy(self) -> Entropy:
+        selection = self.selection()
+        by_head = self.diagrams(selection.lines).stored.entropy()
+        return Entropy(by_head=by_head[selection.matched_rows()])
 
     def blues(self) -> Contexts:
         """All the mined lines of Russian's two words for blue."""
@@ -169,7 +180,7 @@ class TopologyStudy:
             raise UnavailableError("it needs Russian lines, with two words for blue")
         mined = self.run.mine([LANGUAGE], record=False)
         lemmas = blues_among(list(mined.by_word))
-        both = Lines({word: x for word, x in mined.by_word.items() if word.lemma in lemmas})
+        both = mined.of_words(lambda word: word.lemma in lemmas)
         return self.measured(self.select(both, self.settings.mined_per_word), "the two blues")
 
     def remaining(self, domain: str | None = None) -> tuple[bool, str]:

@@ -7,20 +7,21 @@ from typing import Any
 import pandas as pd
 from scipy.spatial.distance import squareform
 
+from replication.papers.attention_loops.case import TopologyCase
 from replication.papers.attention_loops.published import Measure
 from replication.papers.attention_loops.records import Contexts
-from replication.papers.attention_loops.settings import TopologySettings
-from replication.suite.judging.case import Case
 
 
 def labelled_distances(
-    case: Case[TopologySettings],
+    case: TopologyCase,
 ) -> dict[tuple[str, str, int], Callable[[], Any]]:
-    return {
-        (name, *measure): partial(_matrix, part, measure)
+    parts = {  # an older run also has the matrices of some controls
+        name: Contexts.model_validate(part)
         for name, part in case.evidence.parts.items()
-        if isinstance(part, Contexts)
-        for measure in part.measures
+        if isinstance(part, Contexts) or (isinstance(part, dict) and "matched" in part)
+    }
+    return {
+        (name, *x): partial(_matrix, own, x) for name, own in parts.items() for x in own.measures
     }
 
 

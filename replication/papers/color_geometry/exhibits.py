@@ -1,15 +1,11 @@
-"""The geometry study's numbers for the report's figures, and its RDMs with their labels."""
+"""The geometry study's numbers for the report's figures."""
 
 from typing import Any
 
-import pandas as pd
-from scipy.spatial.distance import squareform
-
 from replication._storage.files import Strict
-from replication.papers.color_geometry.effects import GeometryAnalysis
-from replication.papers.color_geometry.settings import GeometrySettings
+from replication.corpus.words import language_name
+from replication.papers.color_geometry.case import GeometryCase
 from replication.report.exhibits import Matrix, rounded
-from replication.suite.judging.case import Case
 
 
 class Rdms(Strict):
@@ -18,22 +14,19 @@ class Rdms(Strict):
     concepts: list[str]
     rdms: Matrix  # (cell, pair): cells by language, then encoder; pairs in pdist order
     correlations: Matrix  # (cell, cell)
+    names: list[str] = []  # of the languages; older reports have none
+    comparable: bool = True  # with the published matrix
 
 
-def exhibits(case: Case[GeometrySettings]) -> dict[str, Any]:
+def exhibits(case: GeometryCase) -> dict[str, Any]:
     if "grid" not in case.evidence.parts:
         return {"rdms": None}
-    analysis = case.shared(GeometryAnalysis)
-    data = analysis.data
-    labels = data.model_dump(include={"languages", "encoders", "concepts"})
-    return {"rdms": Rdms(**labels, rdms=rounded(data.rdms), correlations=rounded(analysis.rho[0]))}
-
-
-def labelled_rdms(case: Case[GeometrySettings]) -> dict[tuple[str, str], pd.DataFrame]:
-    if (data := case.evidence.parts.get("grid")) is None:
-        return {}
-    concepts = pd.Index(data.concepts, name="concept")
-    return {
-        cell: pd.DataFrame(squareform(rdm, checks=False), concepts, data.concepts)
-        for cell, rdm in zip(data.cells, data.rdms, strict=True)
-    }
+    data = case.grid.data
+    found = Rdms(
+        **data.model_dump(include={"languages", "encoders", "concepts"}),
+        rdms=rounded(data.rdms),
+        correlations=rounded(case.grid.rho[0]),
+        names=list(map(language_name, data.languages)),
+        comparable=case.has_the_papers_concepts,
+    )
+    return {"rdms": found}

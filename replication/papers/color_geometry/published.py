@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from replication._compute import Array
 from replication._storage.files import read_toml
-from replication.geometry.grid import Grid
-from replication.suite.judging.rules import Value
+from replication._storage.paths import CLAIMS
+from replication.authoring import Value
+from replication.geometry.cells import Cells
 
-DATA = Path(__file__).parent / "data"
+DATA = CLAIMS / "geometry" / "published"
 TEXT = read_toml(DATA / "text.toml")
 
 
@@ -32,24 +32,25 @@ class PublishedGeometry:
         names = [f"{language}/{encoder}" for language, encoder in cells]
         self.shared = [name for name in names if name in self.matrix.index]
         encoders = list(dict.fromkeys(name.split("/")[1] for name in self.matrix.index))
-        self._whole = Grid.of(len(self.matrix) // len(encoders), encoders), self.matrix.to_numpy()
+        self._whole = Cells.of(len(self.matrix) // len(encoders), encoders), self.matrix.to_numpy()
         self.has_all_cells = self.shared == names
         self._same = self._whole
         if self.has_all_cells:
-            self._same = Grid.of(len(names) // len(families), families), self.rho(names)
+            self._same = Cells.of(len(names) // len(families), families), self.rho(names)
         self.cells = len(self._same[1])
         self._lines = words * TEXT["lines_per_word"]
 
     def rho(self, names: list[str]) -> Array:
         return self.matrix.loc[names, names].to_numpy()
 
-    def of(self, statistic: Callable[[Grid, Array], Array]) -> Value:
+    def of(self, statistic: Callable[[Cells, Array], Array]) -> Value:
         same, whole = float(statistic(*self._same)), float(statistic(*self._whole))
         differs = self.cells != len(self.matrix)
         return Value(value=same, n=self._lines, whole_grid=whole if differs else None)
 
     def english_pair(self) -> Value:
-        return Value(value=self.rho(["en/mbert", "en/xlmr-base"])[0, 1], n=self._lines)
+        lines = len(TEXT["concepts"]) * TEXT["lines_per_word"]
+        return Value(value=self.rho(["en/mbert", "en/xlmr-base"])[0, 1], n=lines)
 
     def mmbert_lead(self) -> Value:
         own = self.has_all_cells and any(name.endswith("/mmbert") for name in self.shared)

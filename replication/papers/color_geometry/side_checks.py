@@ -1,118 +1,176 @@
 """Beside the geometry claims: their results in words, and checks that have no say in a verdict."""
 
-from replication.geometry.grid import Grid
-from replication.papers.color_geometry.effects import GeometryAnalysis
-from replication.papers.color_geometry.phrases import agreements, hits
+import math
+from contextlib import suppress
+
+import numpy as np
+
+from replication.authoring import Finding
+from replication.errors import UnavailableError
+from replication.geometry.cells import Cells
+from replication.geometry.signature import Carried
+from replication.papers.color_geometry.case import GeometryCase
 from replication.papers.color_geometry.published import TEXT, figure2
-from replication.stats.effect import Effect
+from replication.stats.concepts import CONCEPT_RESAMPLES, spearman_over_concepts
+from replication.stats.effect import Effect, resampled
+from replication.stats.jackknife import jackknife
+from replication.stats.seeds import generator
 from replication.suite.judging import rules
-from replication.suite.judging.finding import Finding, half_of
-from replication.suite.wording import number, p_value, span
+from replication.suite.wording import listed, number, span
 
 
-def language_over_encoder(geometry: GeometryAnalysis, finding: Finding) -> None:
-    advantage, language = finding.parts
-    encoder = finding.show(
-        geometry.same_encoder(), theirs := geometry.published.of(Grid.same_encoder)
-    )
-    both = agreements(language.estimate, encoder.estimate)
-    finding.ours = f"{both}; difference Δ {span([advantage])}"
+def language_over_encoder(case: GeometryCase, finding: Finding) -> None:
+    grid, (delta, language) = case.grid, finding.parts
+    encoder = finding.show(grid.same_encoder, theirs := case.published.of(Cells.same_encoder))
+    finding.ours = f"ρ {number(language.estimate)} vs {number(encoder.estimate)}; Δ {span([delta])}"
     if theirs.whole_grid is not None:
-        finding.same_cells = agreements(language.published, theirs.value)
-    again = geometry.effect("Δ of the encoders", geometry.grid.advantage(geometry.rho))
-    finding.show(again, rival="The encoders")
+        finding.recomputed = f"ρ {number(language.published)} vs {number(theirs.value)}"
+    finding.show(grid.effect("Δ of the encoders", grid.cells.advantage(grid.rho)))
+    if finding.comparable and not case.published.has_all_cells:
+        cells, rho = case.shared_cells()
+        same = finding.show(
+            grid.effect("delta.shared", cells.advantage(rho)).called(
+                f"Δ on the {len(cells.encoder)} RDMs that the paper has too"
+            )
+        )
+        theirs_too = cells.advantage(case.published.rho(case.published.shared))
+        finding.notes.append(
+            f"On the {len(cells.encoder)} RDMs that the paper has too, Δ is {span([same])}, and "
+            f"{number(float(theirs_too))} as we recompute it from the paper's matrix."
+        )
 
 
-def over_concepts(geometry: GeometryAnalysis, finding: Finding) -> None:
-    _wider(finding, geometry.advantage_over_concepts(), "concepts")
+def tokenizers(case: GeometryCase, finding: Finding) -> None:
+    if len(set(case.grid.data.tokenizers)) == 1:
+        finding.caveat(
+            "one-tokenizer",
+            "These encoders share one tokenizer, so the test says little: how each language's "
+            "words are cut into pieces is enough to pass it.",
+        )
 
 
-def over_languages(geometry: GeometryAnalysis, finding: Finding) -> None:
-    _wider(finding, geometry.advantage_over_languages(), "languages")
+def signature(case: GeometryCase, finding: Finding) -> None:
+    """The yardsticks of the controls."""
+    grid, sides = case.grid, case.grid.sides
+    with suppress(UnavailableError):
+        finding.row("signature", "The run's encoders, across tokenizers", grid.full_signature())
+        finding.notes.append(
+            "The paper's Discussion also calls the geometry largely independent of the encoder. "
+            "No claim tests that. Its measure is the signature's ρ with the own language, "
+            "which would then be near the ceiling."
+        )
+    with suppress(UnavailableError):
+        finding.row("signature.same-tokenizer", "Within one tokenizer", grid.full_signature(True))
+    renamed = Carried(reading=sides.renamed(generator(case.seed, "renamed")), against=sides)
+    finding.row("signature.renamed", "Concepts renamed at random", renamed.contrast())
 
 
-def _wider(finding: Finding, advantage: Effect, units: str) -> None:
+def over_concepts(case: GeometryCase, finding: Finding) -> None:
+    data, rng = case.grid.data, generator(case.seed, "concepts")
+    delta = case.grid.cells.advantage(spearman_over_concepts(data.rdms, CONCEPT_RESAMPLES, rng))
+    found = resampled("Δ, with its interval over concepts", delta, len(data.concepts))
+    _wider(finding, found, "concepts")
+
+
+def over_languages(case: GeometryCase, finding: Finding) -> None:
+    cells, rho, count = case.grid.cells, case.grid.rho[0], len(case.grid.data.languages)
+    if count < 3:
+        raise UnavailableError("an interval over languages needs three of them")
+    without = [
+        Cells(cells.language[kept], cells.encoder[kept]).advantage(rho[np.ix_(kept, kept)])
+        for kept in (cells.language != each for each in range(count))
+    ]
+    key = "Δ, with its interval over languages"
+    _wider(finding, jackknife(key, float(cells.advantage(rho)), np.array(without)), "languages")
+
+
+def _wider(finding: Finding, delta: Effect, units: str) -> None:
     """The rule's interval is over lines, and so holds for these concepts and languages only."""
-    finding.show(advantage)
-    told = f"With the {advantage.n} {units} taken as a sample, Δ is {span([advantage])}"
-    if finding.verdict == "PASS" and (advantage.low or 0) <= 0:
-        finding.caveats.append(f"{told}, so the result may not extend to other {units}.")
+    told = f"With the {delta.n} {units} taken as a sample, Δ is {span([finding.show(delta)])}"
+    if finding.verdict == "PASS" and (delta.low or 0) <= 0:
+        finding.caveat(units, f"{told}, so the result may not extend to other {units}.")
     else:
         finding.notes.append(f"{told}.")
 
 
-def baseline(geometry: GeometryAnalysis, finding: Finding) -> None:
-    neither, added = finding.show(geometry.baseline()), finding.show(geometry.encoder_effect())
+def baseline_and_ceiling(case: GeometryCase, finding: Finding) -> None:
+    grid, neither = case.grid, case.grid.cells.neither(case.grid.rho)
+    least = grid.effect(
+        "agreement between RDMs that share neither language nor encoder (ρ)", neither
+    )
+    added = grid.cells.same_encoder(grid.rho) - neither
+    more = grid.effect("what sharing the encoder adds to that agreement", added)
     finding.notes.append(
-        f"RDMs that share neither language nor encoder agree at {number(neither.estimate)}. That "
-        f"is the baseline, and sharing the encoder changes it by {span([added])}."
+        f"RDMs that share neither language nor encoder agree at {span([finding.show(least)])}, and "
+        f"sharing the encoder changes that by {span([finding.show(more)])}."
     )
-
-
-def ceiling(geometry: GeometryAnalysis, finding: Finding) -> None:
-    most, language = finding.show(geometry.reliability()), finding.parts[1]
-    told = (
-        f"One encoder agrees with itself on other lines at {span([most])}, which is the ceiling. "
-        f"Two encoders agree on a language at {number(language.estimate)}"
-    )
-    below = language.high is not None and most.low is not None and language.high < most.low
-    finding.notes.append(told + ", so the geometry does depend on the encoder" * below + ".")
-
-
-def disjoint_halves(geometry: GeometryAnalysis, finding: Finding) -> None:
-    disjoint = finding.show(geometry.advantage_on_disjoint_halves())
     finding.notes.append(
-        "Every encoder reads the same lines, so RDMs of one language share their sampling noise. "
-        f"When two encoders read disjoint halves of the lines, Δ is {span([disjoint])}; halves are "
-        "noisier, which lowers it too."
+        "The ceiling is one encoder's agreement with itself on other lines, projected from halves "
+        f"to this run's size: {span([finding.show(grid.reliability)])}."
     )
-    floor = half_of(geometry.published.of(Grid.advantage))
-    if rules.present(disjoint, floor) != finding.parts[0].verdict:
-        finding.caveats.append(
-            f"When the encoders read different lines, Δ is {span([disjoint])}, "
-            "which would be judged otherwise."
+
+
+def disjoint_halves(case: GeometryCase, finding: Finding) -> None:
+    grid, key = case.grid, "Δ with the two cells on disjoint halves of the lines"
+    disjoint = finding.show(grid.effect(key, grid.cells.advantage(grid.across_halves)))
+    told = f"When the encoders read different lines, and half as many, Δ is {span([disjoint])}"
+    if rules.present(disjoint, finding.parts[0].floor or 0) != finding.parts[0].verdict:
+        finding.caveat("shared-lines", f"{told}, which would be judged otherwise.")
+    else:
+        finding.notes.append(f"{told}.")
+
+
+def language_prototype(case: GeometryCase, finding: Finding) -> None:
+    grid, count = case.grid, len(case.grid.data.cells)
+    ours = [float(x(grid.cells, grid.rho[0])) for x in (Cells.language_hits, Cells.encoder_hits)]
+    language, encoder = map(case.published.of, (Cells.language_hits, Cells.encoder_hits))
+    if math.isfinite(sum(ours)):
+        finding.ours = f"language {ours[0]:.0f}, encoder {ours[1]:.0f} of {count}"
+    if language.whole_grid is not None:
+        finding.recomputed = (
+            f"language {language.value:.0f}, encoder {encoder.value:.0f} of {count}"
+        )
+    chance = count / len(grid.data.languages), count / len(set(grid.data.families))
+    finding.notes.append(
+        f"Guessing would name the language of {chance[0]:.3g} RDMs and the encoder of "
+        f"{chance[1]:.3g}. The rule's accuracies are corrected for that."
+    )
+    if finding.comparable:
+        whole = [each.whole_grid or each.value or 0 for each in (language, encoder)]
+        finding.notes.append(
+            f"On the paper's own {len(figure2())} RDMs, our classifier names the language of "
+            f"{whole[0]:.0f} and the encoder of {whole[1]:.0f}; the paper reports "
+            f"{TEXT['language_hits']} and {TEXT['encoder_hits']}."
         )
 
 
-def language_prototype(geometry: GeometryAnalysis, finding: Finding) -> None:
-    published, data = geometry.published, geometry.data
-    shape = len(data.cells), len(data.languages), len(set(data.families))
-    finding.ours = hits(*geometry.hits(), *shape)
-    language, encoder = published.of(Grid.language_hits), published.of(Grid.encoder_hits)
-    if language.whole_grid is not None:
-        finding.same_cells = hits(language.value or 0, encoder.value or 0, *shape)
-    whole = [each.whole_grid or each.value or 0 for each in (language, encoder)]
-    finding.notes += [
-        "The accuracies in the rule are corrected for chance, so that 0 is guessing and 1 is no "
-        "mistake. They are therefore not the plain fractions of these counts.",
-        f"On the paper's own {len(figure2())} RDMs, our classifier names the language of "
-        f"{whole[0]:.0f} and the encoder of {whole[1]:.0f}; the paper reports "
-        f"{TEXT['language_hits']} and {TEXT['encoder_hits']}.",
-    ]
+def delta(case: GeometryCase, finding: Finding) -> None:
+    finding.ours = f"Δ {span(finding.parts)}"
 
 
-def range_of_advantage(geometry: GeometryAnalysis, finding: Finding) -> None:
-    finding.ours = f"lead of language over encoder, Δ {span(finding.parts)}"
+def fifths(case: GeometryCase, finding: Finding) -> None:
+    if short := case.grid.data.not_in_fifths:
+        finding.notes.append(
+            f"Left out of this claim, for want of 15 lines in some language: {listed(short)}."
+        )
 
 
-def sentence_invariant(geometry: GeometryAnalysis, finding: Finding) -> None:
-    measured = finding.show(geometry.reliability())
-    finding.ours = f"two samples agree at ρ {span(finding.parts)}"
-    finding.notes.append(f"At this run's size, before the projection, it is {span([measured])}.")
+def sentence_invariant(case: GeometryCase, finding: Finding) -> None:
+    grid = case.grid
+    finding.show(grid.reliability)
+    halves = np.diagonal(grid.across_halves[0]).mean()
+    finding.ours = f"ρ {number(halves)}; projected, {span(finding.parts)}"
 
 
-def english_pair(geometry: GeometryAnalysis, finding: Finding) -> None:
-    finding.ours = f"they agree at ρ {span(finding.parts)}"
+def rho(case: GeometryCase, finding: Finding) -> None:
+    finding.ours = f"ρ {span(finding.parts)}"
 
 
-def mmbert_reliability(geometry: GeometryAnalysis, finding: Finding) -> None:
-    finding.ours = (
-        f"mmBERT's agreement is lower by {span(finding.parts[:1])}; reliability and agreement "
-        f"correlate at r {span(finding.parts[1:])}"
-    )
+def mmbert_reliability(case: GeometryCase, finding: Finding) -> None:
+    finding.ours = f"lower by {span(finding.parts[:1])}; r {number(finding.parts[1].estimate)}"
 
 
-def figure2_pattern(geometry: GeometryAnalysis, finding: Finding) -> None:
-    p = p_value(finding.parts[0].p)
-    finding.ours = f"the two matrices correlate at r {span(finding.parts)}, p {p}"
-    finding.notes.append(f"The two matrices have {len(geometry.published.shared)} RDMs in common.")
+def figure2_pattern(case: GeometryCase, finding: Finding) -> None:
+    finding.ours, shared = f"r {span(finding.parts)}", case.published.shared
+    languages = listed(list(dict.fromkeys(name.partition("/")[0] for name in shared)))
+    finding.notes.append(f"It is judged on the {len(shared)} RDMs that both have, in {languages}.")

@@ -138,7 +138,8 @@ def _shared_effects(
         if not alike and ruled and b.kind:
             yield Difference(f"{name}: {b.name}", "absent", str(b.estimate))
         for a in alike:
-            yield from _moved(f"{name}: {b.name}", a, b)
+            # Not n, which counted every language's lines in 0.2.0's effects of one language.
+            yield from _moved(f"{name}: {b.name}", a.model_copy(update={"n": b.n}), b)
             if ruled and a.kind and b.kind and a.verdict != b.verdict:
                 yield Difference(f"{name}: {b.name}: verdict", str(a.verdict), str(b.verdict))
 

@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -24,11 +25,12 @@ from replication.suite.computing.inputs import Text, encoders, lacking, texts
 from replication.suite.computing.privacy import cleaned
 from replication.suite.computing.repeat import has_own_words, repeat_files
 from replication.suite.computing.run import Run
+from replication.suite.computing.variants import variants
 from replication.suite.computing.workspace import Workspace
 from replication.suite.evidence.provenance import Provenance
 from replication.suite.evidence.records import Evidence, PaperEvidence
 from replication.suite.evidence.store import check_storable
-from replication.suite.paper import VARIANTS, Entry, Input, Part
+from replication.suite.paper import VARIANTS, Entry, Input, Paper, Part
 from replication.suite.profiles import last_name, own_paths, portable
 from replication.suite.registry import papers
 from replication.suite.settings import Profile
@@ -52,11 +54,15 @@ class Gathering:
             needs = {part for entry in own for part in entry.needs + entry.wants}
             if unknown := needs - paper.parts_by_name.keys():
                 raise InputError(f"{paper.claims}: the paper has no part {min(unknown)!r}. Add it.")
-            if robustness and any(entry.headline for entry in own):
-                needs.add(VARIANTS)
+            parts = [part for part in paper.parts_by_name.values() if part.name in needs]
+            headlines = [entry for entry in own if entry.headline]
+            if robustness and headlines and type(paper).variants is not Paper.variants:
+                make = partial(variants, headlines=headlines)
+                parts.append(Part(VARIANTS, None, make, lambda _: [Input(note="for each variant")]))
+            parts += [entry.part for entry in own if entry.part]
             if own:
-                run = self.runs[name] = Run(self.workspace, profile, name, needs)
-                self.parts += [(run, x) for x in paper.parts_by_name.values() if x.name in needs]
+                run = self.runs[name] = Run(self.workspace, profile, name, {x.name for x in parts})
+                self.parts += [(run, part) for part in parts]
         self._seconds: dict[str, float] = {}
 
     def inputs(self) -> list[tuple[Run[Any], Input]]:

@@ -1,6 +1,6 @@
 """One paper's view of a run: what a part is given to compute itself with."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
@@ -10,7 +10,7 @@ from replication import __version__
 from replication._storage.cache import Cache, digest
 from replication.corpus.records import FileRead
 from replication.corpus.sources import is_table
-from replication.errors import UnavailableError
+from replication.errors import InputError, UnavailableError
 from replication.interface.given import given_lines
 from replication.interface.lines import Lines
 from replication.interface.mining import mine_language
@@ -40,6 +40,12 @@ class Log:
     line_ids: dict[str, dict[str, str]] = field(default_factory=dict)
     departures: list[str] = field(default_factory=list)
 
+    @property
+    def lines(self) -> set[str]:
+        return {
+            x for words in self.line_ids.values() for ids in words.values() for x in ids.split()
+        }
+
 
 @dataclass(frozen=True)
 class Run(Generic[Settings]):
@@ -49,7 +55,7 @@ class Run(Generic[Settings]):
     parts: Collection[str] = ()  # those that the run will compute
     log: Log = field(default_factory=Log)
     _shared: dict[object, Any] = field(default_factory=dict)
-    _main: "Run[Any] | None" = None  # the run that this one is a variant of
+    main: "Run[Any] | None" = None  # the run that this one is a variant of
 
     @property
     def settings(self) -> Settings:
@@ -71,7 +77,7 @@ class Run(Generic[Settings]):
         """The same run with other settings. What it records is thrown away."""
         profile = self.profile.varied(self.paper, seed, **settings)
         return replace(
-            self, profile=profile, parts=(), log=Log(), _shared={}, _main=self._main or self
+            self, profile=profile, parts=(), log=Log(), _shared={}, main=self.main or self
         )
 
     def shared(self, kind: "Callable[[Run[Any]], Shared]") -> Shared:
@@ -89,6 +95,13 @@ class Run(Generic[Settings]):
         """Raises UnavailableError, which makes the claims NOT RUN, if it cannot be had."""
         return self.workspace.encoder(name)
 
+    def check_encoders(self, setting: str, names: Iterable[str]) -> None:
+        if unknown := [name for name in names if name not in self.profile.encoders]:
+            raise InputError(
+                f"{self.paper}.{setting}: unknown encoder {unknown[0]!r}. Choose from "
+                f"{', '.join(self.profile.encoders)}, or add it to a profile under [encoders]."
+            )
+
     def corpus(self, setting: str = "corpus") -> str:
         if (corpus := getattr(self.settings, setting)) is None:
             raise UnavailableError(_WANTED[setting])
@@ -99,6 +112,15 @@ class Run(Generic[Settings]):
             return language in given_lines(source).languages
         return bool(self.corpora.files(source, language))
 
+    def languages_with_text(self) -> list[str]:
+        found = [code for code in self.settings.languages if self.has_text(code)]
+        for code in (code for code in self.settings.languages if code not in found):
+            name = self.corpora.words(code).name
+            self.depart(f"{name} is left out: the corpus has no file for {code}.")
+        if not found:
+            raise UnavailableError("the corpus has no file for these languages")
+        return found
+
     def mine(
         self,
         languages: Sequence[str] | None = None,
@@ -108,12 +130,13 @@ class Run(Generic[Settings]):
     ) -> Lines:
         """Lines by the paper's settings, from the text that the setting `corpus` names."""
         source, domain = self.corpus(corpus), domain or self.settings.domain
-        if is_table(source) and self._main and self._main._cut() != self._cut():
+        if is_table(source) and self.main and self.main._cut() != self._cut():
             raise UnavailableError("the lines are given in a table, so they cannot be mined anew")
         lines = Lines.joined(
             mine_language(self.corpora, source, self.recipe(language, domain), domain)
             for language in languages or self.settings.languages
         )
+        lines = lines.first(self.settings.mined_lines) if self.main else lines
         if record:
             self.record(lines, corpus)
         return lines
@@ -126,10 +149,11 @@ class Run(Generic[Settings]):
             language=language,
             words=self.corpora.words(language),
             domains=domains if domain is None or domain in domains else (domain,),
-            lines_per_word=settings.mined_lines,
+            # A smaller sample is the start of a larger one, so it needs no pass of its own.
+            lines_per_word=max(settings.mined_lines, (self.main or self).settings.mined_lines),
             seed=self.seed,
             **settings.model_dump(
-                include={"window", "words_after", "compounds", "split_sentences"}
+                include={"window", "words_after", "compounds", "split_sentences", "matcher"}
             ),
         )
 

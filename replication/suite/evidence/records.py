@@ -1,35 +1,15 @@
-"""What evidence holds. A paper's records check their shapes, as compiled code indexes by them."""
+"""What evidence holds."""
 
 from typing import Any
 
-from pydantic import ConfigDict
-
-from replication._compute import Array
 from replication._storage.files import Strict
+from replication._storage.records import Record
 from replication.errors import CrashedError, UnavailableError
 from replication.stats.effect import Effect
 from replication.suite.evidence.provenance import Provenance
 
 
-class Record(Strict):
-    """A part of the evidence. Its fields are JSON values, numeric arrays, and other records."""
-
-    model_config = ConfigDict(arbitrary_types_allowed=True)
-
-
-def expect(name: str, array: Array, kinds: str, *shape: int | None) -> None:
-    fits = array.ndim == len(shape) and all(
-        wanted in (None, size) for wanted, size in zip(shape, array.shape, strict=False)
-    )
-    if not fits or array.dtype.kind not in kinds:
-        raise ValueError(f"{name} is {array.dtype} of shape {array.shape}, not {shape}")
-
-
-def pairs_of(size: int) -> int:
-    return size * (size - 1) // 2
-
-
-class Variant(Strict):
+class RecordedVariant(Strict):
     """The headline effects under one other choice. Its matrices would be too large to keep."""
 
     group: str
@@ -37,16 +17,9 @@ class Variant(Strict):
     claims: list[str]  # those that it bears on
     key: str = ""  # names it in every release; older runs have none
     effects: dict[str, Effect | str] = {}  # a string says why the effect could not be had
-    context: dict[str, Any] = {}  # whatever else the paper needs to judge it
+    context: dict[str, Any] = {}  # by key, the `floors` of its parts, and which exact ones `hold`
     unavailable: str | None = None
     crashed: str | None = None
-
-    def effect(self, key: str) -> Effect:
-        if key not in self.effects:
-            raise LookupError(f"the variant in which {self.label} has no effect {key!r}")
-        if isinstance(found := self.effects[key], str):
-            raise UnavailableError(found)
-        return found
 
 
 class PaperEvidence(Record):

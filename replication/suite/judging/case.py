@@ -1,13 +1,17 @@
-"""One paper's evidence, as its claims see it."""
+"""One paper's evidence, as its claims see it. A paper may subclass it to add its analyses."""
 
-from collections.abc import Callable
+from functools import cached_property
 from typing import Any, Generic, TypeVar, cast
 
-from replication.suite.evidence.records import PaperEvidence
+from pydantic import RootModel
+
+from replication._storage.files import validate
+from replication.suite.evidence.records import PaperEvidence, RecordedVariant
+from replication.suite.paper import VARIANTS
+from replication.suite.registry import papers
 from replication.suite.settings import Profile, Study
 
 Settings = TypeVar("Settings", bound=Study)
-Analysis = TypeVar("Analysis")
 
 
 class Case(Generic[Settings]):
@@ -15,14 +19,18 @@ class Case(Generic[Settings]):
         self.paper, self.evidence, self.profile = paper, evidence, profile
         self.settings = cast(Settings, profile.studies[paper])
         self.seed, self.permutations = profile.seed, profile.permutations
-        self._analyses: dict[object, Any] = {}
 
     def need(self, part: str) -> Any:
         """The part's record. Without it, the claim that asks is NOT RUN, with the reason."""
         return self.evidence.need(part)
 
-    def shared(self, kind: "Callable[[Case[Any]], Analysis]") -> Analysis:
-        """One `kind(case)` for all the claims that ask for it, so that no test is run twice."""
-        if kind not in self._analyses:
-            self._analyses[kind] = kind(self)
-        return cast(Analysis, self._analyses[kind])
+    @cached_property
+    def variants(self) -> list[RecordedVariant]:
+        stored = self.evidence.parts.get(VARIANTS, [])
+        return validate(
+            RootModel[list[RecordedVariant]], stored, "the evidence", VARIANTS, True
+        ).root
+
+
+def case_of(paper: str, evidence: PaperEvidence, profile: Profile) -> Case[Any]:
+    return (papers()[paper].case() or Case)(paper, evidence, profile)

@@ -1,53 +1,38 @@
 """The decorator that makes a function a claim's pytest test."""
 
-import inspect
 from collections.abc import Callable
-from typing import Any, get_origin, get_type_hints
+from dataclasses import replace
+from typing import Any
 
 import pytest
 
 from replication.errors import UnavailableError
-from replication.suite.judging.case import Case
 from replication.suite.judging.finding import Finding
+from replication.suite.paper import Entry
 from replication.suite.registry import find
 
 Check = Callable[..., None]
 
 
 def claim(name: str, *side_checks: Check) -> Callable[[Check], Check]:
-    """The function applies the rule to its `finding`. The `side_checks` then add to the report.
+    """The function applies the rule: it takes the fixtures `case` and `finding`.
 
-    Their other parameters are filled in by annotation: a `Case` with the paper's evidence, and any
-    other class with the one instance of it that is made from that case.
+    The `side_checks` take the same two. They add to the report, and have no say in the verdict.
     """
-    entry = find(name)
-
-    def decorate(rule: Check) -> Check:
-        def test(finding: Finding, case: Case[Any]) -> None:
-            _call(rule, finding, case)
-            for check in side_checks:
-                try:
-                    _call(check, finding, case)
-                except UnavailableError as error:
-                    finding.notes.append(f"A check beside the rule could not run: {error}.")
-
-        test.__name__, test.__doc__ = rule.__name__, rule.__doc__
-        marks = [entry.study, "probe" if entry.probe else "published"]
-        for mark in marks + ["headline"] * entry.headline:
-            getattr(pytest.mark, mark)(test)
-        marked: Check = pytest.mark.claim(entry, rule=rule)(test)
-        return marked
-
-    return decorate
+    return lambda rule: as_test(replace(find(name), test=rule), side_checks)
 
 
-def _call(check: Check, finding: Finding, case: Case[Any]) -> None:
-    kinds = get_type_hints(check)
+def as_test(entry: Entry, side_checks: tuple[Check, ...] = ()) -> Check:
+    def test(case: Any, finding: Finding) -> None:
+        entry.apply(case, finding)
+        for check in side_checks:
+            try:
+                check(case, finding)
+            except UnavailableError as error:
+                finding.notes.append(f"A check beside the rule could not run: {error}.")
 
-    def argument(name: str) -> object:
-        if name == "finding":
-            return finding
-        kind = kinds.get(name, Case)
-        return case if (get_origin(kind) or kind) is Case else case.shared(kind)
-
-    check(**{name: argument(name) for name in inspect.signature(check).parameters})
+    marks = [entry.study, "probe" if entry.probe else "published", *["headline"] * entry.headline]
+    for mark in marks:
+        getattr(pytest.mark, mark)(test)
+    marked: Check = pytest.mark.claim(entry)(test)
+    return marked

@@ -1,6 +1,7 @@
 """The pytest plugin that feeds the claims their evidence and keeps their findings."""
 
 from collections.abc import Callable, Generator
+from dataclasses import replace
 from typing import Any
 
 import pytest
@@ -9,10 +10,10 @@ from threadpoolctl import threadpool_limits
 from replication._terminal.progress import bar
 from replication.errors import CrashedError, InputError, UnavailableError
 from replication.suite.evidence.records import Evidence
-from replication.suite.judging.case import Case
+from replication.suite.judging.case import Case, case_of
 from replication.suite.judging.finding import Finding
 from replication.suite.judging.results import report_of
-from replication.suite.judging.robustness import robustness
+from replication.suite.judging.robustness import vary
 from replication.suite.paper import VARIANTS, Entry
 from replication.suite.profiles import stored_profile
 from replication.suite.registry import catalogue, papers
@@ -24,7 +25,7 @@ MARKERS = {
     "claim": "carries a claim's entry in the catalogue",
     "published": "a claim that a paper makes",
     "headline": "one of a paper's main claims",
-    "probe": "a question that the papers leave open; runs with --robustness or when named",
+    "probe": "a control; runs with --robustness or when named",
 }
 
 
@@ -32,7 +33,7 @@ def cases_of(evidence: Evidence) -> dict[str, Case[Any]]:
     """For each paper that is both in the evidence and installed."""
     profile = stored_profile(evidence.provenance.settings)
     return {
-        name: Case(name, evidence.papers[name], profile)
+        name: case_of(name, evidence.papers[name], profile)
         for name in papers()
         if name in evidence.papers and name in profile.studies
     }
@@ -49,14 +50,14 @@ class Judge:
     def __init__(self, source: Source, wanted: Callable[[Entry], bool]) -> None:
         self.__name__ = NAME
         self._source, self._wanted = source, wanted
-        self._findings: dict[str, Finding] = {}
+        self._findings: dict[str, tuple[Entry, Finding]] = {}
         self._cases: dict[str, Case[Any]] = {}
         self.entries: list[Entry] = []
         self.report: Report | None = None
         self.error: BaseException | None = None
 
     def pytest_configure(self, config: pytest.Config) -> None:
-        studies = {name: f"a claim or probe of “{x.title}”" for name, x in papers().items()}
+        studies = {name: f"a claim or control of “{x.title}”" for name, x in papers().items()}
         for name, meaning in (MARKERS | studies).items():
             config.addinivalue_line("markers", f"{name}: {meaning}")
 
@@ -106,9 +107,11 @@ class Judge:
         if not (entry := entry_of(item)):
             return (yield)
         self._reach(len(self._findings))
-        finding = self._findings[entry.id] = Finding()
+        paper, case = papers()[entry.study], self._cases[entry.study]
+        own = paper.worded(next(x for x in paper.entries if x.id == entry.id), case.settings)
+        finding = Finding(floor=case.settings.floor, labels=own.rows)
+        self._findings[entry.id] = replace(own, rule=own.rule or entry.rule), finding
         try:
-            paper, case = papers()[entry.study], self._cases[entry.study]
             finding.comparable = not entry.reads_text or paper.published_applies(case)
             yield
         except Exception as error:
@@ -119,13 +122,13 @@ class Judge:
         if not (mark := item.get_closest_marker("claim")):
             return (yield)
         entry: Entry = mark.args[0]
-        finding = self._findings[entry.id]
+        finding = self._findings[entry.id][1]
         try:
             yield
             if not finding.parts:
                 raise AssertionError("the test applied no rule")
             if entry.headline:
-                self._vary(entry, mark.kwargs["rule"], finding)
+                self._vary(entry, finding)
         except Exception as error:
             _stop(finding, error)
         if finding.verdict == "FAIL" and not entry.probe:
@@ -133,16 +136,13 @@ class Judge:
         if finding.verdict != "PASS":
             pytest.xfail(finding.reason)
 
-    def _vary(self, entry: Entry, rule: Any, finding: Finding) -> None:
-        case, paper = self._cases[entry.study], papers()[entry.study]
-        if not case.evidence.was_sought(VARIANTS):
-            return
+    def _vary(self, entry: Entry, finding: Finding) -> None:
+        case = self._cases[entry.study]
         try:
-            variants = case.need(VARIANTS)
+            if case.evidence.was_sought(VARIANTS) and case.need(VARIANTS):
+                vary(entry.id, finding, case.variants)
         except (UnavailableError, CrashedError) as error:
             finding.notes.append(f"The variants could not run: {error}.")
-        else:
-            finding.robustness = robustness(entry, rule, finding, variants, paper)
 
     @pytest.fixture
     def case(self, request: pytest.FixtureRequest) -> Case[Any]:
@@ -153,7 +153,7 @@ class Judge:
 
     @pytest.fixture
     def finding(self, request: pytest.FixtureRequest) -> Finding:
-        return self._findings[request.node.get_closest_marker("claim").args[0].id]
+        return self._findings[request.node.get_closest_marker("claim").args[0].id][1]
 
 
 def _stop(finding: Finding, error: Exception) -> None:

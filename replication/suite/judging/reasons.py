@@ -1,8 +1,7 @@
 """Why a claim got its verdict, in plain sentences."""
 
-import re
+import math
 from collections.abc import Sequence
-from itertools import takewhile
 
 from replication.suite.schema import Measured, Verdict
 from replication.suite.wording import bound, span, tested
@@ -12,11 +11,11 @@ NOT_SIGNIFICANT = "must not be significant, after Holm's correction"
 # What became of a part, by its kind of rule and its verdict. A word in braces has a singular and
 # a plural, and {limit} is the floor or the bounds.
 _TOLD = {
-    ("tested", "PASS"): "{is} positive and significant",
-    ("tested", "FAIL"): "{is} not significantly positive, and {lies} wholly below {limit}",
-    ("tested", "INCONCLUSIVE"): "{is} not significantly positive, but could still reach {limit}",
-    ("present", "PASS"): "{lies} wholly above 0",
-    ("present", "FAIL"): "{is} not clearly above 0, and {lies} wholly below {limit}",
+    ("tested", "PASS"): "{is} significantly {side} 0",
+    ("tested", "FAIL"): "{is} not significantly {side} 0, and {lies} wholly {other} {limit}",
+    ("tested", "INCONCLUSIVE"): "{is} not significantly {side} 0, but could still reach {limit}",
+    ("present", "PASS"): "{lies} wholly {side} 0",
+    ("present", "FAIL"): "{is} not clearly {side} 0, and {lies} wholly {other} {limit}",
     ("present", "INCONCLUSIVE"): "could be 0, but could also reach {limit}",
     ("floor", "PASS"): "{lies} wholly above {limit}",
     ("floor", "FAIL"): "{lies} wholly below {limit}",
@@ -49,6 +48,11 @@ def reason(verdict: Verdict, parts: Sequence[Measured]) -> str:
     return " ".join(said)
 
 
+def sides(floor: float) -> tuple[str, str]:
+    """Where an effect must lie, and where it fails."""
+    return ("above", "below") if math.copysign(1, floor) > 0 else ("below", "above")
+
+
 def limits(low: float | None, high: float | None) -> str:
     """Such as "below our bound of .02"."""
     if low is None or high is None:
@@ -63,29 +67,23 @@ def _told(part: Measured) -> str:
     lacking = part.estimate is None or (part.low is None and kind != "tested")
     if part.verdict == "INCONCLUSIVE" and lacking:
         return _UNDEFINED if part.estimate is None else "cannot be judged without an interval"
-    return _TOLD.get((kind, str(part.verdict)), _UNDEFINED)
+    side, other = sides(0 if part.floor is None else part.floor)
+    told = _TOLD.get((kind, str(part.verdict)), _UNDEFINED)
+    return told.replace("{side}", side).replace("{other}", other)
 
 
 def _sentence(told: str, alike: list[Measured], total: int) -> str:
     first, count = alike[0], len(alike)
+    predicate = told.format(limit=_limit(alike), **_SINGULAR if count == 1 else _PLURAL)
     if count == 1:
-        return f"The measure {_named(first)} {told.format(limit=_limit(alike), **_SINGULAR)}."
-    predicate = told.format(limit=_limit(alike), **_PLURAL)
+        return f"The measure {_named(first)} {predicate}."
     every = "Both" if count == 2 else f"All {count}"
     if first.verdict != "PASS":
         subject = every if count == total else f"{count} of the {total}"
         return f"{subject} measures {predicate}. One is {_named(first)}."
-    if shared := _shared_name(alike):
-        return f"{every} measures of “{shared}” {predicate}."
     if count == 2:
         return f"The measures {_named(first)} and {_named(alike[1])} {predicate}."
     return f"{every if count == total else count} measures, such as {_named(first)}, {predicate}."
-
-
-def _shared_name(alike: list[Measured]) -> str:
-    """The clauses with which all their names begin."""
-    clauses = zip(*(re.split(r"(?=[,:;] )", part.name) for part in alike), strict=False)
-    return "".join(each[0] for each in takewhile(lambda each: len(set(each)) == 1, clauses))
 
 
 def _named(part: Measured) -> str:

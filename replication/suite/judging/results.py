@@ -9,8 +9,10 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from replication import __version__
+from replication.suite.evidence.provenance import Provenance
 from replication.suite.evidence.records import Evidence
 from replication.suite.judging.case import Case
+from replication.suite.judging.conclusion import conclusion
 from replication.suite.judging.departures import (
     changed_models,
     departures,
@@ -21,9 +23,9 @@ from replication.suite.judging.finding import Finding
 from replication.suite.paper import Entry
 from replication.suite.profiles import folder_places
 from replication.suite.registry import catalogue, papers
-from replication.suite.schema import Answer, PaperNote, Report, Rerun, Result
-from replication.suite.settings import CORPUS_KEYS
-from replication.suite.wording import NONE, span
+from replication.suite.schema import Answer, Card, PaperNote, Report, Rerun, Result
+from replication.suite.settings import CORPUS_KEYS, Study
+from replication.suite.wording import NONE, counted, span
 
 REPEAT = "repeat"  # the folder, in a run's, of its profile and word lists
 UNPUBLISHED = "none for this set-up"
@@ -31,9 +33,12 @@ _ANSWERS: dict[str | None, Answer] = {"PASS": "YES", "FAIL": "NO", "INCONCLUSIVE
 
 
 def report_of(
-    findings: Mapping[str, Finding], cases: Mapping[str, Case[Any]], evidence: Evidence, seal: str
+    findings: Mapping[str, tuple[Entry, Finding]],
+    cases: Mapping[str, Case[Any]],
+    evidence: Evidence,
+    seal: str,
 ) -> Report:
-    entries = [entry for entry in catalogue().values() if entry.id in findings]
+    entries = [findings[name][0] for name in catalogue() if name in findings]
     judged = {name: case for name, case in cases.items() if any(x.study == name for x in entries)}
     departed = {
         name: departures(papers()[name], case, evidence.provenance)
@@ -41,11 +46,11 @@ def report_of(
         if any(entry.study == name and entry.reads_text for entry in entries)
     }
     results = {
-        x.id: _result(x, findings[x.id], cases[x.study], evidence, departed) for x in entries
+        x.id: _result(x, findings[x.id][1], cases[x.study], evidence, departed) for x in entries
     }
     for entry in entries:
         if entry.headline and results[entry.id].parts:
-            shows = papers()[entry.study].shows(entry.id, results)
+            shows = conclusion(entry.conclusion, results[entry.id], results.values())
             results[entry.id] = results[entry.id].model_copy(update={"shows": shows})
     exhibits = [papers()[name].exhibits(case) for name, case in judged.items()]
     return Report(
@@ -59,7 +64,7 @@ def report_of(
         ),
         release=__version__,
         drawn_with=version("matplotlib"),
-        papers={name: _note(case) for name, case in judged.items()},
+        papers={name: _note(case, evidence, entries) for name, case in judged.items()},
         rerun=_rerun(evidence),
         unjudged=[
             x for own in evidence.papers.values() for x in own.claims if x not in catalogue()
@@ -75,11 +80,6 @@ def _result(
     departed: Mapping[str, list[str]],
 ) -> Result:
     provenance, answers = evidence.provenance, _ANSWERS if entry.probe else {}
-    same = finding.same_cells
-    same_cells = (
-        f". For just this run's languages and encoders, the paper has: {same}" if same else ""
-    )
-    published = entry.published + same_cells
     return Result(
         id=entry.id,
         study=entry.study,
@@ -94,9 +94,12 @@ def _result(
         verdict=answers.get(finding.verdict, finding.verdict),
         reason=finding.reason,
         model_written=entry.reads_text and is_model_written(case.settings),
-        published=published if finding.comparable or entry.probe else UNPUBLISHED,
+        published=entry.published if finding.comparable or entry.probe else UNPUBLISHED,
         ours=finding.ours or (span(finding.parts) if finding.parts else NONE),
-        share=finding.share,
+        recomputed=finding.recomputed * finding.comparable,
+        follows=entry.follows,
+        rows=finding.rows,
+        caveat_codes=finding.caveat_codes,
         bears_on=entry.bears_on,
         figures=entry.figures,
         caveats=finding.caveats,
@@ -113,16 +116,33 @@ def _result(
     )
 
 
-def _note(case: Case[Any]) -> PaperNote:
+def _note(case: Case[Any], evidence: Evidence, entries: list[Entry]) -> PaperNote:
     paper = papers()[case.paper]
     corpora = {key: getattr(case.settings, key) for key in CORPUS_KEYS}
     return PaperNote(
         title=paper.title,
         authors=paper.authors,
         url=paper.url,
-        summary=paper.summary,
+        summary=paper.worded(paper.summary, case.settings),
+        scope=_scope(case.settings, paper.settings(), evidence.provenance, paper.name),
+        measure=paper.measure,
+        terms=paper.worded(dict(paper.terms), case.settings),
+        cards={x.id: Card(**x.card) for x in entries if x.card and x.study == paper.name},
         version=paper.version,
         texts={key: described(corpus, case.profile) for key, corpus in corpora.items() if corpus},
+    )
+
+
+def _scope(ours: Study, theirs: Study, provenance: Provenance, paper: str) -> str:
+    read = {each.language for each in provenance.corpora if each.study == paper}
+    both = [
+        ("language", read & {*ours.languages}, {*theirs.languages}),
+        ("encoder", provenance.models.keys() & {*ours.encoder_names}, {*theirs.encoder_names}),
+    ]
+    return "; ".join(
+        f"{len(own & its)} of the paper's {counted(len(its), noun)}"
+        + f", and {len(own - its)} more" * bool(own - its)
+        for noun, own, its in both
     )
 
 
@@ -155,7 +175,7 @@ def _rerun(evidence: Evidence) -> Rerun | None:
 
 
 def exit_status(report: Report, strict: bool = False) -> int:
-    """Probes have no say."""
+    """Controls have no say."""
     verdicts = {claim.verdict for claim in report.claims}
     if "ERROR" in verdicts or verdicts == {"NOT RUN"}:
         return 3

@@ -1,101 +1,78 @@
-"""A headline claim under every variant, judged by the function that judged the main run."""
+"""A headline claim under every variant: the parts of its rule, on the effects of the same keys."""
 
-import inspect
-import re
-from itertools import groupby
-from operator import attrgetter
+from collections.abc import Iterable
 
 from replication.errors import UnavailableError
-from replication.suite.evidence.records import Variant
-from replication.suite.judging.claim import Check
-from replication.suite.judging.finding import Finding
-from replication.suite.paper import Entry, Paper
+from replication.stats.effect import Effect
+from replication.suite.evidence.records import RecordedVariant
+from replication.suite.judging.finding import UNPUBLISHED, Finding
 from replication.suite.schema import Robustness, VariantResult
-from replication.suite.wording import NO_VERDICT, counted, listed
+from replication.suite.wording import NO_VERDICT, counted
 
-_NUMBER = re.compile(r"\d+")
+_MOST_NAMED = 2  # of one kind of variant
 _OUTCOMES = {
     "FAIL": "It does not hold",
     "INCONCLUSIVE": "It is inconclusive",
-    "ERROR": "The run crashed",
+    "ERROR": "It crashed",
 }
 
 
-def robustness(
-    entry: Entry, rule: Check, main: Finding, variants: list[Variant], paper: Paper
-) -> Robustness:
-    results = [_replay(rule, main, each, paper) for each in variants if entry.id in each.claims]
-    return Robustness(sentence=sentence(results), variants=results)
+def vary(claim: str, main: Finding, variants: Iterable[RecordedVariant]) -> None:
+    results = [_replay(claim, main, each) for each in variants if claim in each.claims]
+    judged = [each for each in results if each.verdict not in NO_VERDICT]
+    held = sum(each.verdict == "PASS" for each in judged)
+    said = [f"It holds in {held} of {counted(len(judged), 'variant')}.", *_exceptions(results)]
+    if not_run := sum(each.verdict == "NOT RUN" for each in results):
+        said.append(f"{counted(not_run, 'variant')} could not run.")
+    main.robustness = Robustness(sentence=" ".join(said), variants=results)
+    if main.verdict == "PASS" and held < len(judged):
+        main.caveat("variants", " ".join(_exceptions(judged)))
 
 
-def _replay(rule: Check, main: Finding, variant: Variant, paper: Paper) -> VariantResult:
-    finding = Finding(main.comparable)
+def _replay(claim: str, main: Finding, variant: RecordedVariant) -> VariantResult:
+    finding = Finding(comparable=False)
     try:
         if variant.crashed:
             finding.stop("ERROR", variant.crashed)
-        elif variant.unavailable:
-            finding.stop("NOT RUN", variant.unavailable)
         else:
-            analyses = dict.fromkeys(inspect.signature(rule).parameters, paper.replay(variant))
-            rule(**analyses | {"finding": finding})
+            _apply(claim, main, variant, finding)
     except UnavailableError as error:
         finding.stop("NOT RUN", str(error))
-    # An older run recorded its effects under the names of its own release.
-    names = {part.key: part.name for part in main.parts}
-    finding.effects = [part.called(names.get(part.key, part.name)) for part in finding.parts]
+    named = variant.model_dump(include={"key", "group", "label"})
     return VariantResult(
-        group=variant.group,
-        label=variant.label,
-        key=variant.key,
-        verdict=finding.verdict,
-        reason=finding.reason,
-        effects=finding.parts,
+        **named, verdict=finding.verdict, reason=finding.reason, effects=finding.parts
     )
 
 
-def sentence(results: list[VariantResult]) -> str:
-    """A variant that could not run is not one in which the claim does not hold."""
+def _apply(claim: str, main: Finding, variant: RecordedVariant, finding: Finding) -> None:
+    stored = {x.key: x for x in variant.effects.values() if isinstance(x, Effect)}
+    if lacking := [part.name for part in main.parts if part.key not in stored]:
+        reasons = [variant.unavailable, variant.effects.get(claim), *variant.effects.values()]
+        why = next((x for x in reasons if isinstance(x, str)), f"it has no “{lacking[0]}”")
+        raise UnavailableError(why)
+    floors, hold = (variant.context.get(name, {}) for name in ("floors", "hold"))
+    pairs = [(part, stored[part.key].called(part.name)) for part in main.parts]
+    finding.none_significant([(x, UNPUBLISHED) for part, x in pairs if part.key in main.family])
+    for part, effect in pairs:
+        floor = floors.get(part.key, part.floor)
+        if part.kind == "present":
+            finding.present(effect, floor=floor)
+        elif part.kind == "floor":
+            finding.against_floor(effect, floor)
+        elif part.bounds:
+            finding.within(effect, *part.bounds)
+        elif part.key not in main.family:
+            finding.exact(effect, hold.get(part.key), str(part.rule))
 
-    def having(verdict: str) -> list[VariantResult]:
-        return [result for result in results if result.verdict == verdict]
 
-    said = [_kinds([result for result in results if result.verdict not in NO_VERDICT])]
+def _exceptions(results: list[VariantResult]) -> list[str]:
+    said = []
     for verdict, words in _OUTCOMES.items():
-        if found := _conditions(having(verdict)):
-            said.append(f"{words} when {', or when '.join(found)}.")
-    if not_run := having("NOT RUN"):
-        said.append(f"{counted(len(not_run), 'variant')} could not run.")
-    return " ".join(said)
-
-
-def _kinds(judged: list[VariantResult]) -> str:
-    """Kinds of choice are counted, since many layers are one choice, and not many."""
-    if not judged:
-        return "No variant could be judged."
-    held: dict[str, list[bool]] = {}
-    for result in judged:
-        held.setdefault(result.group, []).append(result.verdict == "PASS")
-    whole = sum(map(all, held.values()))
-    each = "; ".join(f"{group}: {sum(own)} of {len(own)}" for group, own in held.items())
-    return f"Holds in full for {whole} of {counted(len(held), 'kind')} of choice ({each})."
-
-
-def _conditions(results: list[VariantResult]) -> list[str]:
-    """Their labels. Layers and samples differ in one number, and are said once."""
-    found = []
-    for group, members in groupby(results, attrgetter("group")):
-        labels = [result.label for result in members]
-        numbers = [int(number[0]) for label in labels if (number := _NUMBER.search(label))]
-        if group in ("layer", "sample") and len(numbers) == len(labels):
-            labels = [_NUMBER.sub(_any_of(numbers), labels[0], count=1)]
-        found += labels
-    return found
-
-
-def _any_of(numbers: list[int]) -> str:
-    """Such as "0 to 3, 7 or 9"."""
-    said: list[str] = []
-    for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
-        run = [str(number) for _, number in pairs]
-        said += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
-    return listed(said, "or")
+        told = []
+        for group in dict.fromkeys(x.group for x in results if x.verdict == verdict):
+            alike = [each for each in results if each.group == group]
+            labels = [f"when {each.label}" for each in alike if each.verdict == verdict]
+            many = f"in {len(labels)} of the {len(alike)} variants of the kind “{group}”"
+            told += labels if len(labels) <= _MOST_NAMED else [many]
+        said += [f"{words} {', and '.join(told)}."] * bool(told)
+    return said

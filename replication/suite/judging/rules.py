@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterable
 
 from replication._storage.files import Strict
+from replication.stats.contrast import Contrast
 from replication.stats.effect import Z95, Effect
-from replication.suite.schema import Size, Verdict
+from replication.suite.schema import Answer, Size, Verdict
 
 
 class Value(Strict):
@@ -16,24 +17,56 @@ class Value(Strict):
     n: int | None = None  # lines behind it
     z: float | None = None
     p: float | None = None
+    rounding: float = 0  # half of the last digit that the paper gives
     whole_grid: float | None = None  # the paper's own figure, when `value` is for fewer cells
 
 
 def present(effect: Effect, floor: float) -> Verdict:
-    """By the effect's own test if it has one, and otherwise by its interval."""
+    """By the effect's own test if it has one, and otherwise by its interval.
+
+    The floor's sign says on which side of 0 the effect must lie.
+    """
     if effect.estimate is None:
         return "INCONCLUSIVE"
+    sign = math.copysign(1, floor)
+    ends = sorted(sign * end for end in (effect.low, effect.high) if end is not None)
     if effect.smallest_p is not None:
-        found = effect.significant and effect.estimate > 0
+        found = effect.significant and sign * effect.estimate > 0
     else:
-        found = effect.low is not None and effect.low > 0
+        found = bool(ends) and ends[0] > 0
     if found:
         return "PASS"
-    return "FAIL" if effect.high is not None and effect.high < floor else "INCONCLUSIVE"
+    return "FAIL" if ends and ends[-1] < abs(floor) else "INCONCLUSIVE"
+
+
+def quarter(contrast: Contrast) -> float | None:
+    """What is too small to matter, if the full value is clearly above chance."""
+    full = contrast.full
+    if full is None or full.estimate is None or full.low is None or full.low <= contrast.chance:
+        return None
+    return (full.estimate - contrast.chance) / 4
+
+
+def is_there(contrast: Contrast) -> Answer:
+    value, least = contrast.value, quarter(contrast)
+    if value.low is None or value.high is None:
+        return "UNCLEAR"
+    if value.low > contrast.chance:
+        return "YES"
+    return "NO" if least and value.high - contrast.chance < least else "UNCLEAR"
+
+
+def is_weaker(contrast: Contrast) -> Answer:
+    loss, least = contrast.loss, quarter(contrast)
+    if not least or not loss or loss.low is None or loss.high is None:
+        return "UNCLEAR"
+    if loss.low > 0 and (loss.estimate or 0) >= least:
+        return "YES"
+    return "NO" if loss.high < least else "UNCLEAR"
 
 
 def against_floor(effect: Effect, floor: float) -> Verdict:
-    """A probe's rule: the whole interval above the floor, or the whole of it below."""
+    """The whole interval above the floor, or the whole of it below."""
     if effect.low is None or effect.high is None:
         return "INCONCLUSIVE"
     return "PASS" if effect.low > floor else "FAIL" if effect.high < floor else "INCONCLUSIVE"
@@ -64,7 +97,7 @@ def size(effect: Effect, published: Value) -> Size | None:
     if bounds is None or effect.estimate is None or effect.se is None:
         return None
     their_share = effect.n / published.n if effect.n and published.n else 0
-    margin = Z95 * effect.se * math.sqrt(1 + their_share) + 1e-9
+    margin = Z95 * effect.se * math.sqrt(1 + their_share) + published.rounding + 1e-9
     if effect.estimate < bounds[0] - margin:
         return "smaller"
     return "larger" if effect.estimate > bounds[1] + margin else "consistent"

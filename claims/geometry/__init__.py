@@ -1,0 +1,1 @@
+"""Language Organizes Color Geometry in Multilingual Encoders (Brežģis, 2026)."""

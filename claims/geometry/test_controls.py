@@ -1,0 +1,136 @@
+"""Our own questions about the geometry paper's result. They never fail a run."""
+
+from replication.authoring import (
+    ABSENT,
+    THERE,
+    WEAKER,
+    Finding,
+    Input,
+    Reading,
+    Readings,
+    Run,
+    claim,
+    control,
+)
+from replication.corpus.kwic import Line
+from replication.errors import UnavailableError
+from replication.geometry.signature import Carried
+from replication.interface.sample import Sample
+from replication.papers.color_geometry.case import GeometryCase
+from replication.papers.color_geometry.likeness import encoders_likeness, human_rdm, likeness
+from replication.papers.color_geometry.readings import Rereading, first_lines, size
+from replication.papers.color_geometry.settings import GeometrySettings
+from replication.papers.color_geometry.study import GeometryStudy
+from replication.stats.seeds import generator
+
+Geometry = Run[GeometrySettings]
+STUDENTS = {"distilmbert"}  # distilled from one of the paper's encoders, and so no new evidence
+LIKENESS = 0.2
+
+
+@control("probe.needs-training", WEAKER, first_lines)
+def test_random_weights(run: Geometry) -> Reading:
+    again = run.shared(Rereading)
+    # A seed for each, or two encoders of one shape would get the same weights.
+    seeds = {x: generator(run.seed, "untrained", x.name).integers(2**32) for x in again.encoders}
+    return again.read(encoder.untrained(int(seed)) for encoder, seed in seeds.items())
+
+
+@control("probe.needs-context", WEAKER, first_lines)
+def test_the_word_alone(run: Geometry) -> Reading:
+    again = run.shared(Rereading)
+    return again.read(again.encoders, again.lines.rewritten(lambda x: Line(x.form, 0, len(x.form))))
+
+
+@control("probe.needs-own-lines", WEAKER, first_lines)
+def test_other_words_lines(run: Geometry) -> Reading:
+    again = run.shared(Rereading)
+    return again.read(again.encoders, again.in_shared_frames())
+
+
+@control("probe.beyond-spelling", THERE)
+def test_without_spelling(case: GeometryCase) -> Readings:
+    data, sides = case.grid.data, case.grid.sides
+    if data.sides is None or data.controls is None:
+        raise UnavailableError("this run stored no RDMs of halves of the sentences")
+    form = data.controls.reshape(len(data.languages), len(data.encoders), 2, -1)
+    rest = sides.model_copy(update={"partialled": form.reshape(len(form), -1, form.shape[-1])})
+    spelling = sides.with_rdms(form[:, :1, 0], ["spelling"])
+    pieces = sides.with_rdms(
+        form[:, :, 1], [f"{x}'s pieces" for x in data.encoders], data.tokenizers
+    )
+    return {
+        "": Carried(reading=rest, against=rest, full=sides, full_against=sides),
+        "spelling": Carried(reading=spelling, against=sides, full=sides),
+        "pieces": Carried(reading=pieces, against=sides, same_tokenizer=True),
+    }
+
+
+@control("probe.needs-encoder", ABSENT)
+def test_word_counts(run: Geometry) -> Reading:
+    return run.shared(GeometryStudy).grid.reading(run.shared(Rereading).word_counts())
+
+
+@control(
+    "probe.other-encoders",
+    THERE,
+    lambda run: [Input(), Input(encoders=run.settings.other_encoders, per_word=size(run))],
+)
+def test_other_encoders(run: Geometry) -> Readings:
+    again, found, lacking = run.shared(Rereading), [], {}
+    for name in (x for x in run.settings.other_encoders if x not in run.settings.encoders):
+        try:
+            again.study.vectors(run.encoder(name), again.lines).compute()
+            found.append(name)
+        except UnavailableError as error:
+            lacking[name] = str(error)
+    if not (new := [name for name in found if name not in STUDENTS]):
+        raise UnavailableError(
+            "; ".join(["it needs a new one in other_encoders", *lacking.values()])
+        )
+    each = again.read(map(run.encoder, found))
+    return {"": each.of(new)} | {name: each.of([name]) for name in found} | lacking
+
+
+@control(
+    "probe.across-genres", THERE, lambda run: [Input(), Input("second_corpus", per_word=size(run))]
+)
+def test_another_genre(run: Geometry) -> Reading:
+    return run.shared(Rereading).read_text("second_corpus")
+
+
+def _adjectives(run: Geometry) -> list[Input]:
+    languages = [x for x in run.settings.languages if run.corpora.words(x).words("adjective")]
+    lines = min(run.profile.robustness.control_lines or size(run), run.settings.lines_per_word)
+    return [
+        Input(),
+        Input(languages=languages * (len(languages) > 2), domain="adjective", per_word=lines),
+    ]
+
+
+@control("probe.color-specific", WEAKER, _adjectives)
+def test_other_adjectives(run: Geometry) -> Reading:
+    _, read = _adjectives(run)
+    if not read.languages:
+        raise UnavailableError("it needs three languages whose word lists have adjectives")
+    alike = {"languages": read.languages, "lines_per_word": read.per_word}
+    adjectives = GeometryStudy(run.varied(None, domain="adjective", **alike)).sample.halves()
+    main = run.shared(GeometryStudy).sample
+    own = Sample(main.lines.first(read.per_word or 0), main.readers, main.method, main).halves()
+    return Carried(reading=adjectives, against=adjectives, full=own, full_against=own)
+
+
+@claim("probe.human-colour")
+def test_human_colour_space(case: GeometryCase, finding: Finding) -> None:
+    british = human_rdm("en-GB", case.grid.data.concepts)
+    finding.against_floor(encoders_likeness(case, british, finding), LIKENESS)
+    # The positive control: the test must find that Greek speakers' colours match.
+    greek = human_rdm("el", british.concepts).distances[None]
+    found, _ = likeness(case, british, "Greek speakers' agreement with it (ρ)", greek)
+    if (finding.show(found).low or 0) <= LIKENESS:
+        finding.caveat("blind", "The test does not even find Greek speakers' colours alike.")
+
+
+@claim("probe.own-rdm")
+def test_the_users_own_model(case: GeometryCase, finding: Finding) -> None:
+    finding.against_floor(encoders_likeness(case, case.need("model"), finding), LIKENESS)

@@ -1,0 +1,1 @@
+"""Language-Specific Loop Structure in mBERT Attention Graphs (Brežģis, 2026)."""

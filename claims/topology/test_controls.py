@@ -1,0 +1,111 @@
+"""Our own questions about the topology paper's results. They never fail a run."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from replication.authoring import THERE, WEAKER, Input, Readings, Run, control
+from replication.errors import UnavailableError
+from replication.papers.attention_loops.case import TopologyCase
+from replication.papers.attention_loops.published import H0, H1
+from replication.papers.attention_loops.readings import PARALLEL, SECOND, Rereading, translations
+from replication.papers.attention_loops.settings import TopologySettings
+from replication.stats.abx import of_equal_pairs
+from replication.stats.apart import Apart
+
+Topology = Run[TopologySettings]
+LOOPS, COMPONENTS = H1[0], H0[0]  # by Wasserstein distance
+
+
+@control("probe.word-order", WEAKER)
+def test_shuffled_words(run: Topology) -> Readings:
+    again = run.shared(Rereading)
+    return {"h1": again.beside_the_run(again.read(again.shuffled()))}
+
+
+@control("probe.loops-need-training", WEAKER)
+def test_random_weights(run: Topology) -> Readings:
+    again = run.shared(Rereading)
+    return {
+        "h1": again.beside_the_run(again.read(again.lines, again.study.encoder.untrained(run.seed)))
+    }
+
+
+@control("probe.loops", WEAKER)
+def test_simpler_summaries(case: TopologyCase) -> Readings:
+    main = case.need("color")
+    loops, matched = main.pairs(LOOPS), main.pairs(LOOPS).only(main.matched)
+    entropy = matched.model_copy(update={"distances": of_equal_pairs(case.entropy, matched.tokens)})
+    return {
+        "h0": Apart(lines=[main.pairs(COMPONENTS)], full=loops),
+        "entropy": Apart(lines=[entropy], full=matched),
+    }
+
+
+@control(
+    "probe.loops-other-encoder",
+    THERE,
+    lambda run: [Input(), Input(encoders=[run.settings.other_encoder])],
+)
+def test_another_encoder(run: Topology) -> Readings:
+    if (name := run.settings.other_encoder) == run.settings.encoder:
+        raise UnavailableError(f"it needs an encoder other than {name}: set topology.other_encoder")
+    again = run.shared(Rereading)
+    return {"h1": again.beside_the_run(again.read(again.lines, run.encoder(name)))}
+
+
+@control("probe.beyond-pieces", THERE)
+def test_equal_numbers_of_words(case: TopologyCase) -> Readings:
+    main = case.need("color")
+    loops = main.pairs(LOOPS)
+    return {"h1": Apart(lines=[loops.model_copy(update={"words": main.word_counts})], full=loops)}
+
+
+def _parallel(run: Topology) -> list[Input]:
+    languages = translations(run)["all"]
+    return [
+        Input(),
+        Input(
+            PARALLEL, languages=languages, lines=run.settings.parallel_sentences * len(languages)
+        ),
+    ]
+
+
+@control("probe.same-content", THERE, _parallel)
+def test_one_translated_text(run: Topology) -> Readings:
+    again, rows = run.shared(Rereading), translations(run)
+    own, every = rows.pop("run"), rows.pop("all")
+    if len(own) < 2:
+        raise UnavailableError("it needs two of the run's languages in the parallel corpus")
+    lines = again.translated(every)
+    loops = again.pairs(lines)
+    found = {"h1": again.beside_the_run(loops.only(np.isin(loops.labels, own)))}
+    found |= {"h1.all": Apart(lines=[loops])} if len(every) > len(own) else {}
+    found["h0.all"] = Apart(lines=[again.pairs(lines, dim=0)])
+    return found | {
+        f"h1.{key}": Apart(lines=[again.pairs(again.translated(pair))])
+        for key, pair in rows.items()
+    }
+
+
+@control("probe.language-not-genre", WEAKER, lambda _: [Input(), Input(SECOND)])
+def test_two_genres(run: Topology) -> Readings:
+    again, found = run.shared(Rereading), {}
+    for code in again.lines.languages:
+        with suppress(UnavailableError):
+            found[code] = again.genres(code)
+    if not found:
+        raise UnavailableError("the second corpus has no line of its own in the run's languages")
+    each = {f"h1.{code}": again.beside_the_run(own) for code, own in found.items()}
+    return {"h1": again.beside_the_run(*found.values())} | each
+
+
+@control("probe.blues-differ", THERE)
+def test_the_two_blues(case: TopologyCase) -> Readings:
+    blues, main = case.need("blues"), case.need("color")
+    return {
+        f"h{x.dim}": Apart(
+            lines=[blues.pairs(x, by="lemma")], full=main.pairs(x), every_length=True
+        )
+        for x in (LOOPS, COMPONENTS)
+    }

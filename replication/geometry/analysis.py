@@ -1,0 +1,202 @@
+"""The effects in a grid of RDMs. Unless they say otherwise, intervals are over lines."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.stats import hmean
+
+from replication._compute import Array
+from replication.errors import UnavailableError
+from replication.geometry.cells import Cells
+from replication.geometry.rdm import labelled, spearman_brown
+from replication.geometry.records import Geometry, View
+from replication.geometry.signature import Carried, Halves, reader_pairs, signature_of
+from replication.stats import correlation
+from replication.stats.contrast import Contrast
+from replication.stats.effect import Effect, effect
+from replication.stats.permutation import Permuted, greater, shuffles
+from replication.stats.seeds import generator
+
+Statistic = Callable[[Cells, Array], Array]
+Bounds = tuple[float, float]
+CORRELATION = (-1.0, 1.0)
+_SHUFFLES_AT_ONCE = 1000
+
+
+class Analysis:
+    """It needs only what a run stores. An array holds the estimate first, then its resamples."""
+
+    def __init__(self, data: Geometry, seed: int = 0, permutations: int = 10_000) -> None:
+        self.data, self.seed, self.permutations = data, seed, permutations
+        self.size = sum(map(sum, data.lines))
+
+    @property
+    def complete(self) -> Geometry:
+        """The data with the parts that the headline effects do without."""
+        return self.data
+
+    @cached_property
+    def cells(self) -> Cells:
+        languages, families = self.data.languages, self.data.families
+        if len(languages) < 2 or len(set(families)) < 2:
+            raise UnavailableError(
+                f"it needs two languages and two encoders, and has {', '.join(languages)} "
+                f"by {', '.join(dict.fromkeys(families))}"
+            )
+        return Cells.of(len(languages), families)
+
+    @cached_property
+    def ranks(self) -> Array:
+        return np.concatenate([correlation.ranks(self.data.rdms)[None], self.data.resampled_ranks])
+
+    @cached_property
+    def rho(self) -> Array:
+        return correlation.cross_pearson(self.ranks, self.ranks)
+
+    @cached_property
+    def rdms(self) -> dict[tuple[str, str], pd.DataFrame]:
+        """By (language, encoder): the cosine distances between concepts."""
+        cells = zip(self.data.cells, self.data.rdms, strict=True)
+        return {cell: labelled(rdm, self.data.concepts) for cell, rdm in cells}
+
+    @property
+    def correlations(self) -> pd.DataFrame:
+        """Spearman's ρ between every two RDMs."""
+        return pd.DataFrame(self.rho[0], self._index, self._index)
+
+    @property
+    def prototypes(self) -> pd.DataFrame:
+        """For each RDM, the language and the encoder whose prototype is nearest, and if rightly."""
+        cells, rho, data = self.cells, self.rho[0], self.data
+        language, encoder = cells.nearest_language(rho), cells.nearest_encoder(rho)
+        columns = {
+            "nearest_language": np.array(data.languages)[language],
+            "language_hit": language == cells.language,
+            "nearest_encoder": pd.unique(np.array(data.families))[encoder],
+            "encoder_hit": encoder == cells.encoder,
+        }
+        return pd.DataFrame(columns, self._index)
+
+    @property
+    def delta(self) -> Effect:
+        found = self.effect("Δ: same-language ρ − same-encoder ρ", self.cells.advantage(self.rho))
+        return found.called("the lead of language over encoder (Δ)", "Δ")
+
+    @cached_property
+    def same_language(self) -> Effect:
+        found = self._tested("same-language ρ", Cells.same_language, CORRELATION)
+        return found.called("agreement between encoders on one language (ρ)", "ρ")
+
+    @property
+    def same_encoder(self) -> Effect:
+        found = self.effect("same-encoder ρ", self.cells.same_encoder(self.rho))
+        return found.called("agreement between languages in one encoder (ρ)", "ρ")
+
+    @cached_property
+    def language_accuracy(self) -> Effect:
+        found = self._tested("language accuracy above chance", Cells.language_accuracy, CORRELATION)
+        return found.called("accuracy in naming the language (0 is chance, 1 is perfect)")
+
+    @cached_property
+    def accuracy_lead(self) -> Effect:
+        found = self._tested("its lead over encoder accuracy", Cells.accuracy_lead, (-2, 2))
+        return found.called("accuracy in naming the language minus that in naming the encoder")
+
+    @property
+    def without_each_concept(self) -> list[Effect]:
+        return [self._of_view(view, self.size) for view in self.complete.without]
+
+    @property
+    def in_each_fifth(self) -> list[Effect]:
+        if not (fifths := self.complete.fifths):
+            fewest = min(map(min, self.data.lines))
+            raise UnavailableError(
+                f"five samples need 15 lines of most words, and one has {fewest}"
+            )
+        return [self._of_view(view, self.size // 5) for view in fifths]
+
+    @property
+    def reliability(self) -> Effect:
+        found = self.effect("mean reliability at this size", self.reliabilities().mean(1), (0, 1))
+        return found.called("agreement between two samples of this run's size (ρ)", "ρ")
+
+    @property
+    def signature(self) -> Effect:
+        """Own − other, across halves and tokenizers. The interval is over languages."""
+        return self.full_signature().value
+
+    def full_signature(self, same_tokenizer: bool = False) -> Contrast:
+        sides = self.sides
+        if self.data.halves is None or self.data.sides is not None:
+            return Carried(reading=sides, against=sides, same_tokenizer=same_tokenizer).contrast()
+        # An older run has no such halves, but it has the correlations across its random ones.
+        rho = self.across_halves[0].reshape(sides.rdms.shape[1:3] * 2)
+        weights = reader_pairs(sides, sides, same_tokenizer)
+        return signature_of(np.einsum("lrme,re->lm", rho, weights))
+
+    @cached_property
+    def sides(self) -> Halves:
+        """The RDMs of the two halves of the sentences. An older run's whole ones stand in both."""
+        data = self.data
+        rdms = np.stack([data.rdms] * 2) if data.sides is None else data.sides
+        return Halves(
+            **data.model_dump(include={"languages", "concepts", "tokenizers"}),
+            readers=data.encoders,
+            rdms=rdms.reshape(2, len(data.languages), len(data.encoders), -1),
+        )
+
+    @cached_property
+    def across_halves(self) -> Array:
+        if (halves := self.complete.halves) is None:
+            raise UnavailableError("the evidence has no split halves")
+        return halves.astype(np.float64)
+
+    def reliabilities(self, lines: int | None = None) -> Array:
+        """Each cell's, at this sample's size or projected to so many `lines` a word."""
+        # A centroid's noise goes as 1/n, so words of unequal size count by their harmonic mean.
+        sizes = np.repeat([hmean(each) for each in self.data.lines], len(self.data.encoders))
+        half = np.diagonal(self.across_halves, axis1=1, axis2=2).copy()
+        # Resamples are less reliable than the sample, and the projection is steep near 0.
+        half[1:] += half[0] - half[1:].mean(0)
+        return spearman_brown(half, 2 if lines is None else 2 * lines / sizes)
+
+    def effect(
+        self,
+        key: str,
+        values: Array,
+        bounds: Bounds = (-math.inf, math.inf),
+        test: Permuted | None = None,
+    ) -> Effect:
+        return effect(key, values[0], values[1:].std(ddof=1), self.size, test, bounds)
+
+    @property
+    def _index(self) -> pd.MultiIndex:
+        return pd.MultiIndex.from_tuples(self.data.cells, names=["language", "encoder"])
+
+    def _of_view(self, view: View, lines: int) -> Effect:
+        delta = float(self.cells.advantage(correlation.cross_spearman(view.rdms, view.rdms)))
+        se = view.resampled_advantage.std(ddof=1)
+        return effect(f"Δ {view.name}", delta, se, view.lines or lines)
+
+    def _tested(self, key: str, statistic: Statistic, bounds: Bounds) -> Effect:
+        """Against the language labels shuffled within each encoder."""
+        cells, languages = self.cells, len(self.data.languages)
+        families = int(cells.encoder.max()) + 1
+        labels = shuffles(
+            np.tile(np.arange(languages), families),
+            self.permutations,
+            generator(self.seed, "grid"),
+            np.repeat(np.arange(families), languages),
+        )[:, cells.encoder * languages + cells.language]
+        parts = np.split(labels, range(_SHUFFLES_AT_ONCE, len(labels), _SHUFFLES_AT_ONCE))
+        null = np.concatenate([statistic(Cells(x, cells.encoder), self.rho[0]) for x in parts])
+        test = greater(null, smallest_p=smallest_p(languages, families))
+        return self.effect(key, statistic(cells, self.rho), bounds, test)
+
+
+def smallest_p(languages: int, encoders: int) -> float:
+    """Renaming the languages alike in every encoder changes nothing, so those shuffles tie."""
+    return float(1 / math.factorial(languages) ** (encoders - 1))

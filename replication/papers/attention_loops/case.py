@@ -1,0 +1,221 @@
+"""The topology study's evidence, with the language effects in it."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+from scipy.spatial.distance import pdist
+from scipy.stats import false_discovery_control
+
+from replication._compute import Array
+from replication.authoring import Case
+from replication.corpus.words import language_name
+from replication.errors import UnavailableError
+from replication.papers.attention_loops import names, older, published
+from replication.papers.attention_loops.blues import Blues
+from replication.papers.attention_loops.published import Measure
+from replication.papers.attention_loops.records import Figure1, Heads
+from replication.papers.attention_loops.sample import Languages, RegressionModel
+from replication.papers.attention_loops.settings import TopologySettings
+from replication.stats.apart import Apart
+from replication.stats.bootstrap import ratio, without_doubled_noise
+from replication.stats.contrast import Contrast
+from replication.stats.correlation import spearman
+from replication.stats.design import Design, Draws
+from replication.stats.effect import ALPHA, Effect, effect, finite
+
+DOMAINS = ("color", "adjective")
+WITHIN_LENGTH = "S against shuffles within token count"
+_SPELLING = {"color": "colour", "adjective": "adjectives"}
+
+
+def describe(statistic: str, domain: str, measure: object, subset: str) -> str:
+    return f"{statistic}, {measure}, {_SPELLING.get(domain, domain)}, {subset}"
+
+
+class TopologyCase(Case[TopologySettings]):
+    """A subset is "all" or "matched"."""
+
+    def __init__(self, *given: Any) -> None:
+        super().__init__(*given)
+        self.draws = Draws(self.seed, self.permutations, self.settings.resamples)
+        self.blues = Blues(self.need, self.draws)
+        self.sample, self._among = cache(self._sample), cache(self._some_languages)
+        self.told_apart = cache(self._told_apart)
+
+    def need(self, part: str) -> Any:
+        if (was := older.PARTS.get(part)) and was in self.evidence.parts:
+            return older.readings(self.evidence.parts[was], self.need("color"))
+        return super().need(part)
+
+    @property
+    def is_the_papers_study(self) -> bool:
+        """Whether it read mBERT on the paper's colours. A list may put any words under "color"."""
+        parts, paper = self.evidence.parts, TopologySettings()
+        concepts = {word.concept for word in parts["color"].words} if "color" in parts else set()
+        concepts |= set(parts["heads"].concepts if "heads" in parts else ())
+        theirs = set(published.TEXT["concepts"])
+        same_words = concepts <= theirs and 2 * len(concepts) > len(theirs)
+        return self.settings.encoder == paper.encoder and (
+            same_words if concepts else self.settings.domain == paper.domain
+        )
+
+    def _told_apart(self, dim: int) -> Contrast:
+        return Apart(lines=[self.need("color").pairs(Measure("wasserstein", dim))]).contrast()
+
+    def among(self, languages: Sequence[str], subset: str) -> Languages:
+        """The main sample's lines in some of its languages, or in all if none is named."""
+        whole = self.sample("color", subset)
+        if absent := [code for code in languages if code not in whole.codes]:
+            raise UnavailableError(f"it needs lines in {names.languages(absent)}")
+        fewer = 0 < len(languages) < len(whole.codes)
+        return self._among(tuple(languages), subset) if fewer else whole
+
+    def _some_languages(self, languages: tuple[str, ...], subset: str) -> Languages:
+        name, contexts = f"color {' '.join(languages)}", self.need("color")
+        return Languages(name, contexts, subset == "matched", self.draws, among=languages)
+
+    @cached_property
+    def entropy(self) -> Array:
+        """Condensed distances. Like the topological ones, a mean over heads of one in each."""
+        by_head = self.need("entropy").by_head.astype(np.float64)
+        if len(by_head) != len(self.sample("color", "matched").language):
+            raise ValueError("the entropies are not those of the matched colour lines")
+        distances: Array = pdist(by_head, "cityblock") / by_head.shape[1]
+        return distances
+
+    def _sample(self, domain: str, subset: str) -> Languages:
+        permutations = self.settings.regression_permutations
+        return Languages(domain, self.need(domain), subset == "matched", self.draws, permutations)
+
+    def _named(
+        self, found: Effect, what: str, domain: str, measure: Measure, subset: str
+    ) -> Effect:
+        words = names.words(self.settings.domain if domain == "color" else domain)
+        return found.called(
+            f"{what}: {names.of_measure(measure)}, {words}, {names.SUBSETS[subset]}"
+        )
+
+    def separation(self, domain: str, measure: Measure, subset: str) -> Effect:
+        sample = self.sample(domain, subset)
+        name = describe("S", domain, measure, subset)
+        found = sample.design.effect(name, sample.separation(measure), sample.test(measure))
+        return self._named(found, "Separation (S) of languages", domain, measure, subset)
+
+    def separation_within_length(self, domain: str, measure: Measure) -> Effect:
+        sample = self.sample(domain, "matched")
+        name = describe(WITHIN_LENGTH, domain, measure, "matched")
+        found = sample.design.effect(name, *sample.within_length(measure))
+        return self._named(
+            found, "Separation (S) beyond shuffles at equal length", domain, measure, "matched"
+        )
+
+    def fall(self, domain: str, measure: Measure) -> Effect:
+        """Negative when matching for length removes over half of the separation."""
+        matched, whole = self.sample(domain, "matched"), self.sample(domain, "all")
+        name = describe("matched S − half of unmatched S", domain, measure, "").removesuffix(", ")
+        found = matched.design.effect(
+            name, matched.separation(measure) - whole.separation(measure) / 2
+        )
+        return self._named(
+            found, "Separation minus half of that on all lines", domain, measure, "matched"
+        )
+
+    def domain_gap(self, measure: Measure, subset: str) -> Effect:
+        color, adjective = (self.sample(domain, subset) for domain in DOMAINS)
+        name = f"S(colour) − S(adjectives), {measure}, {subset}"
+        found = color.design.effect(name, color.separation(measure) - adjective.separation(measure))
+        return self._named(
+            found, "Separation minus that for other adjectives", "color", measure, subset
+        )
+
+    def beta(
+        self, domain: str, measure: Measure, subset: str, model: RegressionModel = "full"
+    ) -> Effect:
+        sample = self.sample(domain, subset)
+        fit = sample.fit(measure, model)
+        name = describe(f"β(language), {model}", domain, measure, subset)
+        # The test is on |β|, so its z would say nothing of the sign.
+        found = sample.design.effect(name, fit.beta, fit.raw).model_copy(update={"z": None})
+        when = "after" if model == "full" else "before"
+        return self._named(
+            found, f"Language coefficient (β) {when} controls", domain, measure, subset
+        )
+
+    def freedman_lane(self, domain: str, measure: Measure, subset: str) -> Effect:
+        p = finite(self.sample(domain, subset).fit(measure, "full").freedman_lane.p)
+        name = describe("β(language) by Freedman–Lane", domain, measure, subset)
+        found = self.beta(domain, measure, subset).model_copy(update={"key": name, "p": p})
+        return self._named(
+            found, "Language coefficient (β), Freedman–Lane test", domain, measure, subset
+        )
+
+    def fertility(self, language: str, less: str | None = None) -> Effect:
+        sample = self.sample("color", "all")
+
+        def mean(of: str) -> Array:
+            if of not in sample.languages:
+                raise UnavailableError(f"it needs lines in {of}")
+            return sample.design.resampling.mean(sample.counts[:, 1], sample.languages == of)
+
+        if less is None:
+            found = sample.design.effect(f"fertility, {language}", mean(language))
+            lines = {"n": int((sample.languages == language).sum())}
+            return found.model_copy(update=lines).called(
+                f"Pieces a word in {language_name(language)}"
+            )
+        return sample.design.effect(
+            f"fertility, {language} − {less}", mean(language) - mean(less)
+        ).called(f"Pieces a word, {language_name(language)} minus {language_name(less)}")
+
+    def excess(self, measure: Measure) -> Effect:
+        """The mean between two random halves of a word's lines is the mean over all its pairs."""
+        sample = self.sample("color", "all")
+        design = Design("excess", sample.word, sample.word, self.draws)
+        first = np.unique(sample.word, return_index=True)[1]
+        language, concept = sample.languages[first], sample.concepts[first]
+        # Of two words for one concept, the first stands for it: синий for blue.
+        same_concept, same_language = concept[:, None] == concept, language[:, None] == language
+        stands = ~np.tril(same_concept & same_language, -1).any(1)
+        translations = same_concept & ~same_language & stands[:, None] & stands
+        blocks = design.resampling.blocks(sample.distances(measure), sample.word)
+        across, within = blocks.each(translations), blocks.each(np.eye(len(first), dtype=bool))
+        return design.effect(
+            f"excess, {measure}", ratio(across.mean(1), within.mean(1)) - 1
+        ).called(
+            f"Excess distance between languages over that within a word:"
+            f" {names.of_measure(measure)}"
+        )
+
+    def head_agreement(self, dim: int) -> Effect:
+        heads: Heads = self.need("heads")
+        if not self.is_the_papers_study:
+            raise UnavailableError(
+                "the published map is for the paper's own encoder and words only"
+            )
+        if heads.z.shape != published.head_map().shape:
+            raise UnavailableError("the model does not have the paper's 12 layers of 12 heads")
+        ours, theirs = heads.z[dim].ravel(), published.head_map()[dim].ravel()
+        again = without_doubled_noise(ours, heads.resampled_z[:, dim].reshape(-1, len(ours)))
+        rho, resampled = float(spearman(ours, theirs)), spearman(again, theirs)
+        name = f"ρ with the published head map, H{dim}"
+        return effect(name, rho, resampled.std(ddof=1), heads.lines, bounds=(-1, 1)).called(
+            f"Rank correlation (ρ) with the published map of heads: {names.SHAPES[dim]}"
+        )
+
+    def significant_heads(self) -> Array:
+        """(dimension, layer, head), by Benjamini–Hochberg within each dimension."""
+        p = np.nan_to_num(self.need("heads").p, nan=1)
+        adjusted: Array = false_discovery_control(p.reshape(2, -1), axis=1).reshape(p.shape)
+        return adjusted <= ALPHA
+
+    def barcode_error(self) -> Effect:
+        """Undefined when the two barcodes differ in their number of bars."""
+        figure: Figure1 = self.need("figure1")
+        ours, theirs = (
+            bars[np.lexsort(bars.T[::-1])] for bars in (figure.bars, published.figure1_bars())
+        )
+        alike = np.array_equal(ours[:, 0], theirs[:, 0])
+        error = float(np.abs(ours - theirs).max()) if alike else np.nan
+        return effect("largest difference from a published bar", error, n=len(ours))

@@ -1,1 +1,0 @@
-"""Questions that the topology paper leaves open: each one's evidence and effects."""
