@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 import torch
 from transformers import logging
@@ -10,7 +11,7 @@ from transformers import logging
 @contextmanager
 def pinned(tf32: bool) -> Iterator[None]:
     """One thread for each caller, full float32 unless `tf32`, and no news of unused task heads."""
-    backends = torch.backends
+    backends: Any = torch.backends
     with ExitStack() as undo:
         undo.callback(torch.set_num_threads, torch.get_num_threads())
         torch.set_num_threads(1)
