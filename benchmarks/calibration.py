@@ -16,6 +16,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from replication.papers.attention_loops.effects import TopologyAnalysis
+from replication.papers.color_geometry.effects import GridAnalysis
 from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
@@ -23,11 +25,9 @@ from replication._terminal.progress import track
 from replication.geometry.cells import Cells
 from replication.papers.attention_loops import published
 from replication.papers.attention_loops.blues import BluesAnalysis
-from replication.papers.attention_loops.effects import TopologyAnalysis
 from replication.papers.attention_loops.heads import z_and_p
 from replication.papers.attention_loops.records import Heads
 from replication.papers.attention_loops.sample import matched_design
-from replication.papers.color_geometry.effects import GridAnalysis
 from replication.stats.design import Draws
 from replication.stats.distances import Distances
 from replication.stats.effect import Effect

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from functools import partial
 from importlib import import_module
 
-from benchmarks.calibration import Scenario, Trial, synthetic
 from replication.papers.color_geometry.effects import GridAnalysis
 from replication.papers.color_geometry.probes.adjectives import Adjectives, Control
 from replication.papers.color_geometry.probes.comparison import RivalComparison
 from replication.papers.color_geometry.probes.genres import AcrossGenres
 from replication.papers.color_geometry.probes.likeness import Likeness
 from replication.papers.color_geometry.probes.word_counts import WordCounts
+
+from benchmarks.calibration import Scenario, Trial, synthetic
 
 made = import_module("support.geometry_probes")
 _PROFILE = synthetic.settings()

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from importlib import import_module
 
-from benchmarks.calibration import TOPOLOGY_LINES, Scenario, Trial, _profile, rates, synthetic
 from replication.papers.attention_loops.probes.other_encoder import OtherEncoder
 from replication.papers.attention_loops.probes.same_content import SameContent
 from replication.papers.attention_loops.probes.training import Training
-from replication.papers.attention_loops.published import H1, MEASURES
 from replication.papers.attention_loops.sensitivity import Sensitivity
+
+from benchmarks.calibration import TOPOLOGY_LINES, Scenario, Trial, _profile, rates, synthetic
+from replication.papers.attention_loops.published import H1, MEASURES
 
 made = import_module("support.topology_probes")
 

@@ -3,6 +3,7 @@
 from replication._storage.records import Record
 from replication.cli.under_pytest import pytest_addoption, pytest_configure
 from replication.interface.apart import apart
+from replication.report.figures.plate import Panel, Plate
 from replication.stats.contrast import Scores
 from replication.suite.computing.run import Run
 from replication.suite.judging.case import Case
@@ -20,8 +21,10 @@ __all__ = [
     "Case",
     "Finding",
     "Input",
+    "Panel",
     "Paper",
     "Part",
+    "Plate",
     "Reading",
     "Readings",
     "Record",

@@ -111,8 +111,6 @@ class Paper:
     settings: "type[Study]"  # the defaults are the paper's own set-up
     claims: Path  # a TOML file with a table for each claim and control
     rules: Path  # a pytest file, or a folder of them, with a test for each
-    cards: Mapping[str, Any] = {}
-    rival_measure = ""
     measure: str = ""  # what its controls are judged by, for the axis of their plot
 
     @cached_property

@@ -20,7 +20,6 @@ class Measured(Effect):
     verdict: Verdict | Answer | None = None
     floor: float | None = None  # of a "present" or a "floor" part
     bounds: tuple[float | None, float | None] | None = None  # of a "within" part; None is no limit
-    rival: str | None = None
     p_holm: float | None = None
     published: float | None = None  # for the same cells, when the grid is not the paper's
     published_whole_grid: float | None = None  # then the paper's own figure
@@ -82,7 +81,6 @@ class Result(Strict):
     shows: list[str] = []  # for a headline claim: its conclusion, in one or two sentences
     recomputed: str = ""  # from the paper's figures, for just this run's languages and encoders
     follows: str = ""  # the claim whose effect this one restates, so that it is no new evidence
-    share: str = ""
     caveat_codes: list[str] = []
     rows: list[Row] = []  # a control's first row decides; a headline's are the yardsticks
     bears_on: list[str] = []  # for a control: the claims that it qualifies

@@ -3,11 +3,9 @@
 from functools import cache
 
 import pytest
-from support import geometry_probes, topology_probes
 from support import synthetic as make
-from support.judged import result
+from support.judged import report_of, result
 
-from replication.papers.color_geometry.probes.adjectives import Control
 from replication.suite.registry import catalogue
 
 
@@ -24,17 +22,6 @@ def color(**knobs):
 
 def domains(adjective=None, **knobs):
     return color(**knobs) | {"adjective": make.contexts("adjective", **knobs | (adjective or {}))}
-
-
-def control(adjective):
-    few = {"languages": ("en", "ru", "es"), "headline_only": True}
-    both = Control(color=make.geometry(**few), adjective=make.geometry(adjective, seed=1, **few))
-    return {"geometry_control": both}
-
-
-def with_entropy(language, rival):
-    parts = color(language=language)
-    return parts | {"entropy": make.entropy(parts["color"], rival)}
 
 
 # id: (evidence in which it holds, evidence in which it does not)
@@ -76,52 +63,32 @@ CASES = {
         lambda: color(blues=0.1) | {"blues": make.blues(0.1)},
     ),
     "topology.blue-triples": (color, lambda: color(concept=0.05)),
-    "probe.color-specific": (lambda: control(0), lambda: control(1.3)),
-    "probe.beyond-spelling": (usual_grid, lambda: grid(spelling=True, language=2, encoder=0.5)),
-    **geometry_probes.CASES,
-    "probe.word-order": (
-        lambda: color() | {"shuffled": make.shuffled(0)},
-        lambda: color() | {"shuffled": make.shuffled(0.02)},
-    ),
-    "probe.loops": (lambda: with_entropy((0, 0.03), 0), lambda: with_entropy((0, 0.03), 0.06)),
-    "probe.language-not-genre": (
-        lambda: color() | {"genre": make.genre(0)},
-        lambda: color() | {"genre": make.genre(0.03)},
-    ),
-    "probe.loops-need-training": (
-        lambda: color() | {"topology_untrained": topology_probes.untrained(0)},
-        lambda: color() | {"topology_untrained": topology_probes.untrained(0.02)},
-    ),
-    "probe.loops-other-encoder": (
-        lambda: color() | {"other_encoder": topology_probes.other_encoder(0.02)},
-        lambda: color() | {"other_encoder": topology_probes.other_encoder(0)},
-    ),
-    "probe.same-content": (
-        lambda: color() | {"translations": topology_probes.translations(0.02)},
-        lambda: color() | {"translations": topology_probes.translations(0)},
-    ),
-    "probe.blues-differ": (
-        lambda: color() | {"blues": make.blues(0.01)},
-        lambda: color() | {"blues": make.blues(0)},
+}
+# Evidence with no effect at all, for the claims that say there is one.
+NOTHING = {
+    "geometry": lambda: grid(language=0, shared=0),
+    "topology": lambda: (
+        domains(language=0, length=0, fertility=dict.fromkeys(make.TOKENS, 1.3))
+        | {"heads": make.heads(0)}
     ),
 }
+ABSENCES = "invariant", "h0-removed", "blues-dont-split", "blue-triples"
 
 
-def test_every_claim_and_probe_has_its_cases():
-    assert set(CASES) == set(catalogue())
-    assert sum(not entry.probe for entry in catalogue().values()) == 19
-
-
-@pytest.mark.parametrize("name", CASES)
-def test_it_passes_with_the_effect(name):
-    found = result(name, **CASES[name][0]())
-    assert found.verdict == ("YES" if catalogue()[name].probe else "PASS"), found.reason
+def test_every_claim_has_its_cases():
+    assert set(CASES) == {entry.id for entry in catalogue().values() if not entry.probe}
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_it_fails_without_it(name):
-    found = result(name, **CASES[name][1]())
-    assert found.verdict == ("NO" if catalogue()[name].probe else "FAIL"), found.reason
+def test_it_passes_with_the_effect_and_fails_against_it(name):
+    assert [result(name, **each()).verdict for each in CASES[name]] == ["PASS", "FAIL"]
+
+
+@pytest.mark.parametrize("study", NOTHING)
+def test_no_effect_is_found_where_there_is_none(study):
+    claims = report_of(make.evidence(**NOTHING[study]()), study).claims
+    judged = [x for x in claims if x.parts and not x.id.endswith(ABSENCES)]
+    assert len(judged) == 7 and [x.id for x in judged if x.verdict == "PASS"] == []
 
 
 def test_other_wordpieces_fail_figure_1():

@@ -7,11 +7,9 @@ from support import synthetic as make
 from support.judged import report_of, result
 
 from replication.errors import InputError
-from replication.papers.color_geometry.effects import GeometryAnalysis, GridAnalysis
-from replication.suite.evidence.records import Variant
+from replication.geometry.analysis import Analysis
+from replication.suite.evidence.records import RecordedVariant
 from replication.suite.judging.results import exit_status
-from replication.suite.judging.robustness import sentence
-from replication.suite.schema import VariantResult
 
 HEADLINE = "geometry.language-over-encoder"
 
@@ -20,15 +18,6 @@ def test_all_are_judged_with_the_headline_claims_first():
     report = judged.report()
     assert [claim.headline for claim in report.claims] == [True] * 4 + [False] * 15
     assert not {"ERROR", "NOT RUN"} & {claim.verdict for claim in report.claims}
-    assert all(report.exhibits.values())
-    assert [probe.id for probe in report.probes if probe.verdict == "NOT RUN"] == [
-        *("probe.needs-training", "probe.needs-context", "probe.needs-encoder"),
-        *("probe.across-genres", "probe.other-encoders", "probe.own-rdm"),
-        "probe.language-not-genre",
-        "probe.loops-need-training",
-        "probe.loops-other-encoder",
-        "probe.same-content",
-    ]
 
 
 def test_a_missing_input_is_not_run_with_its_reason():
@@ -45,7 +34,7 @@ def test_a_design_that_cannot_reach_alpha_is_not_run():
 
 def test_a_crash_is_an_error_and_no_verdict(monkeypatch):
     assert result(HEADLINE, crashed={"geometry": "KeyError: 1"}).verdict == "ERROR"
-    monkeypatch.setattr(GeometryAnalysis, "same_language", lambda self: 1 / 0)
+    monkeypatch.setattr(Analysis, "same_language", property(lambda self: 1 / 0))
     found = result(HEADLINE, geometry=make.geometry())
     assert (found.verdict, found.effects) == ("ERROR", [])
     assert "ZeroDivisionError" in found.reason
@@ -62,24 +51,23 @@ def test_a_constant_rdm_passes_nothing():
 def test_a_smaller_grid_is_set_against_the_same_published_cells():
     three = make.geometry(encoders=("mbert", "xlmr-base", "xlmr-large"))
     found = result(HEADLINE, make.settings(geometry={"encoders": three.encoders}), geometry=three)
-    assert found.published.startswith("ρ .495 for the same language, .231 for the same encoder")
-    assert "has: ρ .590 for the same language, .212 for the same encoder" in found.published
+    assert (found.published, found.recomputed) == ("ρ .495 vs .231", "ρ .590 vs .212")
     assert any("The paper has mbert" in text for text in found.departures)
-    assert "17 of 18" in result("geometry.language-prototype", geometry=three).published
+    assert "17," in result("geometry.language-prototype", geometry=three).recomputed
 
 
 def test_shared_sampling_noise_earns_a_caveat():
-    assert "different lines" not in " ".join(result(HEADLINE, geometry=make.geometry()).caveats)
+    assert "shared-lines" not in result(HEADLINE, geometry=make.geometry()).caveat_codes
     found = result(HEADLINE, geometry=make.geometry(language=0, noise=30, same_lines=0.9))
     assert found.verdict == "PASS"
-    assert "read different lines" in " ".join(found.caveats)
+    assert "shared-lines" in found.caveat_codes
 
 
-@pytest.mark.parametrize(("h0", "caveats"), [(0, 0), (0.015, 1)])
-def test_an_h0_effect_hidden_by_the_free_null_earns_a_caveat(h0, caveats):
+@pytest.mark.parametrize(("h0", "caveats"), [(0, 0), (0.02, 1)])
+def test_components_that_tell_languages_apart_as_well_as_loops_earn_a_caveat(h0, caveats):
     found = result("topology.length-control", color=make.contexts(language=(h0, 0.015)))
     assert found.verdict == "PASS"
-    assert sum("not special to loops" in caveat for caveat in found.caveats) == caveats
+    assert found.caveat_codes.count("components") == caveats
 
 
 @pytest.mark.parametrize(("h0", "caveats"), [(0.01, 0), (0.3, 1)])
@@ -91,8 +79,7 @@ def test_a_large_h0_excess_earns_a_caveat(h0, caveats):
 def test_the_blues_are_told_with_their_positive_control():
     found = result("topology.blues-dont-split", color=make.contexts(), blues=make.blues(0.008))
     assert found.verdict == "PASS"
-    assert "separates no pair" in found.caveats[0]
-    assert "the blues do differ" in found.caveats[1]
+    assert found.caveat_codes[:3] == ["blind", "differ", "differ-at-equal-length"]
     split = result("topology.blues-dont-split", color=make.contexts(blues=0.2), blues=make.blues())
     assert sum("of 66 Russian pairs" in x and "blues rank 1." in x for x in split.notes) == 4
 
@@ -105,63 +92,49 @@ def test_departures_name_the_corpus_and_every_changed_setting():
 
 
 def variant(label, **knobs):
-    data = make.geometry(headline_only=True, **knobs)
-    named = {"group": "method", "label": label, "claims": [HEADLINE]}
-    if len(data.encoders) < 2:
-        return Variant(**named, unavailable="it needs two encoders")
-    analysis = GridAnalysis(data, 0, 399)
-    effects = {"advantage()": analysis.advantage(), "same_language()": analysis.same_language()}
-    return Variant(
-        **named, effects=effects, context={"cells": data.cells, "families": data.families}
-    )
+    return make.variant(label, [HEADLINE], make.geometry(headline_only=True, **knobs))
 
 
-def test_a_crash_in_a_variant_is_named_and_leaves_the_verdict():
-    crashed = Variant(group="method", label="all is lost", claims=[HEADLINE], crashed="KeyError: 1")
-    found = result(HEADLINE, geometry=make.geometry(), geometry_variants=[variant("fine"), crashed])
-    assert found.verdict == "PASS" and "all is lost" in found.robustness.sentence
-    assert [each.verdict for each in found.robustness.variants] == ["PASS", "ERROR"]
+def test_variants_are_judged_by_the_claims_own_rule_and_leave_its_verdict():
+    named = {"group": "method", "claims": [HEADLINE]}
+    gone = variant("the effect is gone", language=0, encoder=1)
+    variants = [
+        variant("all is well"),
+        gone,
+        gone.model_copy(update={"context": {"floors": dict.fromkeys(gone.effects, 1e-9)}}),
+        RecordedVariant(**named, label="one encoder is left", effects={HEADLINE: "it needs two"}),
+        RecordedVariant(**named, label="all is lost", crashed="KeyError: 1"),
+    ]
+    found = result(HEADLINE, geometry=make.geometry(), geometry_variants=variants)
+    each = found.robustness.variants
+    assert [x.verdict for x in each] == ["PASS", "FAIL", "FAIL", "NOT RUN", "ERROR"]
+    assert (each[1].effects[0].floor, each[2].effects[0].floor) == (found.parts[0].floor, 1e-9)
+    assert found.verdict == "PASS" and "variants" in found.caveat_codes
+    assert each[3].reason == "it needs two" and "effect is gone" in found.robustness.sentence
     found = result(HEADLINE, geometry=make.geometry(), crashed={"geometry_variants": "KeyError: 2"})
     assert found.verdict == "PASS" and "KeyError: 2" in " ".join(found.notes)
 
 
-def test_a_recorded_effect_under_another_key_is_an_error():
-    odd = variant("fine")
-    odd.effects["renamed()"] = odd.effects.pop("advantage()")
-    found = result(HEADLINE, geometry=make.geometry(), geometry_variants=[odd])
-    assert found.verdict == "ERROR" and "advantage()" in found.reason
+@pytest.mark.parametrize("settings", [{"cutof": 0.0}, {"cutoff": 2}, {"compounds": "nonsense"}])
+def test_a_variant_with_a_bad_setting_is_refused(settings):
+    with pytest.raises(InputError, match=next(iter(settings))):
+        make.settings().varied("topology", **settings)
 
 
-def test_variants_are_judged_by_the_claims_own_rule_and_leave_its_verdict():
-    variants = [
-        variant("all is well"),
-        variant("the effect is gone", language=0, encoder=1),
-        variant("one encoder is left", encoders=("mbert",)),
+def test_a_profile_can_set_the_floor():
+    data = make.geometry(language=0, lines=15, noise=3)
+    verdicts = [
+        result(
+            "geometry.disjoint-samples", make.settings(geometry={"floor": x}), geometry=data
+        ).verdict
+        for x in (0.5, 0.0001)
     ]
-    found = result(HEADLINE, geometry=make.geometry(), geometry_variants=variants)
-    assert found.verdict == "PASS"
-    assert found.robustness.sentence == (
-        "Holds in full for 0 of 1 kind of choice (method: 1 of 2). "
-        "It does not hold when the effect is gone. 1 variant could not run."
-    )
+    assert verdicts == ["FAIL", "INCONCLUSIVE"]
 
 
-def test_the_sentence_names_a_run_of_layers_once():
-    results = [
-        VariantResult(
-            group="layer",
-            label=f"the layer is {layer} of 9",
-            verdict="PASS" if layer in (4, 5, 6) else "INCONCLUSIVE" if layer == 7 else "FAIL",
-            reason="",
-            effects=[],
-        )
-        for layer in range(10)
-    ]
-    assert sentence(results) == (
-        "Holds in full for 0 of 1 kind of choice (layer: 3 of 10). "
-        "It does not hold when the layer is 0 to 3, 8 or 9 of 9. "
-        "It is inconclusive when the layer is 7 of 9."
-    )
+def test_a_claim_that_names_languages_is_judged_on_those_that_the_run_has():
+    found = result("topology.fertility", color=make.contexts(languages=("es", "ru")))
+    assert found.verdict == "PASS" and len(found.parts) == 1 and "Spanish" in found.notes[0]
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from scipy.stats import norm
 
 from replication.errors import UnavailableError
+from replication.stats.contrast import Contrast
 from replication.stats.effect import Effect, effect
 from replication.suite.judging import rules
 from replication.suite.judging.finding import Finding, half_of
@@ -98,3 +99,38 @@ def test_holm_decides_a_family():
 def test_a_family_that_could_never_be_significant_is_not_run():
     with pytest.raises(UnavailableError, match="cannot give a p below"):
         Finding().none_significant([(between(0, 1, 0.5, smallest_p=0.02), Value())] * 4)
+
+
+@pytest.mark.parametrize(
+    ("found", "verdict"),
+    [
+        (between(-0.3, -0.18), "PASS"),
+        (between(-0.3, -0.18, p=0.01), "PASS"),
+        (between(-0.3, -0.18, p=0.99).model_copy(update={"p_below": 0.01}), "PASS"),
+        (between(0.18, 0.3, p=0.01), "FAIL"),
+        (between(-0.2, 0.1), "INCONCLUSIVE"),
+    ],
+)
+def test_the_published_sign_gives_the_direction(found, verdict):
+    for published, floor in [(Value(value=-0.3), None), (Value(range=(-0.4, -0.2)), 0.15)]:
+        (finding := Finding()).present(found, published, floor)
+        assert finding.verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("value", "loss", "full", "answers"),
+    [
+        ((0.51, 0.53), (0.15, 0.21), (0.6, 0.8), ("YES", "YES")),
+        ((0.48, 0.54), (0.01, 0.07), (0.6, 0.8), ("NO", "UNCLEAR")),  # a quarter is .05
+        ((0.48, 0.56), (0.01, 0.04), (0.6, 0.8), ("UNCLEAR", "NO")),
+        ((0.48, 0.51), (0.15, 0.21), (0.5, 0.9), ("UNCLEAR", "UNCLEAR")),
+        ((0.51, 0.53), (-0.1, 0.01), (0.5, 0.9), ("YES", "UNCLEAR")),
+    ],
+)
+def test_a_controls_two_questions(value, loss, full, answers):
+    contrast = Contrast(between(*value), between(*full), between(*loss), 0.5)
+    assert (rules.is_there(contrast), rules.is_weaker(contrast)) == answers
+
+
+def test_a_published_value_is_met_within_its_rounding():
+    assert rules.size(effect("x", 1.84, 0.001), Value(value=1.8, rounding=0.05)) == "consistent"

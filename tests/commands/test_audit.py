@@ -18,9 +18,7 @@ from support.judged import report_of
 from replication import InputError, load_run
 from replication._storage.nested import detach
 from replication.cli import audit
-from replication.papers.color_geometry.effects import GridAnalysis
 from replication.report.folder import rendered, write_reports
-from replication.suite.evidence.records import Variant
 from replication.suite.evidence.store import load, save
 from replication.suite.judging.results import exit_status
 from replication.suite.judging.session import judge
@@ -62,10 +60,7 @@ def varied(tmp_path_factory):
     """A run with a failing claim, a caveat, a variant and exhibits."""
     few = {"languages": synthetic.LANGUAGES[:4], "encoders": synthetic.ENCODERS[:2]}
     grid = synthetic.geometry(language=0, noise=30, same_lines=0.9, **few)
-    analysis = GridAnalysis(grid, 0, 399)
-    effects = {"advantage()": analysis.advantage(), "same_language()": analysis.same_language()}
-    context = {"cells": grid.cells, "families": grid.families}
-    variant = Variant(group="method", label="x", claims=[GRID], effects=effects, context=context)
+    variant = synthetic.variant("x", [GRID], grid)
     parts = {"geometry": grid, "geometry_variants": [variant]}
     return make_run(tmp_path_factory.mktemp("varied"), f"{GRID} or {MAP}", agreement=-0.1, **parts)
 

@@ -6,8 +6,7 @@ import pytest
 
 from replication._storage.paths import CHECK
 from replication.cli import check
-from replication.geometry import rdm
-from replication.papers.color_geometry import rdms
+from replication.geometry import rdm, resampling
 from replication.suite.judging import session
 from replication.suite.run_folder import read_report
 
@@ -30,7 +29,9 @@ def one_claim(monkeypatch, tmp_path):
 
 
 def test_a_planted_fault_fails_it_by_name(command, one_claim, monkeypatch):
-    monkeypatch.setattr(rdms, "rdm", lambda words, concept, _: rdm.rdm(words[:, ::-1], concept))
+    monkeypatch.setattr(
+        resampling, "rdm", lambda words, concept, _: rdm.rdm(words[:, ::-1], concept)
+    )
     status, out, _ = command("check")
     assert status == 1 and "CHECK FAILED" in out and f"{GRID}: " in out
 

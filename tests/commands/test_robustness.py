@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from support.tiny_run import effects, finish, start, write_profile
 
-from replication._storage.paths import CLAIMS, SAMPLE
+from replication._storage.paths import CLAIMS
 from replication.papers.color_geometry.stand_ins import EMBEDDINGS
 from replication.suite.run_folder import read_report
 
@@ -17,31 +17,30 @@ def with_one_head_a_layer(model, folder):
     return folder
 
 
-def test_every_declared_variant_and_probe_is_reported(command, tiny, tmp_path):
+def test_every_declared_variant_is_reported(command, tiny, tmp_path):
     tiny = tiny | {"mbert": with_one_head_a_layer(tiny["mbert"], tmp_path / "mbert")}
     geometry = {"corpus": "sample", "lines_per_word": 4, "languages": ["en", "ru", "es", "it"]}
     geometry["encoders"] = ["mbert", "xlmr-base", "xlmr-large"]
-    geometry["other_encoders"] = ["mdeberta", "mmbert"]
     topology = {"corpus": "sample", "lines_per_word": 4, "mined_per_word": 4}
-    profile = write_profile(tmp_path / "p.toml", tiny, geometry=geometry, topology=topology)
-    (tmp_path / "second").mkdir()
-    shutil.copy(SAMPLE / "en.txt", tmp_path / "second")
-    run = "run", "--profile", profile, "--second-corpus", "second", "-k", "headline or probe"
+    profile = write_profile(
+        tmp_path / "p.toml", tiny, geometry=geometry, topology=topology, robustness={"samples": 2}
+    )
+    run = "run", "--profile", profile, "-k", "headline and published"
     status, out, _ = command(*run, "--robustness", "--out", "varied")
     report = read_report(tmp_path / "varied")
 
     assert status == 0 and "model-written" in out
     variants = [claim.robustness.variants for claim in report.claims]
-    assert list(map(len, variants)) == [25 + 6 + 4 + 3 + 5] * 2 + [4 + 3 + 5, 3 + 5]
+    assert list(map(len, variants)) == [25 + 6 + 4 + 3 + 2] * 2 + [5 + 3 + 2, 4]
     for claim, own in zip(report.claims, variants, strict=True):
         assert claim.robustness.sentence and "ERROR" not in {each.verdict for each in own}
         estimates = [tuple(x.estimate for x in each.effects) for each in own if each.effects]
         assert len(set(estimates)) > len(own) / 2
     usual = next(each for each in variants[0] if "16 of 24" in each.label)
-    assert usual.effects == report.claims[0].parts
-    unanswered = {probe.id: probe.verdict for probe in report.probes if not probe.parts}
-    lacking = "probe.across-genres", "probe.own-rdm", "probe.same-content"
-    assert len(report.probes) == 16 and unanswered == dict.fromkeys(lacking, "NOT RUN")
+    assert [(x.key, x.floor) for x in usual.effects] == [
+        (x.key, x.floor) for x in report.claims[0].parts
+    ]
+    assert usual.effects[0].estimate == report.claims[0].parts[0].estimate
     assert all(claim.shows for claim in report.claims)
 
     command(*run[:-1], "headline", "--out", "plain")

@@ -1,15 +1,21 @@
-"""The geometry probes from the command line, on tiny encoders."""
+"""The geometry's controls and shortfalls, on tiny encoders."""
 
+import shutil
+from collections import Counter
+
+import numpy as np
 import pytest
 from support.tiny_run import write_profile
 
+from replication._storage.cache import Cache
 from replication._storage.paths import SAMPLE
-from replication.encoders import vectors
+from replication.corpus.kwic import Line
+from replication.papers.color_geometry.readings import Rereading, neighbour_counts
+from replication.suite.computing.run import Run
+from replication.suite.computing.workspace import Workspace
+from replication.suite.profiles import load_profile
 from replication.suite.run_folder import read_report
 
-NEW = (
-    "needs-training or needs-context or needs-encoder or across-genres or other-encoders or own-rdm"
-)
 MODEL = ",black,blue,gray,red\nblack\nblue,1\ngray,2,4\nred,3,5,6\n"
 
 
@@ -24,62 +30,73 @@ def profile(tiny, tmp_path):
     return write
 
 
-def probes(folder):
-    return {probe.id.removeprefix("probe."): probe for probe in read_report(folder).probes}
+@pytest.fixture
+def judged(command, profile, tmp_path):
+    def run(keywords, *options, **settings):
+        command("run", "--profile", profile(**settings), "-k", keywords, "--out", "run", *options)
+        return {x.id.partition(".")[2]: x for x in read_report(tmp_path / "run").results}
+
+    return run
 
 
-def test_every_probe_runs_and_no_line_is_encoded_twice(command, profile, tmp_path, monkeypatch):
-    (tmp_path / "second").mkdir()
-    for name in ("en.txt", "es.txt"):
-        rows = (SAMPLE / name).read_text("utf-8").splitlines()
-        (tmp_path / "second" / name).write_text("".join(f"Ya {x}\n" for x in rows), "utf-8")
-    (tmp_path / "model.csv").write_text(MODEL)
-    fed, compute = [], vectors.Vectors._compute
+def test_a_reading_is_paired_with_the_runs_own_lines_and_halves(profile, tmp_path):
+    settings = load_profile(str(profile()))
+    again = Rereading(Run(Workspace(settings, Cache(tmp_path)), settings, "geometry"))
+    same = again.read(again.encoders)
+    np.testing.assert_allclose(same.reading.rdms, same.full.rdms, atol=1e-4)
+    assert np.abs(same.full.rdms - same.against.rdms).max() > 0.01  # 4 lines a word, and 8
 
-    def recorded(self, blocks):
-        fed.extend((self._model.name, line) for block in blocks for line in block)
-        compute(self, blocks)
-
-    monkeypatch.setattr(vectors.Vectors, "_compute", recorded)
-    run = "run", "--profile", profile(model_rdm="model.csv"), "--second-corpus", "second"
-    plan = " ".join(command(*run, "-k", "needs-training", "--dry-run")[1].split())
-    assert "up to 88 lines through mbert, xlmr-base with random weights" in plan and not fed
-
-    command(*run, "-k", NEW, "--out", "run")
-    found = probes(tmp_path / "run")
-    assert len(found) == 6 and all(probe.parts and probe.share for probe in found.values())
-    own = [line for name, line in fed if name == "mbert"]
-    assert len([x for x in own if " " in x.text]) == 22 * (8 + 4)  # the two corpora, once each
-    assert len([x for name, x in fed if name == "mbert, untrained"]) == 22 * 4
-    assert any(line.text == line.form for line in own)
-    deltas = {x.estimate for probe in found.values() for x in probe.effects if x.rival}
-    assert len(deltas) == 5  # every rival is another reading of the lines
-
-    (tmp_path / "model.csv").unlink()
-    assert "The stored report.json agrees" in command("audit", "run")[1]
+    framed, half = again.in_shared_frames(), again.sample.dealt("en")
+    gaps = {
+        x.text[: x.start] + x.text[x.end :]: half[x.text]
+        for x in again.sample.lines
+        if x.text in half
+    }
+    frames = Counter()
+    for word in again.sample.words("en"):
+        for own, new in zip(again.lines.by_word[word], framed.by_word[word], strict=True):
+            frame = new.text[: new.start] + new.text[new.end :]
+            assert new.form == own.form and gaps[frame] == half[own.text]
+            frames[frame] += 1
+    assert [count for _, count in frames.most_common(2)] == [11, 11]
 
 
-def test_a_probe_without_its_input_says_what_it_needs(command, profile, tmp_path):
-    settings = profile(other_encoders=["mmbert"])
-    command(
-        "run",
-        "--profile",
-        settings,
-        "-k",
-        "across-genres or other-encoders or own-rdm",
-        "--out",
-        "run",
-    )
-    reasons = {name: x.reason for name, x in probes(tmp_path / "run").items() if not x.parts}
-    assert "--second-corpus" in reasons["across-genres"]
-    assert "other_encoders" in reasons["other-encoders"] and "model_rdm" in reasons["own-rdm"]
+def test_neighbours_are_counted_by_half_without_the_target_and_without_rare_words():
+    red, blue = [Line("A red car, a CAR", 2, 5)] * 2, [Line("blue car a rare 7", 0, 4)]
+    counts = neighbour_counts([red, blue], [[0, 1], [1]])
+    assert counts.tolist() == [[[2, 2], [0, 0]], [[2, 2], [1, 1]]]
 
 
-def test_a_corpus_is_no_other_genre_of_itself(command, profile, tmp_path):
-    settings = profile(lines_per_word=4)
-    command("run", "--profile", settings, "--second-corpus", SAMPLE, "-k", "genres", "--out", "run")
-    found = probes(tmp_path / "run")["across-genres"]
-    assert found.verdict == "NOT RUN" and "different lines" in found.reason
+def test_a_control_without_its_input_says_what_it_needs(judged):
+    found = judged("across-genres or other-encoders or own-rdm", other_encoders=["mbert"])
+    assert {each.verdict for each in found.values()} == {"NOT RUN"}
+    for each, need in zip(
+        found.values(), ("other_encoders", "--second-corpus", "model_rdm"), strict=True
+    ):
+        assert need in each.reason
+
+
+def test_a_corpus_is_no_other_genre_of_itself(judged):
+    found = judged("probe.across-genres or not-genre", "--second-corpus", SAMPLE, lines_per_word=4)
+    assert [each.verdict for each in found.values()] == ["NOT RUN"] * 2
+
+
+def test_a_concept_short_of_lines_is_left_out_of_the_claims_that_need_more(judged, tmp_path):
+    text = shutil.copytree(SAMPLE, tmp_path / "text")
+    rows = (text / "es.txt").read_text("utf-8").splitlines(True)
+    brown = [x for x in rows if "marr" in x.lower()]
+    kept = [x for x in rows if "verde" not in x.lower() and x not in brown[4:]]
+    (text / "es.txt").write_text("".join(kept), "utf-8")
+    found = judged("single-term or disjoint", "--corpus", text, lines_per_word=15)
+    terms, samples = found["no-single-term"], found["disjoint-samples"]
+    assert len(terms.parts) == 10 and terms.effect("Δ without brown") and terms.comparable
+    assert any("green" in told for told in terms.departures)
+    assert len(samples.parts) == 5 and "brown" in samples.notes[0]
+
+
+def test_a_grid_too_small_for_its_test_is_told_of_before_any_work(command, profile):
+    status, _, err = command("run", "--profile", profile(), "-k", "over-encoder", "--dry-run")
+    assert status == 0 and "NOT RUN" in err and "four languages" in " ".join(err.split())
 
 
 @pytest.mark.parametrize(

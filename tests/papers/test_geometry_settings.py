@@ -9,9 +9,8 @@ from scipy.spatial.distance import pdist
 
 from replication._storage.cache import Cache
 from replication._storage.paths import CHECK, PACKAGE
-from replication.papers.color_geometry.effects import GridAnalysis
 from replication.papers.color_geometry.study import GeometryStudy
-from replication.papers.color_geometry.variants import choices
+from replication.papers.color_geometry.variants import variants
 from replication.suite.computing.run import Run
 from replication.suite.computing.workspace import Workspace
 from replication.suite.profiles import load_profile
@@ -68,8 +67,9 @@ SETTINGS = {
 @pytest.mark.parametrize("name", SETTINGS)
 def test_a_setting_gives_the_rdm_that_it_describes(main, name):
     value, expected = SETTINGS[name]
-    run = main.varied(languages=("ru",), encoders=("mbert",), **{name.strip(): value})
-    (found,) = GeometryStudy(run).evidence(headline_only=True).rdms
+    found = (
+        GeometryStudy(main.varied(encoders=("mbert",), **{name.strip(): value})).evidence().rdms[1]
+    )
     np.testing.assert_allclose(found, expected(main), atol=2e-4)
     assert np.abs(found - by_hand(main)).max() > 1e-3
 
@@ -82,14 +82,15 @@ def test_the_window_and_the_words_after_cut_the_lines(main):
 
 def test_by_family_leaves_out_the_pairs_of_related_encoders(main):
     run = main.varied(encoders=("mbert", "xlmr-base", "xlmr-large"), by_family=True)
-    analysis = GridAnalysis(GeometryStudy(run).evidence(headline_only=True), 0, 9)
+    analysis = GeometryStudy(run).grid
     unrelated = analysis.rho[0][[0, 0, 3, 3], [1, 2, 4, 5]]
-    assert analysis.same_language().estimate == pytest.approx(unrelated.mean())
+    assert analysis.same_language.estimate == pytest.approx(unrelated.mean())
 
 
 def test_every_variant_changes_only_what_its_label_names(main):
-    grid = GeometryStudy(main).evidence(headline_only=True)
-    every = {each.label: each for each in choices(main, grid, 12)}
+    three = main.varied(encoders=("mbert", "xlmr-base", "xlmr-large"), languages=("en", "ru", "es"))
+    every = {each.label: each for each in variants(three)}
+    assert len({each.key for each in every.values()}) == len(every)
     groups = {name: [x for x in every.values() if x.group == name] for name in ("layer", "sample")}
     assert [x.settings["depth"] for x in groups["layer"]] == [k / 12 for k in range(13)]
     assert [x.seed for x in groups["sample"]] == [1, 2, 3, 4, 5]
@@ -101,8 +102,8 @@ def test_every_variant_changes_only_what_its_label_names(main):
         "blue keeps only the second": {"blue": "second"},
         "count as one": {"by_family": True},
         "capitalised": {"capitalised": False},
-        "Russian is left out": {"languages": ("en",)},
-        "mbert is left out": {"encoders": ("xlmr-base",)},
+        "Russian is left out": {"languages": ("en", "es")},
+        "mbert is left out": {"encoders": ("xlmr-base", "xlmr-large")},
     }.items():
         assert [x.settings for label, x in every.items() if words in label] == [settings]
 

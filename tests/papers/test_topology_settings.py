@@ -2,15 +2,17 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import squareform
 from support.tiny_run import write_profile
 
 from replication._storage.cache import Cache
 from replication._storage.paths import SAMPLE
 from replication.papers.attention_loops.study import TopologyStudy
-from replication.papers.attention_loops.variants import choices
+from replication.papers.attention_loops.variants import variants
 from replication.suite.computing.run import Run
 from replication.suite.computing.workspace import Workspace
 from replication.suite.profiles import load_profile
@@ -64,30 +66,33 @@ def test_russian_alone_judges_the_blues(judged, tmp_path):
 
 
 def test_a_language_short_of_lines_in_the_second_corpus_costs_no_other(judged, tmp_path):
-    second = folder_of(tmp_path / "second", "en")
+    second = folder_of(tmp_path / "second")
+    (second / "en.txt").write_bytes((SAMPLE / "en.txt").read_bytes().replace(b" the ", b" a "))
     (second / "es.txt").write_bytes(b"".join((SAMPLE / "es.txt").read_bytes().splitlines(True)[:3]))
     (found,) = judged("language-not-genre", "--second-corpus", second).values()
-    assert len(found.parts) == 2 and "nothing of Spanish and Russian" in found.notes[0]
+    assert [row.value for row in found.rows] == ["told-apart.h1", "told-apart.h1.en"]
 
 
-def test_each_variant_and_method_setting_changes_the_evidence(profile, tmp_path):
-    settings = load_profile(str(profile(lines_per_word=2)))
-    run = Run(Workspace(settings, Cache()), settings, "topology")
-    usual = TopologyStudy(run).contexts()
-    varied = [
-        x for x in choices(run) if x.seed <= 1 and not {"compounds", "cutoff"} & {*x.settings}
+def test_a_variant_gives_what_a_run_with_its_settings_gives(profile, tmp_path):
+    """Though it encodes only the lines that it needs, and takes what it can from the main run."""
+    settings = load_profile(str(profile(lines_per_word=3)))
+    run = Run(Workspace(settings, Cache(tmp_path)), settings, "topology")
+    chosen = [
+        x for x in variants(run) if x.key in ("no-special", "order-1", "only.en.es", "sample.1")
     ]
     # The tiny encoder's attention is too even for the usual cut-off to touch it.
     others = [{"float16_attention": True}, {"cutoff": 0.05}]
-    for seed, changes in [(x.seed, x.settings) for x in varied] + [(0, x) for x in others]:
-        found = TopologyStudy(run.varied(seed, **changes)).contexts()
-        assert {word.language for word in found.words} == {
-            *changes.get("languages", ("en", "es", "ru"))
-        }
-        assert np.array_equal(found.ids, usual.ids) == (not seed and "languages" not in changes)
-        assert not np.array_equal(found.distances, usual.distances)
-        if "wasserstein_order" in changes:
-            assert np.array_equal(found.distances[1], usual.distances[1])
+
+    def loops(of):
+        found = TopologyStudy(of).contexts()
+        return squareform(found.distances[0, -1])[np.ix_(found.matched, found.matched)]
+
+    usual = loops(run)
+    for seed, changes in [(x.seed, x.settings) for x in chosen] + [(0, x) for x in others]:
+        varied = run.varied(seed, **changes)
+        found = loops(varied)
+        np.testing.assert_allclose(found, loops(replace(varied, main=None, _shared={})), atol=1e-5)
+        assert not np.array_equal(found, usual)
 
 
 def test_the_compounds_variant_drops_the_first_part_of_a_compound(profile, tmp_path):
@@ -97,5 +102,5 @@ def test_the_compounds_variant_drops_the_first_part_of_a_compound(profile, tmp_p
     )
     settings = load_profile(str(profile(corpus=str(text))))
     run = Run(Workspace(settings, Cache()), settings, "topology")
-    (choice,) = [x for x in choices(run) if "compounds" in x.settings]
+    (choice,) = [x for x in variants(run) if "compounds" in x.settings]
     assert [len(x.mine(["en"])) for x in (run, run.varied(**choice.settings))] == [2, 1]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from replication.stats.shares import resampled, share
 from scipy.spatial.distance import squareform
 from scipy.stats import spearmanr, ttest_1samp
 
@@ -15,7 +16,6 @@ from replication.stats.concepts import (
     weighted_spearman,
 )
 from replication.stats.jackknife import jackknife
-from replication.stats.shares import resampled, share
 
 quick = settings(max_examples=25, derandomize=True, deadline=None)
 seeds = st.integers(0, 2**32 - 1)

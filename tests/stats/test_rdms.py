@@ -3,6 +3,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 from hypothesis import given
+from replication.papers.color_geometry.rdms import spelling_distances, split_in_halves
 from scipy import stats
 from scipy.spatial.distance import pdist, squareform
 from support import naive
@@ -10,7 +11,6 @@ from support.naive import SEEDS, quick
 
 from replication.geometry.cells import Cells
 from replication.geometry.rdm import centroids, rdm, spearman_brown
-from replication.papers.color_geometry.rdms import spelling_distances, split_in_halves
 from replication.stats.correlation import cross_spearman, mantel, pearson, residual, spearman
 
 TWO_BLUES = np.array([0, 1, 1, 2, 3, 4])

@@ -5,14 +5,13 @@ from functools import cache
 from support import synthetic
 
 from replication.cli.options import Options
-from replication.papers.color_geometry.probes.adjectives import Control
 from replication.suite.judging.session import judge
 
 SEAL = "0" * 64
 
 
 def result(name, profile=None, **parts):
-    """One claim or probe, judged on evidence that holds just `parts`."""
+    """One claim or control, judged on evidence that holds just `parts`."""
     found = report_of(synthetic.evidence(profile, **parts), name)
     (only,) = found.claims + found.probes
     return only
@@ -25,9 +24,8 @@ def report_of(evidence, keywords="", robustness=False):
 
 @cache
 def evidence():
-    """Every part but the variants and the second corpus, with about the papers' results."""
+    """The claims' parts and two controls', with about the papers' results."""
     color = synthetic.contexts(lines=10)
-    few = {"languages": ("en", "ru", "es"), "headline_only": True}
     return synthetic.evidence(
         geometry=synthetic.geometry(pattern=1, noise={"mmbert": 6}),
         figure1=synthetic.figure1(),
@@ -35,10 +33,7 @@ def evidence():
         adjective=synthetic.contexts("adjective", lines=10),
         heads=synthetic.heads(),
         blues=synthetic.blues(lines=40),
-        geometry_control=Control(
-            color=synthetic.geometry(**few), adjective=synthetic.geometry(0, **few)
-        ),
-        shuffled=synthetic.shuffled(lines=10),
+        **{"probe.needs-training": synthetic.carried(0.4), "probe.word-order": synthetic.apart(0)},
         entropy=synthetic.entropy(color),
     )
 

@@ -4,25 +4,33 @@ from functools import cache
 
 import numpy as np
 from scipy.linalg import null_space
-from scipy.spatial.distance import squareform
+from scipy.spatial.distance import pdist, squareform
 from scipy.stats import norm, zscore
 
 from replication import __version__
+from replication.corpus.kwic import Line
 from replication.corpus.words import load_word_list
 from replication.geometry.cells import Cells
+from replication.geometry.resampling import spelling_distances
+from replication.geometry.settings import Method
+from replication.geometry.signature import Carried, Halves
 from replication.interface.labels import WordLabel
+from replication.interface.lines import Lines
+from replication.interface.sample import Sample
+from replication.interface.vectors import Vectors
 from replication.papers.attention_loops import published
+from replication.papers.attention_loops.published import H1
 from replication.papers.attention_loops.records import Contexts, Entropy, Figure1, Heads
 from replication.papers.color_geometry.published import figure2
-from replication.papers.color_geometry.rdms import Vocabulary, geometry_evidence, spelling_distances
+from replication.stats.apart import Apart
 from replication.stats.correlation import ranks, residual
 from replication.stats.matching import matched
 from replication.stats.seeds import generator
 from replication.suite.evidence.provenance import Provenance
-from replication.suite.evidence.records import Evidence, PaperEvidence
-from replication.suite.judging.case import Case
+from replication.suite.evidence.records import Evidence, PaperEvidence, RecordedVariant
+from replication.suite.judging.case import case_of
 from replication.suite.profiles import load_profile
-from replication.suite.registry import papers
+from replication.suite.registry import catalogue, papers
 
 LANGUAGES = ("en", "ru", "es", "it", "el", "tr")
 ENCODERS = ("mbert", "xlmr-base", "xlmr-large", "mdeberta", "mmbert")
@@ -63,10 +71,13 @@ def evidence(profile=None, unavailable=(), crashed=(), **parts):
 
 def _place(name):
     name = "grid" if name == "geometry" else name
+    if name in catalogue():  # a control
+        return catalogue()[name].study, name
     (only,) = [
         (paper.name, part)
         for paper in papers().values()
-        if (part := name.removeprefix(f"{paper.name}_")) in paper.parts_by_name
+        if (part := name.removeprefix(f"{paper.name}_")) in (*paper.parts_by_name, "variants")
+        and name != "variants"
     ]
     return only
 
@@ -74,7 +85,7 @@ def _place(name):
 def case(paper, profile=None, **parts):
     """What an analysis is made from."""
     profile = profile or settings()
-    return Case(paper, evidence(profile, **parts).papers[paper], profile)
+    return case_of(paper, evidence(profile, **parts).papers[paper], profile)
 
 
 @cache
@@ -99,7 +110,8 @@ def geometry(
     spelling=False,
     same_lines=0.0,
     world=None,
-    families=None,
+    families=(),
+    tokenizers=None,
     profile=None,
     headline_only=False,
 ):
@@ -116,21 +128,21 @@ def geometry(
     spelling: a language's part is the spelling RDM of its (made-up) words.
     same_lines: the share of the lines' variance that all encoders have in common.
     world: the seed of the true RDMs, if not `seed`, which draws the lines.
-    families: for each encoder, what it counts as.
+    families: for each encoder, what it counts as. tokenizers: by default, each has its own.
     headline_only: several times faster, without the dropped concepts, fifths, halves and spelling.
     """
     profile, world = profile or settings(), seed if world is None else world
     concepts = [word.concept for word in word_labels("en")]
-    vocabularies = [_vocabulary(code, concepts, lines, spelling, world) for code in languages]
+    lemmas = {code: _lemmas(code, concepts, spelling, world) for code in languages}
     cells = [(code, name) for code in languages for name in encoders]
     planted = 0 if only_concept or spelling else language
     target = _target_correlations(cells, planted, encoder, shared, own, pattern)
     cosines = dict(zip(cells, _with_correlations(target, len(concepts), world), strict=True))
 
-    def occurrences(words, name):
-        code, cosine = words.language, cosines[words.language, name]
+    def occurrences(code, name):
+        cosine = cosines[code, name]
         if spelling:
-            form = zscore(ranks(squareform(spelling_distances(words.lemmas))))
+            form = zscore(ranks(squareform(spelling_distances(lemmas[code]))))
             rest = np.linalg.norm([encoder, shared, own])
             cosine = (rest * cosine - language * form) / np.hypot(rest, language)
         centres = _root(np.eye(len(concepts)) + _COSINE_SD * squareform(cosine))
@@ -142,29 +154,80 @@ def geometry(
         common, apart = (generator(seed, code, each).normal(size=shape) for each in ("", name))
         spread = _LINE_SD * (noise.get(name, 1) if isinstance(noise, dict) else noise)
         jitter = spread * (np.sqrt(same_lines) * common + np.sqrt(1 - same_lines) * apart)
-        pieces = generator(world, "pieces", code, name).integers(1, 5, len(concepts))
-        return list((centres[:, None] + jitter).astype(np.float32)), pieces.astype(float)
+        return (centres[:, None] + jitter).reshape(-1, len(concepts))
 
-    family = dict(zip(encoders, families or encoders, strict=True))
-    return geometry_evidence(
-        vocabularies,
-        family,
-        concepts,
-        occurrences,
-        profile.studies["geometry"],
-        seed,
-        headline_only,
+    text = Lines(
+        {
+            WordLabel(language=code, concept=concept, lemma=lemma): [
+                Line(f"{lemma} {at}", 0, 1) for at in range(lines)
+            ]
+            for code in languages
+            for concept, lemma in zip(concepts, lemmas[code], strict=True)
+        }
+    )
+    readers = [
+        Vectors.from_array(
+            text, np.vstack([occurrences(x, name) for x in languages]), name, tokenizer=own
+        )
+        for name, own in zip(encoders, tokenizers or encoders, strict=True)
+    ]
+    own_settings = profile.studies["geometry"]
+    sample = Sample(
+        text, readers, Method("words", own_settings.resamples, own_settings.splits, seed)
+    )
+    if headline_only:
+        return sample.headline(families)
+    data = sample.completed(sample.headline(families))
+    for cell, (code, name) in zip(data.controls, cells, strict=True):  # arrays have no pieces
+        cell[1] = pdist(generator(world, "pieces", code, name).integers(1, 5, (len(concepts), 1)))
+    return data
+
+
+def halves(language=1.0, languages=19, readers="ab", noise=0.3, shared=1.0, seed=0, world=0):
+    """RDMs with a part that all share, one of the language's, one of the reader's, and noise."""
+    truth, rng = generator(world, "truth"), generator(seed, "halves", readers)
+    common, own = truth.normal(size=55), truth.normal(size=(languages, 1, 55))
+    rdms = shared * common + language * own + 0.7 * rng.normal(size=(languages, len(readers), 55))
+    return Halves(
+        languages=[f"l{at}" for at in range(languages)],
+        concepts=list("abcdefghijk"),
+        readers=list(readers),
+        tokenizers=list(readers),
+        rdms=rdms + noise * rng.normal(size=(2, *rdms.shape)),
     )
 
 
-def _vocabulary(language, concepts, lines, spelling, world):
+def carried(language, languages=19, **knobs):
+    """A reading whose part of the language has this weight, where the run's has 1."""
+    run = halves(1, languages)
+    return {"": Carried(reading=halves(language, languages, "xy", **knobs), against=run, full=run)}
+
+
+def apart(language, lengths=None):
+    """Lines with this language effect, beside a full value of .05. It may keep a few `lengths`."""
+    ours, full = (
+        contexts(language=x, length=0, draw=at).pairs(H1[0])
+        for at, x in enumerate((language, 0.05))
+    )
+    ours = ours.only(np.isin(ours.tokens, lengths)) if lengths else ours
+    return {"h1": Apart(lines=[ours], full=full)}
+
+
+def variant(label, claims, data, group="method"):
+    """The geometry's first headline rule on a grid, as a run records it."""
+    grid = case("geometry", geometry=data).grid
+    effects = {x.key: x for x in (grid.delta, grid.same_language)}
+    return RecordedVariant(group=group, label=label, claims=claims, effects=effects)
+
+
+def _lemmas(language, concepts, spelling, world):
     size = len(concepts)
     first = {word.concept: word.lemma for word in reversed(word_labels(language))}
     lemmas = [first[concept] for concept in concepts]
     if spelling:  # stretches of a ring of letters: every word is as typical as any other
         ring = "abcdefghijklmnopqrstuvwxyz"[:size] * 2
         lemmas = [ring[at : at + 5] for at in generator(world, language).permutation(size)]
-    return Vocabulary(language, lemmas, np.arange(size), [lines] * size)
+    return lemmas
 
 
 def _target_correlations(cells, language, encoder, shared, own, pattern):
@@ -233,28 +296,6 @@ def blues(split=0.0, lines=100, seed=0, noise=1.0):
     """All mined lines of the two Russian blues, with a direct S of `split`. .05 is a clear one."""
     words = [word for word in word_labels("ru") if word.concept == "blue"]
     return _contexts(words, lines, {"blues": split}, 0, FERTILITY, TOKENS, noise, (seed, "blues"))
-
-
-def shuffled(language=0.0, **knobs):
-    """The matched lines of `contexts(**knobs)`, with other distances and this language effect."""
-    whole = contexts(language=language, draw=1, **knobs)
-    kept = whole.matched
-    pairs = squareform(np.outer(kept, kept), checks=False)
-    return Contexts(
-        words=whole.words,
-        word=whole.word[kept],
-        counts=whole.counts[kept],
-        matched=kept[kept],
-        distances=whole.distances[..., pairs],
-    )
-
-
-def genre(effect=0.0, lines=20, seed=0):
-    """English from two corpora, separated by S = `effect`."""
-    names = "en", "en (second corpus)"
-    words = [w.model_copy(update={"language": name}) for name in names for w in word_labels("en")]
-    means = dict.fromkeys(names, 1.2), dict.fromkeys(names, 25)
-    return [_contexts(words, lines, {"language": effect}, 0, *means, 1, (seed, "genre"))]
 
 
 def entropy(color, language=0.0, seed=0):

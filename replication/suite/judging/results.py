@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from replication import __version__
+from replication.corpus.sources import sources_of
 from replication.suite.evidence.provenance import Provenance
 from replication.suite.evidence.records import Evidence
 from replication.suite.judging.case import Case
@@ -23,7 +24,7 @@ from replication.suite.judging.finding import Finding
 from replication.suite.paper import Entry
 from replication.suite.profiles import folder_places
 from replication.suite.registry import catalogue, papers
-from replication.suite.schema import Answer, Card, PaperNote, Report, Rerun, Result
+from replication.suite.schema import Answer, Card, Credit, PaperNote, Report, Rerun, Result
 from replication.suite.settings import CORPUS_KEYS, Study
 from replication.suite.wording import NONE, counted, span
 
@@ -124,6 +125,12 @@ def _note(case: Case[Any], evidence: Evidence, entries: list[Entry]) -> PaperNot
         authors=paper.authors,
         url=paper.url,
         summary=paper.worded(paper.summary, case.settings),
+        credits=[
+            Credit(name=x.title, makers=x.makers, licence=x.licence, url=x.link)
+            for x in {
+                x.title: x for own in corpora.values() for x in sources_of(own or "")
+            }.values()
+        ],
         scope=_scope(case.settings, paper.settings(), evidence.provenance, paper.name),
         measure=paper.measure,
         terms=paper.worded(dict(paper.terms), case.settings),
