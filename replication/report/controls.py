@@ -12,8 +12,8 @@ CAPTION = (
     "from there to the full value: what would be found if nothing were lost."
 )
 _HEADERS = "Our question", "Answer", "Measured on", "Value [95%]", "In full", "The effect is"
-_THERE = {"YES": "there", "NO": "too small to matter", "UNCLEAR": "not shown to be there"}
-_WEAKER = {"YES": "weaker", "NO": "not much weaker", "UNCLEAR": "perhaps weaker"}
+_THERE = {"YES": "there", "NO": "too small to matter", "UNCLEAR": "not clearly there"}
+_WEAKER = {"YES": "weaker", "NO": "mostly or wholly kept", "UNCLEAR": "perhaps weaker"}
 
 
 class Controls:

@@ -1,7 +1,8 @@
 """The words and symbols of a report, and where a text uses them. It imports nothing heavy."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 GENERAL = {
@@ -48,14 +49,15 @@ class Glossary:
     def __init__(self, terms: Mapping[str, Mapping[str, str]]) -> None:
         self.general = _terms("term", GENERAL)
         self.by_study = {study: _terms(f"term-{study}", own) for study, own in terms.items()}
+        shared = [term for term in self.general if term.name not in _NEVER_LINKED]
+        own = {"": [], **self.by_study}
+        self._linked = {study: {x.name: x for x in shared + own[study]} for study in own}
         self.seen: set[Term] = set()  # clear it to begin a section
 
     def split(self, text: str, study: str) -> Iterator[tuple[str, Term | None]]:
         """The text in pieces, with the term that a piece is, the first time that it is seen."""
-        terms = [x for x in self.general if x.name not in _NEVER_LINKED]
-        named = {term.name: term for term in terms + self.by_study.get(study, [])}
-        start = 0
-        for match in re.finditer(_pattern(named), text):
+        named, start = self._linked.get(study, self._linked[""]), 0
+        for match in _pattern(*named).finditer(text):
             word = match["word"] or match["symbol"]
             term = named.get(word) or named[word[0].lower() + word[1:]]
             if term not in self.seen:
@@ -74,10 +76,11 @@ def _terms(prefix: str, meanings: Mapping[str, str]) -> list[Term]:
     ]
 
 
-def _pattern(names: Iterable[str]) -> str:
+@cache
+def _pattern(*names: str) -> re.Pattern[str]:
     """A word may be plural or begin a sentence. A symbol is matched as it is."""
     longest_first = sorted(names, key=len, reverse=True)
     words = [form for x in longest_first if len(x) > 2 for form in (x, x[0].upper() + x[1:])]
     symbols = [name for name in longest_first if len(name) <= 2]
     word, symbol = ("|".join(map(re.escape, each)) for each in (words, symbols))
-    return rf"(?<![\w.'’/])(?:(?P<word>{word})s?|(?P<symbol>{symbol}))(?![\w/])"
+    return re.compile(rf"(?<![\w.'’/])(?:(?P<word>{word})s?|(?P<symbol>{symbol}))(?![\w/])")

@@ -77,14 +77,16 @@ def table(content: Table, caption: str) -> str:
 
 def tabular(content: Table) -> str:
     """As wide as the line, for a float in one column of a paper."""
-    return _laid_out(content, "tabular", [], r"\midrule")
+    return _laid_out(content, "tabular", [], r"\midrule", Line(r"\addlinespace", "", "", ""))
 
 
-def _laid_out(content: Table, kind: str, opening: list[str], rule: str) -> str:
+def _laid_out(
+    content: Table, kind: str, opening: list[str], rule: str, gap: Line | None = None
+) -> str:
     """tabulate's own LaTeX formats neither wrap a column nor escape Greek and Cyrillic."""
     row = DataRow("", "&", r"\\")
     top, middle, bottom = (Line(each, "", "", "") for each in (r"\toprule", rule, r"\bottomrule"))
-    form = TableFormat(top, middle, None, bottom, row, row, 1, None)
+    form = TableFormat(top, middle, gap, bottom, row, row, 1, None)
     cells = [[escape(_VERDICT_SYMBOL.sub("", cell)) for cell in each] for each in content.rows]
     body = tabulate(cells, [*map(escape, content.headers)], form, disable_numparse=True)
     lines = [rf"\begin{{{kind}}}{{{_columns(content)}}}", *opening, body, rf"\end{{{kind}}}"]

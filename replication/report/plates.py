@@ -63,5 +63,5 @@ def _dot(label: str, effect: Measured) -> Dot:
     else:
         value = f"recomputed {wording.recomputed(effect)}"
     return Dot(
-        label, effect, f"{value}; ours: {wording.size(effect)}" * bool(theirs), theirs, bounds
+        label, effect, f"{value}; ours is {wording.size(effect)}" * bool(theirs), theirs, bounds
     )

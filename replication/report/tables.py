@@ -45,15 +45,12 @@ def value(result: Result) -> str:
 
 def grouped(claims: Sequence[Result]) -> list[tuple[str, Result]]:
     """Each claim with its prefix. One that restates another's effect stands under that one."""
-    first = {x.id: x for x in claims if not x.follows}
-    found = []
+    first = {claim.id for claim in claims if not claim.follows}
+    groups = {claim.id: [("", claim)] for claim in claims if claim.follows not in first}
     for claim in claims:
-        if claim.follows not in first:
-            found += [
-                ("", claim),
-                *((FOLLOWS, x) for x in claims if x.follows == claim.id in first),
-            ]
-    return found
+        if claim.follows in first:
+            groups[claim.follows].append((FOLLOWS, claim))
+    return [each for group in groups.values() for each in group]
 
 
 def headlines(report: Report, beside: Mapping[str, Report] = {}) -> Table:
@@ -91,8 +88,10 @@ def published(claim: Result) -> str:
     sizes = Counter(x.size for x in claim.parts if x.size) or Counter(
         x.size for x in claim.beside if x.size
     )
-    marks = [f"{size} in {count}" if len(sizes) > 1 else size for size, count in sizes.items()]
-    return f"{claim.published}{recomputed} (ours: {', '.join(marks) or wording.NOT_COMPARABLE})"
+    mark = f"ours is {next(iter(sizes))}" if sizes else wording.NOT_COMPARABLE
+    if len(sizes) > 1:
+        mark = "our measures: " + ", ".join(f"{count} {size}" for size, count in sizes.items())
+    return f"{claim.published}{recomputed} ({mark})"
 
 
 def effects(measured: Sequence[Measured]) -> Table:

@@ -108,7 +108,7 @@ def _details(report: Report) -> Iterator[str]:
 
 
 def _closing(report: Report, verbose: bool) -> Iterator[str]:
-    yield wording.totals(report)
+    yield from wording.totals(report, "\n").splitlines()
     if report.model_written:
         yield wording.MODEL_WRITTEN
     told = ["† has a caveat."] * any(result.caveats for result in report.results)

@@ -178,16 +178,16 @@ def tally(results: Iterable[Result | VariantResult]) -> str:
     return ", ".join(f"{counts[name]} {name}" for name in SYMBOLS if counts[name])
 
 
-def totals(report: Report) -> str:
+def totals(report: Report, between: str = " ") -> str:
     """The tallies. Claims that restate another's effect are no further confirmations."""
     told = [f"{counted(len(report.claims), 'claim')}: {tally(report.claims)}."] * bool(
         report.claims
     )
     if count := sum(x.follows in {x.id for x in report.claims} for x in report.claims):
-        told.append(f"Of these, {count} (↳) restate{'s' * (count == 1)} another's effect.")
+        told[0] += f" Of these, {count} (↳) restate{'s' * (count == 1)} another's effect."
     if report.probes:
         told.append(f"{counted(len(report.probes), 'control')}: {tally(report.probes)}.")
-    return " ".join(told) or "No claim was selected."
+    return between.join(told) or "No claim was selected."
 
 
 def studies(report: Report) -> list[str]:

@@ -115,4 +115,5 @@ def test_every_link_shows_its_target_on_a_phone_and_a_desktop(browser, site, tmp
             process.wait()
     html = (site / "report.html").read_text("utf-8")
     counts = {"followed": len(set(re.findall('href="#.*?"', html))), "decoded": html.count("<img ")}
-    assert seen == [{"opened": True, "reloaded": True, "lost": [], "overflow": 0} | counts] * 2
+    right = dict.fromkeys(("opened", "reloaded", "oneScale"), True) | {"lost": [], "overflow": 0}
+    assert seen == [right | counts] * 2

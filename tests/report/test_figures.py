@@ -103,9 +103,9 @@ def test_the_layers_are_one_curve_and_each_verdict_has_its_shape():
 
 @settings(derandomize=True, max_examples=50)
 @given(st.floats(-100, 100).filter(lambda x: abs(x) > 1e-6))
-def test_a_scale_has_two_to_six_ticks_that_say_their_values(value):
+def test_a_scale_has_two_to_seven_ticks_that_say_their_values(value):
     ticks = Dots("", [Dot("", part(estimate=value))]).ticks
-    assert 2 <= len(ticks) <= 6 and ticks[0] == "0"
+    assert 2 <= len(ticks) <= 7 and ticks[0] == "0"
     assert [float(text.replace("−", "-")) for text in ticks.values()] == pytest.approx([*ticks])
 
 

@@ -67,11 +67,12 @@ class Dots:
     def ticks(self) -> dict[float, str]:
         """A few round values. They reach the page's text, which is made without matplotlib."""
         low, high = self.limits
-        least = (high - low) / 5
+        least = (high - low) / 6
         power = 10.0 ** math.floor(math.log10(least))
         step = next(size * power for size in (1, 2, 5, 10, 20) if size * power >= least)
-        multiples = range(math.ceil(low / step), math.floor(high / step) + 1)
-        return {at * step: wording.given(at * step, places=12) for at in multiples}
+        origin = next((row.origin for row in self.rows if row.effect), 0)
+        steps = range(math.ceil((low - origin) / step), math.floor((high - origin) / step) + 1)
+        return {x: wording.given(x, places=12) for x in (origin + at * step for at in steps)}
 
     def at(self, value: float) -> str:
         """Where a value lies across the plot."""
