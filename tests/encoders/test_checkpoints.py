@@ -26,7 +26,7 @@ from replication.errors import InputError, UnavailableError
 COMMIT = "a" * 40
 
 
-def in_folder(folder, layer=8):
+def in_folder(folder, layer=2):
     return resolve("own", EncoderSpec(source=str(folder), layer=layer))
 
 
@@ -50,9 +50,9 @@ def no_hub(monkeypatch, tmp_path):
 
 
 def test_a_folder_is_known_by_its_contents(checkpoints, copy):
-    assert in_folder(copy).identity == checkpoints["mdeberta"].identity
+    assert in_folder(copy, 8).identity == checkpoints["mdeberta"].identity
     shutil.copy(Path(checkpoints["mmbert"].source) / "pytorch_model.bin", copy)
-    assert in_folder(copy).identity != checkpoints["mdeberta"].identity
+    assert in_folder(copy, 8).identity != checkpoints["mdeberta"].identity
 
 
 def test_a_layer_past_the_last_is_refused(copy):
