@@ -23,7 +23,7 @@ from replication.stats.seeds import generator
 Statistic = Callable[[Cells, Array], Array]
 Bounds = tuple[float, float]
 CORRELATION = (-1.0, 1.0)
-_SHUFFLES_AT_ONCE = 1000
+_ENTRIES_AT_ONCE = 2**17  # of shuffled correlation matrices: they stay in the processor's cache
 
 
 class Analysis:
@@ -87,7 +87,7 @@ class Analysis:
 
     @cached_property
     def same_language(self) -> Effect:
-        found = self._tested("same-language ρ", Cells.same_language, CORRELATION)
+        found = self._tested("same-language ρ", self._shuffled(Cells.same_language), CORRELATION)
         return found.called("agreement between encoders on one language (ρ)", "ρ")
 
     @property
@@ -97,12 +97,13 @@ class Analysis:
 
     @cached_property
     def language_accuracy(self) -> Effect:
-        found = self._tested("language accuracy above chance", Cells.language_accuracy, CORRELATION)
+        found = self._tested("language accuracy above chance", self._language_accuracy, CORRELATION)
         return found.called("accuracy in naming the language (0 is chance, 1 is perfect)")
 
     @cached_property
     def accuracy_lead(self) -> Effect:
-        found = self._tested("its lead over encoder accuracy", Cells.accuracy_lead, (-2, 2))
+        lead = self._language_accuracy - self._shuffled(Cells.encoder_accuracy)
+        found = self._tested("its lead over encoder accuracy", lead, (-2, 2))
         return found.called("accuracy in naming the language minus that in naming the encoder")
 
     @property
@@ -181,20 +182,34 @@ class Analysis:
         se = view.resampled_advantage.std(ddof=1)
         return effect(f"Δ {view.name}", delta, se, view.lines or lines)
 
-    def _tested(self, key: str, statistic: Statistic, bounds: Bounds) -> Effect:
-        """Against the language labels shuffled within each encoder."""
+    @cached_property
+    def _labellings(self) -> Array:
+        """The cells' languages, and then those shuffled within each encoder."""
         cells, languages = self.cells, len(self.data.languages)
         families = int(cells.encoder.max()) + 1
-        labels = shuffles(
+        return shuffles(
             np.tile(np.arange(languages), families),
             self.permutations,
             generator(self.seed, "grid"),
             np.repeat(np.arange(families), languages),
-        )[:, cells.encoder * languages + cells.language]
-        parts = np.split(labels, range(_SHUFFLES_AT_ONCE, len(labels), _SHUFFLES_AT_ONCE))
-        null = np.concatenate([statistic(Cells(x, cells.encoder), self.rho[0]) for x in parts])
-        test = greater(null, smallest_p=smallest_p(languages, families))
-        return self.effect(key, statistic(cells, self.rho), bounds, test)
+        )[:, cells.encoder * languages + cells.language].copy()
+
+    @cached_property
+    def _language_accuracy(self) -> Array:
+        return self._shuffled(Cells.language_accuracy)
+
+    def _shuffled(self, statistic: Statistic) -> Array:
+        """The estimate and its resamples, and then its value under each labelling."""
+        cells, rho, labels = self.cells, self.rho, self._labellings
+        step = max(_ENTRIES_AT_ONCE // rho[0].size, 1)
+        parts = np.split(labels, range(step, len(labels), step))
+        null = [statistic(Cells(part, cells.encoder), rho[0]) for part in parts]
+        return np.concatenate([statistic(cells, rho), *null])
+
+    def _tested(self, key: str, shuffled: Array, bounds: Bounds) -> Effect:
+        values, null = np.split(shuffled, [len(self.rho)])
+        least = smallest_p(len(self.data.languages), len(set(self.data.families)))
+        return self.effect(key, values, bounds, greater(null, smallest_p=least))
 
 
 def smallest_p(languages: int, encoders: int) -> float:

@@ -77,8 +77,11 @@ class Cells:
     def language_accuracy(self, rho: Array) -> Array:
         return _above_chance(self.language_hits(rho), self.language)
 
+    def encoder_accuracy(self, rho: Array) -> Array:
+        return _above_chance(self.encoder_hits(rho), self.encoder)
+
     def accuracy_lead(self, rho: Array) -> Array:
-        return self.language_accuracy(rho) - _above_chance(self.encoder_hits(rho), self.encoder)
+        return self.language_accuracy(rho) - self.encoder_accuracy(rho)
 
 
 def _same(labels: Array) -> Array:
@@ -97,16 +100,16 @@ def _nearest(rho: Array, group: Array, held_out: Array) -> Array:
     A prototype is a mean of standardised rank vectors, so a cell's correlation with it is the sum
     of its correlations with the members, over the root of the members' summed correlations.
     """
-    member, found = np.eye(group.max() + 1)[group], np.zeros((), int)
-    for each in range(held_out.max() + 1):
-        tested = held_out == each
-        kept = member * ~tested[..., None]
-        sums = rho @ kept
-        nearness = sums / np.sqrt(np.maximum((kept * sums).sum(-2, keepdims=True), 1e-12))
-        # Equal RDMs give equal prototypes. The first wins, whatever the processor's rounding.
-        nearest = (nearness >= nearness.max(-1, keepdims=True) - _TIE).argmax(-1)
-        found = np.where(tested, nearest, found)
-    return found
+    member, left_out = np.eye(group.max() + 1)[group], _same(held_out).astype(float)
+    whole = rho @ member
+    sums = (rho * (1 - left_out)) @ member
+    # A group's summed correlations lose the rows and columns of the members that are left out.
+    own, kept = (np.einsum("...g,...g->...", x, member)[..., None] for x in (whole, sums))
+    squares = own.swapaxes(-1, -2) @ member - left_out @ (member * (own + kept))
+    nearness = sums / np.sqrt(np.maximum(squares, 1e-12))
+    # Equal RDMs give equal prototypes. The first wins, whatever the processor's rounding.
+    nearest: Array = (nearness >= nearness.max(-1, keepdims=True) - _TIE).argmax(-1)
+    return nearest
 
 
 def _hits(rho: Array, right: Array) -> Array:

@@ -117,7 +117,7 @@ class Grid(Analysis):
         sample, delta = self.sample, self.cells.advantage(self.rho[0])
         found = {word: np.full(len(own), np.nan) for word, own in sample.lines.by_word.items()}
         for number, language in enumerate(sample.languages):
-            cells = [sample.cell(language, each) for each in sample.readers]
+            cells = list(sample.cells(language))
             for at, word in enumerate(sample.words(language)):
                 own = ranks(np.stack([cell.without_each_line(at) for cell in cells], 1))
                 found[word][sample.rows[word]] = delta - self._delta_with(number, own)

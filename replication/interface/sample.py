@@ -1,10 +1,10 @@
 """Lines and their vectors, turned into a grid of RDMs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import product
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from replication._compute import Array
 from replication._compute.threads import thread_map
@@ -14,13 +14,13 @@ from replication.errors import UnavailableError
 from replication.geometry.cells import Cells
 from replication.geometry.halves import deal
 from replication.geometry.records import Geometry, View
-from replication.geometry.resampling import FEWEST_IN_A_FIFTH, FIFTHS, Cell, across_halves
+from replication.geometry.resampling import FEWEST_IN_A_FIFTH, FIFTHS, Cell, Weights, across_halves
 from replication.geometry.settings import Method
 from replication.geometry.signature import FEWEST_CONCEPTS, Halves
 from replication.interface.labels import WordLabel, with_enough
 from replication.interface.lines import Lines
 from replication.interface.vectors import Vectors
-from replication.stats.correlation import cross_spearman, ranks
+from replication.stats.correlation import cross_pearson, ranks
 from replication.stats.seeds import generator
 
 
@@ -54,18 +54,24 @@ class Sample:
     def used(self, word: WordLabel) -> list[Line]:
         return [self.lines.by_word[word][at] for at in self.rows[word]]
 
-    def cell(self, language: str, reader: Vectors) -> Cell:
+    def cells(self, language: str) -> Iterator[Cell]:
+        """One for each reader."""
         words = self.words(language)
         concept = np.array([self.concepts.index(word.concept) for word in words])
-        vectors = [reader.of(word)[0][self.rows[word]] for word in words]
-        return Cell(language, [word.lemma for word in words], concept, vectors, self.method)
+        sizes = [len(self.rows[word]) for word in words]
+        weights = Weights(language, [word.lemma for word in words], sizes, self.method)
+        for reader in self.readers:
+            yield Cell([reader.of(word)[0][self.rows[word]] for word in words], concept, weights)
 
     def each_cell(self, compute: Callable[[Cell, Vectors], dict[str, Array]]) -> dict[str, Array]:
         """What `compute` gives for each cell, with the cells on the last axis but one."""
-        places = list(product(self.languages, self.readers))
-        found = thread_map(lambda place: compute(self.cell(*place), place[1]), places)
-        cells = list(track(found, "RDMs and their resamples", len(places)))
-        return {key: np.stack([cell[key] for cell in cells], -2) for key in cells[0]}
+        with threadpool_limits(1):  # the languages have the cores
+            rows = thread_map(
+                lambda x: [*map(compute, self.cells(x), self.readers)], self.languages
+            )
+            rows = track(rows, "RDMs and their resamples", len(self.languages))
+            cells = [cell for row in rows for cell in row]
+        return {key: np.stack([cell.pop(key) for cell in cells], -2) for key in list(cells[0])}
 
     @cached_property
     def half(self) -> dict[WordLabel, Array]:
@@ -88,7 +94,9 @@ class Sample:
 
         def compute(cell: Cell, _: Vectors) -> dict[str, Array]:
             with np.errstate(invalid="ignore"):  # a half without a word has no RDM
-                return {"rdms": cell.rdms([weights[word] for word in self.words(cell.language)])}
+                return {
+                    "rdms": cell.rdms([weights[word] for word in self.words(cell.weights.language)])
+                }
 
         weights = {word: np.stack([half == 0, half == 1]) for word, half in self.half.items()}
         if like is not None:
@@ -128,7 +136,8 @@ class Sample:
         kept = [at for at, name in enumerate(self.concepts) if name not in short]
 
         def compute(cell: Cell, reader: Vectors) -> dict[str, Array]:
-            pieces = [reader.of(x)[1][self.rows[x]].mean() for x in self.words(cell.language)]
+            words = self.words(cell.weights.language)
+            pieces = [reader.of(x)[1][self.rows[x]].mean() for x in words]
             found = {"without": cell.without_each_concept(), "form": cell.form(np.array(pieces))}
             if len(kept) >= max(FEWEST_CONCEPTS, len(short) + 1):
                 found["fifths"] = cell.fifths(np.isin(cell.concept, kept))
@@ -136,7 +145,8 @@ class Sample:
 
         def view(name: str, rdms: Array, lines: int) -> View:
             with np.errstate(invalid="ignore"):  # a grid of one row or column has no Δ
-                advantage = cells.advantage(cross_spearman(rdms[1:], rdms[1:]))
+                ranked = ranks(rdms[1:])
+                advantage = cells.advantage(cross_pearson(ranked, ranked))
             return View(name=name, rdms=rdms[0], resampled_advantage=advantage, lines=lines)
 
         found, cells = self.each_cell(compute), Cells.of(len(self.languages), headline.families)
@@ -148,7 +158,7 @@ class Sample:
                 view(f"in fifth {k}", x, fifth) for k, x in enumerate(found.get("fifths", ()), 1)
             ],
             "not_in_fifths": [name for name in self.concepts if name in short],
-            "halves": across_halves(found["halves"].astype(np.float64), self.method.splits),
+            "halves": across_halves(found["halves"], self.method.splits),
             "controls": found["form"].swapaxes(0, 1),
             "sides": self.halves().rdms.reshape(2, *headline.rdms.shape),
         }

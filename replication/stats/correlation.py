@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 from scipy.spatial.distance import squareform
-from scipy.stats import rankdata
 
 from replication._compute import Array
 from replication.stats.permutation import Permuted, greater, shuffles
@@ -21,25 +20,28 @@ def unit(values: Array) -> Array:
 
 
 def ranks(values: Array) -> Array:
-    """Mean ranks. Values that differ only by float64's rounding are ties."""
-    ranked: Array = rankdata(_without_rounding(np.asarray(values)), axis=-1)
+    """Mean ranks, or NaN in a row with one. Values that differ only by rounding are ties."""
+    values = np.asarray(values, np.float64)
+    order, place = np.argsort(values), np.arange(1.0, values.shape[-1] + 1)
+    ordered, ranked = np.take_along_axis(values, order, -1), np.empty(values.shape)
+    below, above = ordered[..., :-1], ordered[..., 1:]
+    with np.errstate(invalid="ignore", over="ignore"):  # infinities
+        tied = (above == below) | (above - below <= _ROUNDING * np.minimum(abs(below), abs(above)))
+    np.put_along_axis(ranked, order, place, -1)
+    if (rows := tied.any(-1)).any():
+        merged = ranked[rows]
+        np.put_along_axis(merged, order[rows], _middles(tied[rows], place), -1)
+        ranked[rows] = merged
+    ranked[np.isnan(ordered[..., -1:]).any(-1)] = np.nan
     return ranked
 
 
-def _without_rounding(values: Array) -> Array:
-    """Each run of nearly equal values is replaced by its least."""
-    if values.dtype.kind != "f":
-        return values
-    ordered = np.sort(values)
-    below, above = ordered[..., :-1], ordered[..., 1:]
-    with np.errstate(invalid="ignore", over="ignore"):  # infinities
-        tied = above - below <= _ROUNDING * np.minimum(abs(below), abs(above))
-    if not (tied & (above != below)).any():
-        return values
-    above[tied] = -np.inf
-    merged = np.empty_like(values)
-    np.put_along_axis(merged, np.argsort(values), np.maximum.accumulate(ordered, -1), -1)
-    return merged
+def _middles(tied: Array, place: Array) -> Array:
+    """The middle of the run of ties that each place lies in."""
+    first = np.maximum.accumulate(np.where(np.pad(tied, [(0, 0), (1, 0)]), 0, place), 1)
+    ends = np.where(np.pad(tied, [(0, 0), (0, 1)]), np.inf, place)
+    middles: Array = (first + np.minimum.accumulate(ends[:, ::-1], 1)[:, ::-1]) / 2
+    return middles
 
 
 def pearson(a: Array, b: Array) -> Array:
