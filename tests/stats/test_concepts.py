@@ -1,10 +1,9 @@
-"""Intervals over concepts and over groups, and shares of an effect."""
+"""Intervals over concepts and over groups."""
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from replication.stats.shares import resampled, share
 from scipy.spatial.distance import squareform
 from scipy.stats import spearmanr, ttest_1samp
 
@@ -70,24 +69,3 @@ def test_the_jackknife_of_a_mean_is_students_interval(seed, size):
     values = np.random.default_rng(seed).normal(size=size)
     found = jackknife("mean", values.mean(), (values.sum() - values) / (size - 1))
     assert (found.low, found.high) == pytest.approx(ttest_1samp(values, 0).confidence_interval())
-
-
-def test_undefined_resamples_are_passed_over():
-    assert resampled("x", np.array([5, 1, np.nan, 2, 3])).se == 1
-    assert resampled("x", np.array([5, 1, np.nan])).low is None
-
-
-def test_a_share_by_hand():
-    found = share("x", np.array([5.0, 4, 5, 6]), np.full(4, 10.0))
-    assert (found.estimate, found.se) == pytest.approx((0.5, 0.1))
-
-
-def test_there_is_no_share_of_an_effect_that_may_be_nothing():
-    assert share("x", np.ones(4), np.array([1.0, -1, 1, 3])).estimate is None
-
-
-@quick
-@given(seeds, st.floats(-2, 2))
-def test_a_shares_error_is_that_of_the_ratio_itself_when_the_whole_is_precise(seed, size):
-    part, whole = np.random.default_rng(seed).normal([[size], [1]], 0.001, (2, 50))
-    assert share("x", part, whole).se == pytest.approx((part / whole)[1:].std(ddof=1), rel=0.02)

@@ -3,7 +3,6 @@ from itertools import permutations
 import numpy as np
 import pytest
 from hypothesis import given
-from replication.papers.color_geometry.rdms import spelling_distances, split_in_halves
 from scipy import stats
 from scipy.spatial.distance import pdist, squareform
 from support import naive
@@ -11,7 +10,9 @@ from support.naive import SEEDS, quick
 
 from replication.geometry.cells import Cells
 from replication.geometry.rdm import centroids, rdm, spearman_brown
-from replication.stats.correlation import cross_spearman, mantel, pearson, residual, spearman
+from replication.geometry.resampling import Cell, Weights, spelling_distances, split_in_halves
+from replication.geometry.settings import Method
+from replication.stats.correlation import cross_spearman, mantel, pearson, ranks, residual, spearman
 
 TWO_BLUES = np.array([0, 1, 1, 2, 3, 4])
 
@@ -32,6 +33,14 @@ def test_correlations_equal_scipys_with_ties(seed):
     rows = rng(seed).integers(0, 6, (4, 20)).astype(float)
     assert pearson(*rows[:2]) == pytest.approx(stats.pearsonr(*rows[:2]).statistic)
     assert cross_spearman(rows, rows) == pytest.approx(naive.spearman_matrix(rows))
+
+
+@quick
+@given(SEEDS)
+def test_ranks_are_scipys_and_rounding_breaks_no_tie(seed):
+    rows = rng(seed).choice([-np.inf, -2, 0, 0.1, 0.3, 7, np.inf, np.nan], (3, 4, 5))
+    rounded = rows * (1 + 1e-15 * rng(seed).normal(size=rows.shape))
+    np.testing.assert_array_equal(ranks(rounded), stats.rankdata(rows, axis=-1))
 
 
 @pytest.mark.parametrize("bad", [np.full(55, 0.1), np.array([np.nan, *range(54)])])
@@ -84,8 +93,9 @@ def test_the_blues_are_merged_after_centring():
     assert rdm(words, concept, "none") == pytest.approx([0, 0, 0])
 
 
-def test_a_concept_at_the_origin_has_no_distances():
-    found = rdm(np.array([[-1.0], [0], [1]]), np.arange(3))
+@pytest.mark.parametrize("shared", [0, 0.1, 7])
+def test_a_concept_at_the_origin_has_no_distances(shared):
+    found = rdm(shared + np.array([[-1.0], [0], [1]]), np.arange(3))
     assert found == pytest.approx([np.nan, 2, np.nan], nan_ok=True)
 
 
@@ -112,6 +122,21 @@ def test_rdms_and_their_agreement_equal_rsatoolboxs():
 def test_the_same_centroids_in_another_order_give_the_same_rdm(seed):
     words, order = rng(seed).normal(size=(6, 8)), rng(seed).permutation(6)
     assert rdm(words[order], TWO_BLUES[order]) == pytest.approx(naive.rdm(words, TWO_BLUES))
+
+
+@quick
+@given(SEEDS)
+def test_leaving_out_a_concept_equals_a_cell_that_never_had_it(seed):
+    def cell(words):
+        weights = Weights("ru", list(map(str, words)), [6] * len(words), Method(resamples=70))
+        return Cell(list(vectors[words]), TWO_BLUES[words], weights)
+
+    vectors = rng(seed).normal(size=(6, 6, 8))
+    without = cell([0, 1, 2, 3, 4, 5]).without_each_concept()[1]
+    assert without == pytest.approx(cell([0, 3, 4, 5]).whole(), abs=1e-5)
+    assert without[0] == pytest.approx(
+        naive.rdm(vectors[[0, 3, 4, 5]].mean(1), np.arange(4)), abs=1e-5
+    )
 
 
 def test_centroids_by_hand():
