@@ -44,7 +44,7 @@ def compare_rdms(
     rho = spearman_over_concepts(both, draws.resamples, rng)[:, 0, 1].clip(-1, 1)
     defined = rho[1:][np.isfinite(rho[1:])]  # a resample of two concepts has no correlation
     se = defined.std(ddof=1) if len(defined) > 1 else np.nan
-    return effect(name, rho[0], se, len(a), test, (-1, 1))
+    return effect(name, rho[0], se, len(a), test, (-1, 1)).called(name, "ρ")
 
 
 def condensed_rdm(rdm: pd.DataFrame, name: str, concepts: list[str] | None = None) -> Array:

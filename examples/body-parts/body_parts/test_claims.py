@@ -4,7 +4,7 @@ import pandas as pd
 
 import replication as rp
 from body_parts import Rdms, Settings
-from replication.authoring import Case, Finding, Value, claim
+from replication.authoring import WEAKER, Case, Finding, Run, Scores, Value, claim, control
 
 FACE = {"eye", "ear", "nose", "mouth"}
 
@@ -26,3 +26,14 @@ def test_the_face_lies_apart(case: Case[Settings], finding: Finding) -> None:
         finding.present(
             rp.compare_rdms(rdms.of(language), split, seed=case.seed, name=name), floor=0.2
         )
+
+
+@control("probe.body-needs-training", WEAKER)
+def test_random_weights(run: Run[Settings]) -> Scores:
+    def agreement(encoder: "rp.Encoder") -> "pd.Series[float]":
+        """For each concept, how alike its distances to the others are in the two languages."""
+        rdms = encoder.vectors(run.mine()).rdms()
+        return rdms["en"].where(rdms["en"] > 0).corrwith(rdms["es"], method="spearman")
+
+    encoder = run.encoder(run.settings.encoder)
+    return Scores.of(agreement(encoder.untrained(run.seed)), full=agreement(encoder))

@@ -120,16 +120,14 @@ def _result(
 def _note(case: Case[Any], evidence: Evidence, entries: list[Entry]) -> PaperNote:
     paper = papers()[case.paper]
     corpora = {key: getattr(case.settings, key) for key in CORPUS_KEYS}
+    used = {x.title: x for own in corpora.values() for x in sources_of(own or "")}.values()
     return PaperNote(
         title=paper.title,
         authors=paper.authors,
         url=paper.url,
         summary=paper.worded(paper.summary, case.settings),
         credits=[
-            Credit(name=x.title, makers=x.makers, licence=x.licence, url=x.link)
-            for x in {
-                x.title: x for own in corpora.values() for x in sources_of(own or "")
-            }.values()
+            Credit(name=x.title, makers=x.makers, licence=x.licence, url=x.link) for x in used
         ],
         scope=_scope(case.settings, paper.settings(), evidence.provenance, paper.name),
         measure=paper.measure,
