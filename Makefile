@@ -25,7 +25,7 @@ robustness: $(READY)
 
 # Status 1 says that a claim failed, which is a result of the audit and not a fault in it.
 audit: $(READY)
-	$(REPLICATION) audit $(ARGS) $(if $(findstring --strict,$(ARGS)),,|| test $$? -eq 1)
+	$(REPLICATION) audit $(if $(findstring --strict,$(ARGS)),,--intact) $(ARGS)
 
 check: $(READY)
 	$(REPLICATION) check $(ARGS)

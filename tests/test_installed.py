@@ -53,15 +53,16 @@ def audited(from_wheel, tmp_path_factory):
 def test_the_wheel_runs_the_tutorial_on_its_own_files(from_wheel, tmp_path):
     assert [path.parent.name for path in from_wheel.glob("*/__init__.py")] == ["replication"]
     bundled = from_wheel / "replication" / "fixtures"
-    shutil.copytree(bundled / "sample", tmp_path / "text")
-    (code,) = re.findall(
-        r"```python\n(.*?)```", (TOP / "docs/tutorial.md").read_text("utf-8"), re.S
-    )
-    code = code.replace('"xlmr-base"', repr(str(bundled / "check" / "xlmr-base")))
-    (tmp_path / "tutorial.py").write_text(f"{code}print(rp.__file__)", "utf-8")
+    page = (TOP / "docs/tutorial.md").read_text("utf-8")
+    first, code = re.search(r"`(sentences = .*?)`.*?```python\n(.*?)```", page, re.S).groups()
+    assert len(code.splitlines()) < 25
+    code = code.replace('Encoder("', f'Encoder("{bundled}/check/')
+    script = f"import replication as rp\n{first}\n{code}print(rp.__file__)"
+    (tmp_path / "tutorial.py").write_text(script, "utf-8")
     done = finish(start(cwd=tmp_path, module="tutorial", PYTHONPATH=from_wheel))
     assert done.returncode == 0, done.stderr
-    assert re.search(r"ρ = .*S = ", done.stdout, re.S) and str(from_wheel) in done.stdout
+    assert len(re.findall(r"= -?\.\d+ \[", done.stdout)) == 4 and str(from_wheel) in done.stdout
+    assert {path.name for path in tmp_path.glob("*.png")} == {"rdm.png", "barcode.png"}
 
 
 def test_an_install_from_git_knows_its_commit(tmp_path):
@@ -77,7 +78,7 @@ def test_an_install_from_git_knows_its_commit(tmp_path):
     )
     head = subprocess.check_output([*git, "rev-parse", "HEAD"], text=True)
     assert finish(start(cwd=tmp_path, module="ask", PYTHONPATH=site)).stdout == head
-    assert (site / "replication" / "claims" / "test_geometry.py").is_file()
+    assert (site / "replication" / "claims" / "geometry" / "claims.toml").is_file()
 
 
 def test_the_wheel_audits_the_reference_run_without_torch(audited):

@@ -56,6 +56,7 @@ def test_it_is_run_reported_listed_and_audited(folder, command):
     report = read_report(folder / "run")
     assert [claim.id for claim in report.claims] == CLAIMS
     assert [len(claim.parts) for claim in report.claims] == [1, 2] and report.model_written
+    assert report.probes[0].effect("score.loss").low is not None and report.probes[0].rows
     assert report.rerun.needs == ["mbert/"] and len(report.provenance.corpora) == 2
     for name in ("report.html", "report.md"):
         assert "arrange the parts of the body alike" in (folder / "run" / name).read_text("utf-8")

@@ -52,7 +52,7 @@ class Encoder:
         if not isinstance(name, str | os.PathLike) or not isinstance(revision, str | None):
             raise InputError(
                 f"name is {name!r} and revision is {revision!r}; give a name such as "
-                '"mbert", a Hugging Face id or a folder, and a commit or None.'
+                "a bundled name, a Hugging Face id or a folder, and a commit or None."
             )
         one_of("device", device, get_args(Device))
         one_of("precision", precision, get_args(Precision))
@@ -86,7 +86,7 @@ class Encoder:
 
     @property
     def tokenizer_id(self) -> str:
-        """Equal for encoders that share a vocabulary, such as mBERT and DistilmBERT."""
+        """Equal for encoders that share a vocabulary, as a model and its student do."""
         return self.model.tokenizer_id
 
     def untrained(self, seed: int = 0) -> Self:

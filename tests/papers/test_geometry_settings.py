@@ -1,5 +1,6 @@
 """Each geometry setting, and each variant, does what it says. The encoders are the tiny ones."""
 
+import re
 import shutil
 from functools import cache
 
@@ -117,6 +118,7 @@ def test_other_words_are_studied_and_get_no_published_value(command, tmp_path, d
     text = (
         (CHECK / "profile.toml").read_text().replace('"./', f'"{CHECK}/').replace("[geometry]", own)
     )
+    text = re.sub(r"(?m)^(\w+_corpus|model_rdm) = .*", "", text)
     (tmp_path / "p.toml").write_text('words = "lists"\n' + text)
     chosen = "-k", "english-pair or figure2", "--encoders", "mbert,xlmr-base"
     command("run", "--profile", "p.toml", "--corpus", example / "text", *chosen, "--out", "out")

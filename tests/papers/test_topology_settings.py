@@ -75,7 +75,7 @@ def test_a_language_short_of_lines_in_the_second_corpus_costs_no_other(judged, t
 
 def test_a_variant_gives_what_a_run_with_its_settings_gives(profile, tmp_path):
     """Though it encodes only the lines that it needs, and takes what it can from the main run."""
-    settings = load_profile(str(profile(lines_per_word=3)))
+    settings = load_profile(str(profile(lines_per_word=4)))
     run = Run(Workspace(settings, Cache(tmp_path)), settings, "topology")
     chosen = [
         x for x in variants(run) if x.key in ("no-special", "order-1", "only.en.es", "sample.1")

@@ -11,6 +11,7 @@ from replication.authoring import Run
 from replication.corpus.kwic import Line
 from replication.errors import UnavailableError
 from replication.interface.apart import equal_pairs
+from replication.interface.distances import LineDistances
 from replication.interface.labels import WordLabel
 from replication.interface.lines import Lines
 from replication.papers.attention_loops.settings import TopologySettings
@@ -39,15 +40,20 @@ class Rereading:
         return Apart(lines=list(groups), full=self.full)
 
     def pairs(self, lines: Lines, encoder: "Encoder | None" = None, dim: int = 1) -> EqualPairs:
-        diagrams = self.study.diagrams(lines, encoder)
-        return equal_pairs(diagrams.distances(self.run.settings.wasserstein, dim, within="tokens"))
+        return equal_pairs(self._distances(lines, encoder, dim))
+
+    def _distances(self, lines: Lines, encoder: "Encoder | None", dim: int) -> LineDistances:
+        if len(lines):
+            diagrams = self.study.diagrams(lines, encoder)
+            if diagrams.table["tokens"].duplicated().any():
+                return diagrams.distances(self.run.settings.wasserstein, dim, within="tokens")
+        raise UnavailableError("its groups have too few lines of equal length")
 
     def read(self, lines: Lines, encoder: "Encoder | None" = None) -> EqualPairs:
         """A line is not encoded unless two languages have two lines of its length."""
         counts = (encoder or self.study.encoder).tokenization(lines, self.run.settings.max_tokens)
         sizes = pd.crosstab(counts["tokens"], lines.table["language"])
-        if not len(shared := sizes.index[(sizes >= 2).sum(axis=1) >= 2]):
-            raise UnavailableError("its groups have too few lines of equal length")
+        shared = sizes.index[(sizes >= 2).sum(axis=1) >= 2]
         return self.pairs(lines.where(counts["tokens"].isin(shared)), encoder)
 
     def shuffled(self) -> Lines:
@@ -75,8 +81,7 @@ class Rereading:
         self.run.record(second, SECOND)
         first = self.lines.of_words(lambda word: bool(second.by_word.get(word)))
         others = {word.model_copy(update={"concept": ""}): x for word, x in second.by_word.items()}
-        diagrams = self.study.diagrams(Lines(first.by_word | others))
-        distances = diagrams.distances(self.run.settings.wasserstein, within="tokens")
+        distances = self._distances(Lines(first.by_word | others), None, 1)
         corpus = np.where(distances.table["concept"] == "", f"{language} (second corpus)", language)
         return equal_pairs(distances, corpus)
 

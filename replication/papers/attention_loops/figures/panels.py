@@ -11,8 +11,8 @@ import pandas as pd
 
 from replication import plot
 from replication._compute import Array
+from replication.authoring import Panel
 from replication.papers.attention_loops import published
-from replication.report.figures.plate import Panel
 from replication.suite.wording import fitted, number, z_value
 
 if TYPE_CHECKING:

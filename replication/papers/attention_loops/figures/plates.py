@@ -2,9 +2,9 @@
 
 import pandas as pd
 
+from replication.authoring import Plate
 from replication.papers.attention_loops import published
 from replication.papers.attention_loops.figures import panels
-from replication.report.figures.plate import Plate
 from replication.stats.effect import ALPHA
 from replication.suite.schema import Report
 from replication.suite.wording import NONE, p_value, z_value

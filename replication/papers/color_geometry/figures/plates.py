@@ -12,8 +12,8 @@ from scipy.spatial.distance import squareform
 
 from replication import plot
 from replication._compute import Array
+from replication.authoring import Panel, Plate
 from replication.papers.color_geometry import published
-from replication.report.figures.plate import Panel, Plate
 from replication.suite.schema import Report
 from replication.suite.wording import fitted
 
