@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable
 from functools import cached_property
+from statistics import harmonic_mean
 
 import numpy as np
 import pandas as pd
-from scipy.stats import hmean
 
 from replication._compute import Array
 from replication.errors import UnavailableError
@@ -158,7 +158,7 @@ class Analysis:
     def reliabilities(self, lines: int | None = None) -> Array:
         """Each cell's, at this sample's size or projected to so many `lines` a word."""
         # A centroid's noise goes as 1/n, so words of unequal size count by their harmonic mean.
-        sizes = np.repeat([hmean(each) for each in self.data.lines], len(self.data.encoders))
+        sizes = np.repeat([harmonic_mean(x) for x in self.data.lines], len(self.data.encoders))
         half = np.diagonal(self.across_halves, axis1=1, axis2=2).copy()
         # Resamples are less reliable than the sample, and the projection is steep near 0.
         half[1:] += half[0] - half[1:].mean(0)

@@ -14,8 +14,8 @@ from replication.interface.distances import Labels, LineDistances, labels_of, sq
 from replication.stats import abx
 from replication.stats.concepts import spearman_over_concepts
 from replication.stats.correlation import mantel, ranks
-from replication.stats.design import Design, Draws
-from replication.stats.distances import Distances, gap_test
+from replication.stats.design import Design, Draws, Within
+from replication.stats.distances import Distances
 from replication.stats.effect import Effect, effect
 from replication.stats.seeds import generator
 
@@ -123,8 +123,8 @@ def separation(
     if len(set(cells)) == len(set(strata)):
         raise InputError("no two groups share a label of within, so nothing can be shuffled.")
     design = Design("separation", group, cells, draws)
-    test = gap_test(matrix, design.shuffles(group, strata))
-    return design.effect(name, design.centred_separation(matrix, strata), test)
+    shuffled = Within(design, strata)
+    return design.effect(name, shuffled.separation(matrix), shuffled.test(matrix))
 
 
 class _Compared:

@@ -195,9 +195,9 @@ def shuffle_test(
     def values(labellings: Array) -> Array:
         weighted = np.zeros((2, len(labellings), len(a)))
         for rows, triples in blocks:
-            own = labellings[:, unit[rows]]
-            sizes = (own[..., None] == np.arange(len(names))).sum(1)
-            shares = _shares(triples.count(own.T, len(names)))
+            own = labellings.T[unit[rows]]
+            shares = _shares(triples.count(own, len(names)))
+            sizes = np.stack([(own == group).sum(0) for group in range(len(names))], 1)
             weights = np.isfinite(shares) * (sizes[:, a] + sizes[:, b])
             weighted += np.nan_to_num(shares) * weights, weights
         return _mean(*weighted)

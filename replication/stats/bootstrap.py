@@ -13,7 +13,6 @@ Every statistic here is a vector: the estimate, the resamples, then their mirror
 Arithmetic on such vectors gives the vector of the combined statistic.
 """
 
-import hashlib
 from functools import cached_property
 
 import numpy as np
@@ -45,7 +44,6 @@ class Resampling:
         noise *= np.sqrt(len(strata) / max(sizes[sizes > 1].sum(), 1))
         self.noise: Array = noise  # (line, resample): how far each weight is from 1
         self._counts: dict[tuple[int, ...], Array] = {}  # of pairs, for each labelling seen
-        self._sums: dict[bytes, Array] = {}  # for each matrix seen, by its hash
 
     @cached_property
     def weights(self) -> Array:
@@ -61,11 +59,7 @@ class Resampling:
 
     def pair_sum(self, matrix: Array) -> Array:
         """The diagonal must be 0: a line's pairs with its own copies would bias everything."""
-        # Nested regressions and weighted means ask for many sums twice, and a hash costs far less.
-        key = hashlib.sha256(np.ascontiguousarray(matrix).data).digest()
-        if key not in self._sums:
-            self._sums[key] = pair_sums(matrix, self.noise, np.zeros(len(matrix), int))[:, 0, 0]
-        return self._sums[key].copy()
+        return pair_sums(matrix, self.noise, np.zeros(len(matrix), int))[:, 0, 0]
 
     def pair_mean(self, distances: Distances, pair_weights: Array) -> Array:
         centred = self.pair_sum(distances.centred * pair_weights) / self.pair_sum(pair_weights)

@@ -59,10 +59,6 @@ class Design:
     def test(self, distances: Distances) -> Permuted:
         return gap_test(distances, self.labellings)
 
-    def centred_separation(self, distances: Distances, strata: Array) -> Array:
-        """The separation less its mean under shuffles within `strata`."""
-        return Within(self, strata).separation(distances)
-
     def effect(self, name: str, statistic: Array, test: Permuted | None = None) -> Effect:
         return effect(name, *estimate_and_se(statistic), len(self.group), test)
 

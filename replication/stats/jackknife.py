@@ -1,7 +1,7 @@
 """An interval over a few groups, such as languages, from leaving out each in turn."""
 
 import numpy as np
-from scipy.stats import t
+from scipy.special import stdtrit
 
 from replication._compute import Array
 from replication.stats.effect import ALPHA, Effect, effect
@@ -16,7 +16,7 @@ def jackknife(name: str, estimate: float, without_each: Array) -> Effect:
     found = effect(name, estimate, se, groups)
     if found.low is None:
         return found
-    margin = float(t.ppf(1 - ALPHA / 2, groups - 1)) * se
+    margin = float(stdtrit(groups - 1, 1 - ALPHA / 2)) * se
     return found.model_copy(update={"low": estimate - margin, "high": estimate + margin})
 
 

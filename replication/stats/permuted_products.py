@@ -1,4 +1,4 @@
-"""Inner products of some matrices with two others, whose lines are reordered in many ways.
+"""Inner products of some matrices with one or two others, whose lines are reordered.
 
 Reordering the predictors by the inverse order gives the same products. Then one look-up fetches a
 pair's entry in eight predictors, which serves both responses.
@@ -32,7 +32,7 @@ class _Work(NamedTuple):
     width: int
 
 
-def permuted_products(predictors: Array, responses: tuple[Array, Array], orders: Array) -> Array:
+def permuted_products(predictors: Array, responses: Array, orders: Array) -> Array:
     """(response, order, predictor): the sum of x[i, j] * y[order[i], order[j]] over i > j."""
     size = orders.shape[1]
     lower = np.zeros((size, size + _UNROLLED, 2), np.float32)
@@ -41,7 +41,7 @@ def permuted_products(predictors: Array, responses: tuple[Array, Array], orders:
     tasks = np.split(orders, range(_ORDERS_PER_TASK, len(orders), _ORDERS_PER_TASK))
     groups = np.split(predictors, range(_GROUP, len(predictors), _GROUP))
     products = [np.concatenate(share_out(partial(_products, x, lower), tasks)) for x in groups]
-    return np.concatenate(products, 2).swapaxes(0, 1)
+    return np.concatenate(products, 2).swapaxes(0, 1)[: len(responses)]
 
 
 def _products(predictors: Array, lower: Array, orders: Array) -> Array:

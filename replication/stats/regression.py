@@ -1,7 +1,6 @@
-"""Multiple regression on distance matrices."""
+"""Multiple regression on distance matrices, for the first predictor's standardised coefficient."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,16 +11,9 @@ from replication.stats.distances import Distances
 from replication.stats.permutation import Permuted, greater
 from replication.stats.permuted_products import permuted_products
 
+MODELS = ("full", "base")  # all the predictors, and the first two alone
 _COLLINEAR = 1e-5
-
-
-@dataclass(frozen=True)
-class Fit:
-    """The first predictor's standardised coefficient."""
-
-    beta: Array  # a resampled vector, as in stats.bootstrap
-    raw: Permuted  # |β| with the distances permuted
-    freedman_lane: Permuted  # |t| with the residuals of the other predictors permuted
+_TIES = 1e-6
 
 
 class Regression:
@@ -33,7 +25,7 @@ class Regression:
         # A constant control explains nothing and cannot be standardised.
         self.constant: list[int] = [at for at, x in enumerate(given) if at > 0 and x.sd == 0]
         kept = (x for at, x in enumerate(given) if at not in self.constant)
-        self._x = np.stack([_standardised(x) for x in kept])
+        self._x = np.stack([x.centred / np.float32(x.sd or 1) for x in kept])
         self._resampling, self._orders = resampling, orders
         self._pairs = resampling.pair_sum(1 - np.eye(orders.shape[1], dtype=np.float32))
         self._means = self._moments([(x, 1) for x in self._x])
@@ -41,39 +33,54 @@ class Regression:
         moments = self._moments([(self._x[i], self._x[j]) for i, j in zip(a, b, strict=True)])
         self._cov = np.empty((len(self._pairs), size, size))
         self._cov[:, a, b] = self._cov[:, b, a] = moments - self._means[:, a] * self._means[:, b]
-        self._inverse = np.linalg.pinv(self._cov, _COLLINEAR, hermitian=True)
-        # The coefficient means nothing if the controls determine the predictor.
-        self._identified = abs((self._inverse[0] @ self._cov[0])[0, 0] - 1) < 1e-3
+        # (model, weighting, predictor): β is these times the response's covariances.
+        self._rows = np.stack([self._first_row(size), self._first_row(2 - (1 in self.constant))])
 
-    def fit(self, response: Distances) -> Fit:
-        if response.sd == 0 or not self._identified:
-            undefined = greater(np.full(len(self._orders), np.nan))
-            return Fit(np.full(len(self._pairs), np.nan), undefined, undefined)
+    def betas(self, response: Distances) -> dict[str, Array]:
+        """By model, a resampled vector as in stats.bootstrap."""
         y = _standardised(response)
         moments = self._moments([(y, 1), (y, y), *((y, x) for x in self._x)])
         mean, square = moments[:, :2].T
         cov = moments[:, 2:] - self._means * mean[:, None]
         with np.errstate(invalid="ignore"):
             scale = np.sqrt(self._cov[:, 0, 0] / (square - mean**2))
-        beta = (self._inverse[:, 0] * cov).sum(1) * scale
-        residual = self._residual(y, cov[0])
-        products = permuted_products(self._x, (y, residual), self._orders)
-        of_y, of_residual = products / (self._pairs[0] / 2)
-        raw = greater(np.abs(of_y @ self._inverse[0, 0]), 1e-6)
-        return Fit(beta, raw, self._freedman_lane(residual, of_residual))
+        return dict(zip(MODELS, (self._rows * cov).sum(2) * scale, strict=True))
 
-    def _residual(self, y: Array, cov: Array) -> Array:
+    def raw_tests(self, *responses: Distances) -> dict[str, list[Permuted]]:
+        """By model, the test of each response's |β| with its distances permuted.
+
+        β is the response's product with one blend of the predictors. Permuting the two models'
+        blends the other way round gives the same products, for eight responses in one pass.
+        """
+        blends = np.tensordot(self._rows[:, 0].astype(np.float32), self._x, 1)
+        ys = np.stack([_standardised(each) for each in responses])
+        betas = permuted_products(ys, blends, self._orders.argsort(1)) / (self._pairs[0] / 2)
+        tests = ([greater(np.abs(each), _TIES) for each in own.T] for own in betas)
+        return dict(zip(MODELS, tests, strict=True))
+
+    def freedman_lane(self, *responses: Distances) -> list[Permuted]:
+        """For one or two responses, the full model's |t| with the controls' residuals permuted."""
+        residuals = np.stack([self._residual(_standardised(each)) for each in responses])
+        covariances = permuted_products(self._x, residuals, self._orders) / (self._pairs[0] / 2)
+        variances = (residuals**2).sum((1, 2), dtype=np.float64) / self._pairs[0]
+        left = variances[:, None] - (covariances @ _inverse(self._cov[0]) * covariances).sum(2)
+        # t but for a factor that is the same in every permutation.
+        t = covariances @ self._rows[0, 0] / np.sqrt(np.maximum(left, 1e-12))
+        return [greater(np.abs(each), _TIES) for each in t]
+
+    def _first_row(self, count: int) -> Array:
+        """Of the inverse covariance of the first `count` predictors, with 0 for the others."""
+        cov, row = self._cov[:, :count, :count], np.zeros(self._cov.shape[:2])
+        row[:, :count] = _inverse(cov)[:, 0]
+        # The coefficient means nothing if the controls determine the predictor.
+        return row if abs(row[0] @ self._cov[0, 0] - 1) < 1e-3 else row * np.nan
+
+    def _residual(self, y: Array) -> Array:
         """What the controls leave of y."""
-        gamma = np.linalg.pinv(self._cov[0, 1:, 1:], _COLLINEAR, hermitian=True) @ cov[1:]
+        cov = (self._x[1:] * y).sum((1, 2), dtype=np.float64) / self._pairs[0]
+        gamma = _inverse(self._cov[0, 1:, 1:]) @ cov
         residual: Array = y - np.tensordot(gamma.astype(np.float32), self._x[1:], 1)
         return residual
-
-    def _freedman_lane(self, residual: Array, covariances: Array) -> Permuted:
-        betas = covariances @ self._inverse[0]
-        variance = (residual**2).sum(dtype=np.float64) / self._pairs[0]
-        unexplained = variance - (betas * covariances).sum(1)
-        # t but for a factor that is the same in every permutation.
-        return greater(np.abs(betas[:, 0]) / np.sqrt(np.maximum(unexplained, 1e-12)), 1e-6)
 
     def _moments(self, products: Sequence[tuple[Array, Array | int]]) -> Array:
         """(weighting, product): the mean over pairs of each product of two factors."""
@@ -82,5 +89,10 @@ class Regression:
         return moments
 
 
-def _standardised(distances: Distances) -> Array:
-    return distances.centred / np.float32(distances.sd or 1)
+def _inverse(covariance: Array) -> Array:
+    return np.linalg.pinv(covariance, _COLLINEAR, hermitian=True)
+
+
+def _standardised(response: Distances) -> Array:
+    """A constant response is all NaN, and so is whatever follows from it."""
+    return response.centred / np.float32(response.sd or np.nan)

@@ -61,9 +61,10 @@ def test_no_bit_of_a_regression_depends_on_the_threads(monkeypatch):
     for threads in 1, 3:
         monkeypatch.setattr("numba.config.NUMBA_NUM_THREADS", threads)
         resampling = Resampling(np.zeros(210), 20, rng(0))
-        fit = Regression(x, resampling, shuffles(np.arange(210), 600, rng(0))).fit(Distances(y))
-        alone = resampling.pair_sum(Distances(y).centred)
-        found.append(np.concatenate([fit.beta, fit.raw.null, fit.freedman_lane.null, alone]))
+        fit = Regression(x, resampling, shuffles(np.arange(210), 600, rng(0)))
+        tests = *fit.raw_tests(Distances(y))["full"], *fit.freedman_lane(Distances(y))
+        beta, alone = fit.betas(Distances(y))["full"], resampling.pair_sum(Distances(y).centred)
+        found.append(np.concatenate([beta, *(test.null for test in tests), alone]))
     assert np.array_equal(*found)
 
 

@@ -1,8 +1,12 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 from scipy import stats
 from scipy.spatial.distance import pdist, squareform
+from scipy.stats import false_discovery_control
 from support import naive
 from support.naive import SEEDS, quick
 
@@ -16,7 +20,7 @@ from replication.stats.bootstrap import (
     without_doubled_noise,
 )
 from replication.stats.distances import Distances
-from replication.stats.permutation import shuffles
+from replication.stats.permutation import benjamini_hochberg, shuffles
 from replication.stats.regression import Regression
 
 
@@ -112,12 +116,25 @@ def test_a_ratio_to_0_is_undefined():
     assert ratio(np.array([1, 1]), np.array([4, 0])) == pytest.approx([0.25, np.nan], nan_ok=True)
 
 
-def fit(y, predictors, size, weights=None):
+def fit(y, predictors, size, weights=None, model="full"):
     resampling = Resampling(np.zeros(size), 20, rng())
     if weights is not None:
         resampling.noise[:, 0] = weights - 1
     orders = shuffles(np.arange(size), 39, rng())
-    return Regression(predictors, resampling, orders).fit(Distances(y)), orders
+    regression, y = Regression(predictors, resampling, orders), Distances(y)
+    (_, raw), (freedman_lane, _) = (
+        regression.raw_tests(Distances(predictors[0]), y)[model],
+        regression.freedman_lane(y, Distances(predictors[0])),
+    )
+    beta = regression.betas(y)[model]
+    return SimpleNamespace(beta=beta, raw=raw, freedman_lane=freedman_lane), orders
+
+
+@quick
+@given(st.lists(st.floats(0, 1), min_size=1))
+def test_benjamini_hochberg_equals_scipys(p):
+    assert benjamini_hochberg(np.array(p)) == pytest.approx(false_discovery_control(p))
+    assert benjamini_hochberg(np.array([0.01, 0.04, 0.03])) == pytest.approx([0.03, 0.04, 0.04])
 
 
 def test_beta_by_hand():
@@ -138,6 +155,13 @@ def test_the_regression_equals_least_squares(seed):
     copies = squareform(np.outer(counts, counts), checks=False)
     again = naive.beta_and_t(np.repeat(y, copies), np.repeat(predictors, copies, 1))[0]
     assert found.beta[1] == pytest.approx(again, abs=1e-4)
+
+
+@pytest.mark.parametrize("second", [rng(1).random(45), np.ones(45)])
+def test_the_base_model_is_the_regression_on_the_first_two_predictors(second):
+    y, a, c = rng().random((3, 45))
+    base, alone = fit(y, [a, second, c], 10, model="base")[0], fit(y, [a, second], 10)[0]
+    assert base.beta == pytest.approx(alone.beta, nan_ok=True) and base.raw.p == alone.raw.p
 
 
 def test_constant_and_repeated_controls_change_nothing():

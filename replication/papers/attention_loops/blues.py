@@ -14,7 +14,7 @@ from replication.papers.attention_loops import names
 from replication.papers.attention_loops.published import Measure
 from replication.papers.attention_loops.records import Contexts
 from replication.papers.attention_loops.sample import Sample
-from replication.stats.bootstrap import ratio
+from replication.stats.bootstrap import Blocks, ratio
 from replication.stats.design import Design, Draws, Within, numbered
 from replication.stats.distances import (
     Distances,
@@ -39,13 +39,10 @@ def blues_among(words: list[WordLabel]) -> list[str]:
 class Blues:
     def __init__(self, need: Callable[[str], Contexts], draws: Draws) -> None:
         self._need, self._draws = need, draws
-        self._gaps, self.split, self.direct = (
-            cache(self._permuted_gaps),
-            cache(self._split),
-            cache(self._direct),
-        )
-        self._all_triples = cache(self._triples_effect)
-        self._triples = cache(self._permuted_triples)
+        self.split, self.direct = cache(self._split), cache(self._direct)
+        self.triples = cache(self._triples)
+        self._gaps, self._sums = cache(self._permuted_gaps), cache(self._permuted_sums)
+        self._shuffled, self._blocks = cache(self._shuffled_concepts), cache(self._language_blocks)
         self.centred = cache(lambda x: self.by_length.separation(self.both[0].distances(x)))
 
     @cached_property
@@ -72,9 +69,9 @@ class Blues:
         blocks = design.resampling.blocks(sample.distances(measure), sample.word)
         means = blocks.each(np.triu(np.ones((words, words), bool), 1))
         name = f"the blues' distance − the other pairs' median, {measure}"
-        return design.effect(
-            name, above_median_of_others(means)[:, pair], self.split_test(measure, pair)
-        ).called(names.split(measure))
+        gap = above_median_of_others(means)[:, pair]
+        told = "The blues' distance minus the median of other Russian pairs"
+        return names.called(design.effect(name, gap, self.split_test(measure, pair)), told, measure)
 
     def every_split(self, measure: Measure) -> list[Permuted]:
         """The paper's test, put to each pair of Russian words in turn."""
@@ -84,9 +81,8 @@ class Blues:
         sample, design = self.both
         distances = sample.distances(measure)
         name = f"S between the two blues, {measure}"
-        return design.effect(name, design.separation(distances), design.test(distances)).called(
-            names.direct(measure)
-        )
+        found = design.effect(name, design.separation(distances), design.test(distances))
+        return names.called(found, "Separation (S) of the two blues", measure)
 
     def every_direct(self, measure: Measure) -> list[Permuted]:
         """The direct test of each pair of Russian words, on the lines of the main sample."""
@@ -101,11 +97,8 @@ class Blues:
             tests.append(gap_test(distances, labellings(len(a), len(b))))
         return tests
 
-    def triples(self, blue: int, measure: Measure, blue_only: bool = False) -> Effect:
+    def _triples(self, blue: int, measure: Measure, blue_only: bool = False) -> Effect:
         """How much farther apart translations are than chance, with one of the Russian blues."""
-        return self._all_triples(blue, measure, blue_only)
-
-    def _triples_effect(self, blue: int, measure: Measure, blue_only: bool) -> Effect:
         sample, design = self._all
         if sample.language.max() == 0:
             raise UnavailableError("it needs translations, and has only one language")
@@ -116,11 +109,11 @@ class Blues:
         foreign = sample.language[:, None] != sample.language
         pairs = foreign & (concept[:, None] == concept) & np.isin(concept, counted)
         distances = sample.distances(measure)
-        means = distances.mean + self._triples(blue, measure)[:, counted].sum(1) / (pairs.sum() / 2)
+        means = distances.mean + self._sums(blue, measure)[:, counted].sum(1) / (pairs.sum() / 2)
         # Under the shuffles, each pair of languages keeps its number of matching pairs.
         member = np.eye(sample.language.max() + 1, dtype=np.float32)[sample.language]
         share = (member.T @ pairs @ member) / np.outer(member.sum(0), member.sum(0))
-        chance = design.resampling.blocks(distances, sample.language).pooled(share)
+        chance = self._blocks(measure).pooled(share)
         observed = design.resampling.pair_mean(distances, pairs.astype(np.float32))
         name = f"{'blue alone' if blue_only else 'all triples'} with {self.lemmas[blue]}, {measure}"
         test = two_sided(means, distances.tolerance)
@@ -152,16 +145,23 @@ class Blues:
         concept[(sample.lemmas == other) & (sample.languages == LANGUAGE)] = concept.max() + 1
         return concept
 
-    def _permuted_triples(self, blue: int, measure: Measure) -> Array:
+    def _shuffled_concepts(self, blue: int) -> Array:
         sample, design = self._all
+        return design.shuffles(self._concept(blue), sample.language)
+
+    def _language_blocks(self, measure: Measure) -> Blocks:
+        sample, design = self._all
+        return design.resampling.blocks(sample.distances(measure), sample.language)
+
+    def _permuted_sums(self, blue: int, measure: Measure) -> Array:
+        sample = self._all[0]
         foreign = sample.distances(measure).centred * (sample.language[:, None] != sample.language)
-        return same_label_sums(foreign, design.shuffles(self._concept(blue), sample.language))
+        return same_label_sums(foreign, self._shuffled(blue))
 
     def _permuted_gaps(self, measure: Measure) -> Array:
         sample, design = self.russian
-        return above_median_of_others(
-            label_pair_means(sample.distances(measure), design.labellings)
-        )
+        means = label_pair_means(sample.distances(measure), design.labellings)
+        return above_median_of_others(means)
 
     def split_test(self, measure: Measure, pair: int) -> Permuted:
         tolerance = self.russian[0].distances(measure).tolerance

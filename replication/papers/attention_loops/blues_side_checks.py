@@ -3,7 +3,7 @@
 from itertools import product
 
 import numpy as np
-from scipy.stats import false_discovery_control, norm
+from scipy.special import ndtri
 
 from replication.authoring import Finding
 from replication.papers.attention_loops import names
@@ -12,7 +12,7 @@ from replication.papers.attention_loops.case import TopologyCase
 from replication.papers.attention_loops.published import H0, H1, MEASURES, Measure
 from replication.papers.attention_loops.sample import quotient
 from replication.stats.effect import ALPHA, Z95, Effect, effect
-from replication.stats.permutation import Permuted
+from replication.stats.permutation import Permuted, benjamini_hochberg
 from replication.suite.judging import rules
 from replication.suite.judging.finding import with_holm
 from replication.suite.schema import Measured
@@ -45,12 +45,10 @@ def sensitive_test(case: TopologyCase, finding: Finding) -> None:
     """All the blues' lines, shuffled within token count. And how little the paper's test sees."""
     (sample, design), blues, found = case.blues.both, case.blues, []
     for measure in MEASURES:
-        key, test = (
-            f"S of the blues within token count, {measure}",
-            blues.by_length.test(sample.distances(measure)),
-        )
-        name = f"Separation (S) of the two blues at equal length: {names.of_measure(measure)}"
-        found.append(design.effect(key, blues.centred(measure), test).called(name))
+        key = f"S of the blues within token count, {measure}"
+        test = blues.by_length.test(sample.distances(measure))
+        each = design.effect(key, blues.centred(measure), test)
+        found.append(names.called(each, "Separation (S) of the two blues at equal length", measure))
     tests = [finding.show(each) for each in with_holm(found)]
     h0, h1 = ([finding.show(_findable(blues, x)) for x in measures] for measures in (H0, H1))
     finding.notes.append(
@@ -68,10 +66,9 @@ def sensitive_test(case: TopologyCase, finding: Finding) -> None:
 def _findable(blues: Blues, measure: Measure) -> Effect:
     """The gap that one test at .05 finds four times in five, over the mean distance."""
     spread = blues.split_test(measure, blues.pair).null.std()
-    gap = (Z95 + norm.ppf(0.8)) * spread / (blues.russian[0].distances(measure).mean or np.nan)
-    return effect(f"smallest gap that the paper's test finds, {measure}", gap).called(
-        f"Smallest gap that the paper's test can find: {names.of_measure(measure)}"
-    )
+    gap = (Z95 + ndtri(0.8)) * spread / (blues.russian[0].distances(measure).mean or np.nan)
+    found = effect(f"smallest gap that the paper's test finds, {measure}", gap)
+    return names.called(found, "Smallest gap that the paper's test can find", measure)
 
 
 def yardstick(case: TopologyCase, finding: Finding) -> None:
@@ -94,9 +91,7 @@ def yardstick(case: TopologyCase, finding: Finding) -> None:
     for x in H1:
         key, lines = f"share of the en, es gap, {x}", len(case.blues.both[0].word)
         found = quotient(key, case.blues.centred(x), matched.centred(x), lines)
-        finding.show(
-            found.called(f"The blues' S over that of English and Spanish: {names.of_measure(x)}")
-        )
+        finding.show(names.called(found, "The blues' S over that of English and Spanish", x))
 
 
 def _positive_control(blues: Blues, finding: Finding, measure: Measure) -> int:
@@ -118,7 +113,7 @@ def _count(tests: list[Permuted], pair: int) -> str:
 
 def _separated(tests: list[Permuted]) -> tuple[int, int]:
     p, apart = np.nan_to_num([test.p for test in tests], nan=1), [test.z > 0 for test in tests]
-    raw, corrected = (int((apart & (x <= ALPHA)).sum()) for x in (p, false_discovery_control(p)))
+    raw, corrected = (int((apart & (x <= ALPHA)).sum()) for x in (p, benjamini_hochberg(p)))
     return raw, corrected
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import pdist
-from scipy.stats import false_discovery_control
 
 from replication._compute import Array
 from replication.authoring import Case
@@ -16,7 +15,7 @@ from replication.papers.attention_loops import names, older, published
 from replication.papers.attention_loops.blues import Blues
 from replication.papers.attention_loops.published import Measure
 from replication.papers.attention_loops.records import Figure1, Heads
-from replication.papers.attention_loops.sample import Languages, RegressionModel
+from replication.papers.attention_loops.sample import Languages
 from replication.papers.attention_loops.settings import TopologySettings
 from replication.stats.apart import Apart
 from replication.stats.bootstrap import ratio, without_doubled_noise
@@ -24,14 +23,14 @@ from replication.stats.contrast import Contrast
 from replication.stats.correlation import spearman
 from replication.stats.design import Design, Draws
 from replication.stats.effect import ALPHA, Effect, effect, finite
+from replication.stats.permutation import benjamini_hochberg
 
 DOMAINS = ("color", "adjective")
-WITHIN_LENGTH = "S against shuffles within token count"
 _SPELLING = {"color": "colour", "adjective": "adjectives"}
 
 
-def describe(statistic: str, domain: str, measure: object, subset: str) -> str:
-    return f"{statistic}, {measure}, {_SPELLING.get(domain, domain)}, {subset}"
+def _key(statistic: str, domain: str, measure: Measure, *subset: str) -> str:
+    return ", ".join([statistic, str(measure), _SPELLING.get(domain, domain), *subset])
 
 
 class TopologyCase(Case[TopologySettings]):
@@ -89,67 +88,51 @@ class TopologyCase(Case[TopologySettings]):
         permutations = self.settings.regression_permutations
         return Languages(domain, self.need(domain), subset == "matched", self.draws, permutations)
 
-    def _named(
-        self, found: Effect, what: str, domain: str, measure: Measure, subset: str
-    ) -> Effect:
+    def _named(self, found: Effect, what: str, domain: str, x: Measure, subset: str) -> Effect:
         words = names.words(self.settings.domain if domain == "color" else domain)
-        return found.called(
-            f"{what}: {names.of_measure(measure)}, {words}, {names.SUBSETS[subset]}"
-        )
+        return found.called(f"{what}: {names.of_measure(x)}, {words}, {names.SUBSETS[subset]}")
 
     def separation(self, domain: str, measure: Measure, subset: str) -> Effect:
-        sample = self.sample(domain, subset)
-        name = describe("S", domain, measure, subset)
-        found = sample.design.effect(name, sample.separation(measure), sample.test(measure))
-        return self._named(found, "Separation (S) of languages", domain, measure, subset)
+        sample, at = self.sample(domain, subset), (domain, measure, subset)
+        s = sample.design.effect(_key("S", *at), sample.separation(measure), sample.test(measure))
+        return self._named(s, "Separation (S) of languages", *at)
 
     def separation_within_length(self, domain: str, measure: Measure) -> Effect:
-        sample = self.sample(domain, "matched")
-        name = describe(WITHIN_LENGTH, domain, measure, "matched")
-        found = sample.design.effect(name, *sample.within_length(measure))
-        return self._named(
-            found, "Separation (S) beyond shuffles at equal length", domain, measure, "matched"
-        )
+        sample, at = self.sample(domain, "matched"), (domain, measure, "matched")
+        key = _key("S against shuffles within token count", *at)
+        found = sample.design.effect(key, sample.centred(measure), sample.test_by_length(measure))
+        return self._named(found, "Separation (S) beyond shuffles at equal length", *at)
 
     def fall(self, domain: str, measure: Measure) -> Effect:
         """Negative when matching for length removes over half of the separation."""
         matched, whole = self.sample(domain, "matched"), self.sample(domain, "all")
-        name = describe("matched S − half of unmatched S", domain, measure, "").removesuffix(", ")
+        fall = matched.separation(measure) - whole.separation(measure) / 2
         found = matched.design.effect(
-            name, matched.separation(measure) - whole.separation(measure) / 2
+            _key("matched S − half of unmatched S", domain, measure), fall
         )
-        return self._named(
-            found, "Separation minus half of that on all lines", domain, measure, "matched"
-        )
+        told = "Separation minus half of that on all lines"
+        return self._named(found, told, domain, measure, "matched")
 
     def domain_gap(self, measure: Measure, subset: str) -> Effect:
         color, adjective = (self.sample(domain, subset) for domain in DOMAINS)
-        name = f"S(colour) − S(adjectives), {measure}, {subset}"
-        found = color.design.effect(name, color.separation(measure) - adjective.separation(measure))
-        return self._named(
-            found, "Separation minus that for other adjectives", "color", measure, subset
-        )
+        gap = color.separation(measure) - adjective.separation(measure)
+        found = color.design.effect(f"S(colour) − S(adjectives), {measure}, {subset}", gap)
+        told = "Separation minus that for other adjectives"
+        return self._named(found, told, "color", measure, subset)
 
-    def beta(
-        self, domain: str, measure: Measure, subset: str, model: RegressionModel = "full"
-    ) -> Effect:
-        sample = self.sample(domain, subset)
-        fit = sample.fit(measure, model)
-        name = describe(f"β(language), {model}", domain, measure, subset)
+    def beta(self, domain: str, measure: Measure, subset: str, model: str = "full") -> Effect:
+        sample, at = self.sample(domain, subset), (domain, measure, subset)
+        key, test = _key(f"β(language), {model}", *at), sample.raw_test(measure, model)
+        found = sample.design.effect(key, sample.betas(measure)[model], test)
+        told = f"Language coefficient (β) {'after' if model == 'full' else 'before'} controls"
         # The test is on |β|, so its z would say nothing of the sign.
-        found = sample.design.effect(name, fit.beta, fit.raw).model_copy(update={"z": None})
-        when = "after" if model == "full" else "before"
-        return self._named(
-            found, f"Language coefficient (β) {when} controls", domain, measure, subset
-        )
+        return self._named(found.model_copy(update={"z": None}), told, *at)
 
     def freedman_lane(self, domain: str, measure: Measure, subset: str) -> Effect:
-        p = finite(self.sample(domain, subset).fit(measure, "full").freedman_lane.p)
-        name = describe("β(language) by Freedman–Lane", domain, measure, subset)
-        found = self.beta(domain, measure, subset).model_copy(update={"key": name, "p": p})
-        return self._named(
-            found, "Language coefficient (β), Freedman–Lane test", domain, measure, subset
-        )
+        sample, at = self.sample(domain, subset), (domain, measure, subset)
+        key, p = _key("β(language) by Freedman–Lane", *at), sample.freedman_lane(measure).p
+        found = self.beta(*at).model_copy(update={"key": key, "p": finite(p)})
+        return self._named(found, "Language coefficient (β), Freedman–Lane test", *at)
 
     def fertility(self, language: str, less: str | None = None) -> Effect:
         sample = self.sample("color", "all")
@@ -159,15 +142,13 @@ class TopologyCase(Case[TopologySettings]):
                 raise UnavailableError(f"it needs lines in {of}")
             return sample.design.resampling.mean(sample.counts[:, 1], sample.languages == of)
 
+        name = language_name(language)
         if less is None:
             found = sample.design.effect(f"fertility, {language}", mean(language))
             lines = {"n": int((sample.languages == language).sum())}
-            return found.model_copy(update=lines).called(
-                f"Pieces a word in {language_name(language)}"
-            )
-        return sample.design.effect(
-            f"fertility, {language} − {less}", mean(language) - mean(less)
-        ).called(f"Pieces a word, {language_name(language)} minus {language_name(less)}")
+            return found.model_copy(update=lines).called(f"Pieces a word in {name}")
+        found = sample.design.effect(f"fertility, {language} − {less}", mean(language) - mean(less))
+        return found.called(f"Pieces a word, {name} minus {language_name(less)}")
 
     def excess(self, measure: Measure) -> Effect:
         """The mean between two random halves of a word's lines is the mean over all its pairs."""
@@ -181,12 +162,9 @@ class TopologyCase(Case[TopologySettings]):
         translations = same_concept & ~same_language & stands[:, None] & stands
         blocks = design.resampling.blocks(sample.distances(measure), sample.word)
         across, within = blocks.each(translations), blocks.each(np.eye(len(first), dtype=bool))
-        return design.effect(
-            f"excess, {measure}", ratio(across.mean(1), within.mean(1)) - 1
-        ).called(
-            f"Excess distance between languages over that within a word:"
-            f" {names.of_measure(measure)}"
-        )
+        found = design.effect(f"excess, {measure}", ratio(across.mean(1), within.mean(1)) - 1)
+        told = "Excess distance between languages over that within a word"
+        return names.called(found, told, measure)
 
     def head_agreement(self, dim: int) -> Effect:
         heads: Heads = self.need("heads")
@@ -207,8 +185,7 @@ class TopologyCase(Case[TopologySettings]):
     def significant_heads(self) -> Array:
         """(dimension, layer, head), by Benjamini–Hochberg within each dimension."""
         p = np.nan_to_num(self.need("heads").p, nan=1)
-        adjusted: Array = false_discovery_control(p.reshape(2, -1), axis=1).reshape(p.shape)
-        return adjusted <= ALPHA
+        return np.reshape([benjamini_hochberg(each.ravel()) <= ALPHA for each in p], p.shape)
 
     def barcode_error(self) -> Effect:
         """Undefined when the two barcodes differ in their number of bars."""

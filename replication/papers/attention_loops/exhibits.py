@@ -126,7 +126,7 @@ def _nulls(case: TopologyCase) -> list[Nulls]:
             **measure._asdict(),
             observed=sample.test(measure).observed,
             free=_histogram(sample.test(measure)),
-            within_length=_histogram(sample.within_length(measure)[1]),
+            within_length=_histogram(sample.test_by_length(measure)),
         )
         for measure in MEASURES
         if np.isfinite(sample.test(measure).observed)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from replication.corpus.words import language_name
 from replication.papers.attention_loops.published import Measure
+from replication.stats.effect import Effect
 from replication.suite.wording import listed
 
 SHAPES = ("components (H0)", "loops (H1)")  # by homology dimension
@@ -19,12 +20,8 @@ def of_measure(measure: Measure) -> str:
     return f"{SHAPES[measure.dim]}, {METRICS[measure.metric]}"
 
 
-def split(measure: Measure) -> str:
-    return f"The blues' distance minus the median of other Russian pairs: {of_measure(measure)}"
-
-
-def direct(measure: Measure) -> str:
-    return f"Separation (S) of the two blues: {of_measure(measure)}"
+def called(effect: Effect, what: str, measure: Measure) -> Effect:
+    return effect.called(f"{what}: {of_measure(measure)}")
 
 
 def words(domain: str) -> str:

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
-from typing import Literal
 
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
 from replication._compute import Array
 from replication.errors import UnavailableError
-from replication.papers.attention_loops.published import Measure
+from replication.papers.attention_loops.published import METRICS, Measure
 from replication.papers.attention_loops.records import Contexts
 from replication.papers.attention_loops.settings import MIN_MATCHED_LINES
 from replication.stats.bootstrap import estimate_and_se, ratio
@@ -17,9 +16,8 @@ from replication.stats.design import Design, Draws, Within, numbered
 from replication.stats.distances import Distances
 from replication.stats.effect import Effect, effect
 from replication.stats.permutation import Permuted
-from replication.stats.regression import Fit, Regression
+from replication.stats.regression import Regression
 
-RegressionModel = Literal["base", "full"]
 PREDICTORS = (
     "language",
     "concept",
@@ -60,7 +58,7 @@ class Sample:
         self.lemmas = np.array([word.lemma for word in words])
         self.language, self.word = numbered(self.languages), numbered(contexts.word[chosen])
         self.counts = contexts.counts[chosen]
-        self.tokens, self.target_pieces = self.counts[:, 0], self.counts[:, 3]
+        self.tokens = self.counts[:, 0]
         self.distances: Callable[[Measure], Distances] = cache(self._distances)
 
     def condensed(self, measure: Measure) -> Array:
@@ -105,34 +103,35 @@ class Languages(Sample):
         self.separation = cache(lambda measure: self.design.separation(self.distances(measure)))
         self.test = cache(lambda measure: self.design.test(self.distances(measure)))
         self.centred = cache(lambda measure: self.by_length.separation(self.distances(measure)))
-        self.within_length: Callable[[Measure], tuple[Array, Permuted]] = cache(self._within_length)
-        self.fit: Callable[[Measure, RegressionModel], Fit] = cache(self._fit)
-        self.regression: Callable[[RegressionModel], Regression] = cache(self._regression)
+        self.test_by_length = cache(lambda measure: self.by_length.test(self.distances(measure)))
+        self.betas = cache(lambda measure: self.regression.betas(self.distances(measure)))
+        self._freedman_lane = cache(
+            lambda dim: self.regression.freedman_lane(
+                *(self.distances(Measure(metric, dim)) for metric in METRICS)
+            )
+        )
 
     @cached_property
     def by_length(self) -> Within:
         return Within(self.design, self.tokens)
 
-    def beta(self, measure: Measure) -> Array:
-        return self.fit(measure, "full").beta
+    @cached_property
+    def regression(self) -> Regression:
+        return self.regression_with()
 
-    def fit_with(self, measure: Measure, controls: Sequence[Array]) -> Fit:
-        """The full regression, with some condensed distances as further controls."""
-        regression = Regression(
-            [*self._predictors, *controls], self.design.resampling, self._orders
-        )
-        return regression.fit(self.distances(measure))
+    def regression_with(self, *controls: Array) -> Regression:
+        """With some condensed distances as further controls."""
+        return Regression([*self._predictors, *controls], self.design.resampling, self._orders)
 
-    def _within_length(self, measure: Measure) -> tuple[Array, Permuted]:
-        """S less its mean under shuffles within token count, and the test on those shuffles."""
-        return self.centred(measure), self.by_length.test(self.distances(measure))
+    def raw_test(self, measure: Measure, model: str) -> Permuted:
+        return self._raw_tests[model][self._contexts.measures.index(measure)]
 
-    def _fit(self, measure: Measure, model: RegressionModel) -> Fit:
-        return self.regression(model).fit(self.distances(measure))
+    def freedman_lane(self, measure: Measure) -> Permuted:
+        return self._freedman_lane(measure.dim)[METRICS.index(measure.metric)]
 
-    def _regression(self, model: RegressionModel) -> Regression:
-        predictors = self._predictors if model == "full" else self._predictors[:2]
-        return Regression(predictors, self.design.resampling, self._orders)
+    @cached_property
+    def _raw_tests(self) -> dict[str, list[Permuted]]:
+        return self.regression.raw_tests(*map(self.distances, self._contexts.measures))
 
     @cached_property
     def _predictors(self) -> list[Array]:

@@ -138,13 +138,15 @@ def further_controls(case: TopologyCase, finding: Finding) -> None:
     """Do loops add anything to the distances in components and in attention entropy?"""
     sample, betas = case.sample("color", "matched"), []
     for measure in H1:
-        fit = sample.fit_with(measure, [case.entropy, sample.condensed(Measure(measure.metric, 0))])
+        held = sample.regression_with(case.entropy, sample.condensed(Measure(measure.metric, 0)))
+        loops = sample.distances(measure)
+        now, before = held.betas(loops)["full"], sample.betas(measure)["full"]
         what = f"with components and entropy held too: {names.of_measure(measure)}"
         key = f"with H0 and entropy, {measure}"
-        beta = sample.design.effect(f"β(language) {key}", fit.beta, fit.freedman_lane)
+        beta = sample.design.effect(f"β(language) {key}", now, *held.freedman_lane(loops))
         beta = beta.model_copy(update={"z": None}).called(f"Language coefficient (β) {what}")
         betas.append(finding.show(beta))
-        left = quotient(f"share of β {key}", fit.beta, sample.beta(measure), len(sample.language))
+        left = quotient(f"share of β {key}", now, before, len(sample.language))
         finding.show(left.called(f"β over what it was, {what}"))
     told = (
         f"With the distances in components (H0) and in attention entropy held too, β is "
@@ -186,7 +188,7 @@ def under_both_rules(case: TopologyCase, finding: Finding) -> None:
 
 
 def _constant_controls(case: TopologyCase, finding: Finding, subset: str) -> None:
-    dropped = {at for x in DOMAINS for at in case.sample(x, subset).regression("full").constant}
+    dropped = {at for x in DOMAINS for at in case.sample(x, subset).regression.constant}
     if dropped:
         controls = listed([PREDICTORS[at] for at in sorted(dropped)])
         finding.notes.append(
