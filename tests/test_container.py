@@ -57,6 +57,12 @@ def test_with_no_options_no_empty_argument_is_passed(run):
     )
 
 
+def test_a_mirror_is_passed_on_by_name_alone(run):
+    variables = {"REPLICATION_GITHUB_URL": "http://127.0.0.1/?token=x", "REPLICATION_PROFILE": "a"}
+    _, calls = run("docker-replicate", "open", GPUS="", **variables)
+    assert "|HF_TOKEN|--env|REPLICATION_GITHUB_URL|replication|" in calls[-1]
+
+
 def test_under_rootless_docker_the_caller_is_the_containers_root(run):
     _, calls = run("docker-replicate", "sample", SECURITY="[name=seccomp name=rootless]")
     assert "|--user|0:0|" in calls[-1]
