@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.timing import Row, best_of
 from replication._storage.paths import SAMPLE
 from replication.corpus.miner import Miner, Recipe
-from replication.corpus.reading import LocalFile, mine_file
+from replication.corpus.reading import File, mine_file
 from replication.corpus.words import load_word_list
 
 HIT_SHARE = 0.03
@@ -47,7 +47,7 @@ def _row(language: str) -> Row:
         path.write_bytes(lzma.compress(text) * _TIMED_COPIES)
         miners = [_miner(language) for _ in range(3)]
         unused = iter(miners)
-        ours = best_of(lambda: mine_file(LocalFile(path), next(unused)), len(miners))
+        ours = best_of(lambda: mine_file(File(path), next(unused)), len(miners))
         unpack = ["xz", "-dc", "--threads=1", str(path)]
         theirs = best_of(lambda: subprocess.run(unpack, stdout=subprocess.DEVNULL, check=True))
     found = sum(map(len, miners[0].lines().values()))
@@ -91,5 +91,5 @@ def _own_peak() -> int:
 
 
 if __name__ == "__main__":
-    mine_file(LocalFile(Path(sys.argv[1])), _miner("en"))
+    mine_file(File(Path(sys.argv[1])), _miner("en"))
     print(_own_peak())

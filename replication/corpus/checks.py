@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,8 +11,8 @@ import regex
 
 from replication.corpus.kwic import Matcher
 from replication.corpus.spelling import LETTERS
-from replication.corpus.text import is_leipzig, without_row_number
-from replication.corpus.words import WordList, WordLists
+from replication.corpus.text import has_sentence_rows, without_row_number
+from replication.corpus.words import WordList
 from replication.errors import InputError
 
 # Joins each line to the next unless it ends a sentence, and mends words cut at a hyphen.
@@ -29,7 +29,7 @@ _LONGEST_MEAN_WORD = 5  # in such letters
 _SENTENCE_BREAK = re.compile(r"\w[.!?]\W? +\W?\w")
 
 
-def check_start(text: str, path: Path, language: str, lists: WordLists) -> None:
+def check_start(text: str, path: Path, language: str, lists: Mapping[str, WordList]) -> None:
     if "\0" in text[:100]:
         raise InputError(f"{path}: not UTF-8 text (UTF-16?). Convert it to UTF-8.")
     if _JSON_ROW.match(text):
@@ -44,7 +44,7 @@ def check_start(text: str, path: Path, language: str, lists: WordLists) -> None:
     if language in lists:
         check_spaces(text, path, lists[language])
         _check_language(text, path, language, lists)
-    if not is_leipzig(path.name) and (width := wrap_width(text)):
+    if not has_sentence_rows(path.name) and (width := wrap_width(text)):
         unpack = "" if path.suffix.lower() == ".txt" else "Unpack it. "
         plain = path.with_suffix("") if unpack else path
         raise InputError(
@@ -108,15 +108,12 @@ def _is_table(text: str) -> bool:
     return sum(bool(_TABLE_ROW.search(row)) for row in rows) > len(rows) / 2
 
 
-def _check_language(text: str, path: Path, language: str, lists: WordLists) -> None:
+def _check_language(text: str, path: Path, language: str, lists: Mapping[str, WordList]) -> None:
     own = lists[language]
     words = Counter(LETTERS.findall(own.clean(text).lower()))
     if not own.common or words.total() < _FEWEST_WORDS:
         return
-    common = {
-        code: {own.clean(word).lower() for word in each.common}
-        for code, each in lists.heads.items()
-    }
+    common = {code: {own.clean(x).lower() for x in each.common} for code, each in lists.items()}
     share = {code: sum(words[word] for word in common[code]) / words.total() for code in common}
     usual = {word for word, count in words.items() if count >= words.total() / 2000}
     rivals = [

@@ -1,7 +1,7 @@
 """A run's corpora: finding each language's files, and mining them through the cache."""
 
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -14,15 +14,15 @@ from replication.corpus.download import RemoteFile
 from replication.corpus.folders import Folder, language_of, language_tags
 from replication.corpus.kwic import Line
 from replication.corpus.miner import Miner, Recipe
-from replication.corpus.reading import File, LocalFile, label, mine_file, start_of
+from replication.corpus.reading import File, mine_file, start_of
 from replication.corpus.records import FileRead
-from replication.corpus.rows import Extract, Rows
+from replication.corpus.rows import Extract
 from replication.corpus.settings import Sources
 from replication.corpus.shelf import Shelf
 from replication.corpus.sources import ARCHIVES, SOURCES, is_table, sources_of
 from replication.corpus.spelling import clean
 from replication.corpus.text import is_archive, without_row_number
-from replication.corpus.words import WordList, WordLists, load_word_list
+from replication.corpus.words import WordList, load_word_list, load_word_lists
 from replication.errors import InputError, UnavailableError
 
 REMEDY = "to use text that you have, pass --corpus DIR"
@@ -46,19 +46,19 @@ class Corpora:
         """`words` is a folder of word lists that join or replace the bundled ones."""
         self.cache, self._sources, self._words = store, sources, words
         self._shelf = Shelf(store.folder / "downloads", sources)
-        self._given: dict[str, dict[str, list[LocalFile]]] = {}
+        self._given: dict[str, dict[str, list[File]]] = {}
         self._failed: dict[tuple[str, str], str] = {}
         self.files = cache(self._files)
         self._folder = cache(self._survey)
 
     @cached_property
-    def word_lists(self) -> WordLists:
-        return WordLists(self._words)
+    def word_lists(self) -> dict[str, WordList]:
+        return load_word_lists(self._words)
 
     def words(self, language: str) -> WordList:
         return self.word_lists.get(language) or load_word_list(language, self._words)
 
-    def add(self, corpus: str, files: dict[str, list[LocalFile]]) -> None:
+    def add(self, corpus: str, files: dict[str, list[File]]) -> None:
         """Make a corpus of text that is in no folder. `files` are by language."""
         self._given[corpus] = files
 
@@ -69,8 +69,8 @@ class Corpora:
 
     def check(self, corpus: str, languages: Sequence[str]) -> None:
         """Raise for what is wrong with the user's files; a language without one is no fault."""
-        for code in sorted(set(languages) - set(self.word_lists)):
-            self.words(code)  # raises, with the remedy
+        for code in languages:
+            self.words(code)  # raises if there is no list
         if not any([self.files(corpus, code) for code in languages]):  # noqa: C419
             raise InputError(
                 f"{corpus}: no text for {', '.join(languages)}. Add <language>.txt, or Leipzig "
@@ -146,13 +146,10 @@ class Corpora:
         (self._parallel_files if sources_of(corpus) else self.parallel)(corpus, languages)
 
     def entry(self, corpus: str, recipe: Recipe) -> Path:
-        files, budget = self.files(corpus, recipe.language), self.budget(corpus)
-        if not files:
+        if not (files := self.files(corpus, recipe.language)):
             raise UnavailableError(f"the corpus has no file for {recipe.language}")
-        identities = [file.identity(budget) for file in files]
-        return self.cache.entry(
-            "lines", mining_versions(), identities, budget, recipe.model_dump_json()
-        )
+        text = [file.identity for file in files], self.budget(corpus)
+        return self.cache.entry("lines", mining_versions(), *text, recipe.model_dump_json())
 
     def mine(self, corpus: str, recipe: Recipe) -> Mined:
         place = corpus, recipe.language
@@ -175,9 +172,12 @@ class Corpora:
     def _read(self, corpus: str, recipe: Recipe, again: bool = False) -> dict[str, Any]:
         miner, read, files = Miner(recipe), [], self.files(corpus, recipe.language)
         for file in files:
+            # An archive's text may lie too far in to have been checked when it was found.
+            if is_archive(file.name) and not isinstance(file, RemoteFile):
+                text, _ = start_of(file, quick=False)
+                checks.check_start(text, file.path, recipe.language, self.word_lists)
             try:
-                check = self._archive_check(file, recipe.language)
-                read.append(mine_file(file, miner, self.budget(corpus), check))
+                read.append(mine_file(file, miner))
             except InputError as error:
                 if not isinstance(file, RemoteFile):
                     raise
@@ -190,7 +190,7 @@ class Corpora:
             if self.downloads(corpus, recipe.language):
                 self._discard_altered(corpus, {recipe.language: read})
                 raise UnavailableError(f"what was read of {files[0].name} holds no listed word")
-            raise InputError(checks.no_listed_word([label(file) for file in files], recipe.words))
+            raise InputError(checks.no_listed_word([file.path for file in files], recipe.words))
         return {"lines": list(miner.lines().items()), "files": [x.model_dump() for x in read]}
 
     def _discard_altered(self, corpus: str, read: dict[str, list[FileRead]]) -> list[RemoteFile]:
@@ -201,18 +201,12 @@ class Corpora:
             download.discard()
         return fetched
 
-    def _archive_check(self, file: File, language: str) -> Callable[[str], None] | None:
-        """An archive's text may lie too far in to have been checked when it was found."""
-        if not (isinstance(file, LocalFile) and is_archive(file.name)):
-            return None
-        return lambda text: checks.check_start(text, file.path, language, self.word_lists)
-
     def _files(self, corpus: str, language: str) -> list[File]:
         if corpus in self._given:
             return self._checked(self._given[corpus].get(language, []), language)
         if not (sources := sources_of(corpus)):
             if is_table(corpus):  # whoever reads it knows its languages
-                return [LocalFile(Path(corpus))]
+                return [File(Path(corpus))]
             return self._in_folder(corpus, language)
         parts = [
             self._shelf.files(source, language)
@@ -223,7 +217,7 @@ class Corpora:
         # A language that one of the sources lacks would have another mixture of text.
         files = [file for part in parts for file in part] if all(parts) else []
         for file in files:
-            if isinstance(file, LocalFile) and not isinstance(file, Rows):
+            if not isinstance(file, RemoteFile | Extract):
                 self._checked([file], language)
         return files
 
@@ -231,7 +225,7 @@ class Corpora:
         files = _local_files(self._folder(str(folder), (language,)), language)
         return self._checked(files, language)
 
-    def _checked(self, files: list[LocalFile], language: str) -> list[File]:
+    def _checked(self, files: list[File], language: str) -> list[File]:
         """`files`, unless their starts show that mining them would be a mistake."""
         if not files:
             return []
@@ -243,11 +237,10 @@ class Corpora:
             may_have_word = may_have_word or not whole or checks.has_listed_word(text, words)
         if not may_have_word:
             raise InputError(checks.no_listed_word([file.path for file in files], words, empty))
-        return list(files)
+        return files
 
-    def _parallel_files(self, corpus: str, languages: Sequence[str]) -> dict[str, LocalFile]:
+    def _parallel_files(self, corpus: str, languages: Sequence[str]) -> dict[str, File]:
         every = self.parallel_languages(corpus)
-        found: dict[str, list[Any]]
         if sources_of(corpus):
             found = {code: self.files(corpus, code) for code in languages if code in every}
         else:
@@ -273,10 +266,9 @@ class Corpora:
 
     def _names(self, languages: Sequence[str]) -> dict[str, str]:
         """The code of each language, by every name that its files may start with."""
-        lists = self.word_lists.heads
-        names = {words.name.lower(): code for code, words in lists.items()}
+        names = {words.name.lower(): code for code, words in self.word_lists.items()}
         names |= ARCHIVES["codes"]
-        return names | {code: code for code in (*languages, *lists)}
+        return names | {code: code for code in (*languages, *self.word_lists)}
 
     def _first_passed_over(self, corpus: str, languages: Sequence[str]) -> str:
         others = [name for name in self.passed_over(corpus, languages) if name[0] != "."]
@@ -284,7 +276,7 @@ class Corpora:
         return f" Not read: {', '.join(others[:3])}{more}." if others else ""
 
 
-def _local_files(folder: Folder, language: str) -> list[LocalFile]:
+def _local_files(folder: Folder, language: str) -> list[File]:
     if language not in folder.files and (name := folder.unreadable.get(language)):
         raise InputError(f"{folder.path / name}: {folder.passed_over[name]}.")
-    return [LocalFile(path, name) for name, path in folder.files.get(language, {}).items()]
+    return [File(path, name) for name, path in folder.files.get(language, {}).items()]

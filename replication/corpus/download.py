@@ -15,6 +15,7 @@ import httpx
 from replication._storage.cache import digest, lock
 from replication._storage.files import write_atomically
 from replication.corpus.hosts import BusyError, Host
+from replication.corpus.reading import File
 from replication.errors import UnavailableError
 
 _PROBE_BYTES = 2**16
@@ -24,15 +25,15 @@ _TIMEOUT = httpx.Timeout(60, connect=5)
 _PROBE_TIMEOUT = httpx.Timeout(10, connect=5)
 
 
-class RemoteFile:
+class RemoteFile(File):
     """The part of a file that has been read stays on disk, and is read from there next time.
 
     A `pinned` file is at a fixed commit, so the host is never asked whether it has changed.
     """
 
-    def __init__(self, host: Host, path: str, folder: Path, pinned: bool = False) -> None:
+    def __init__(self, host: Host, path: str, folder: Path, budget: int | None, pinned: bool):
+        super().__init__(Path(Path(path).name), budget=budget)
         self.host, self._path, self.pinned = host, path, pinned
-        self.name = path.rpartition("/")[2]
         # A new token or password does not make it another file.
         self._address = str(host.url(path).copy_with(query=None, userinfo=b""))
         self._folder = folder / digest(self._address)[:16]
@@ -41,7 +42,8 @@ class RemoteFile:
     def size(self) -> int | None:
         return self._version[0]
 
-    def identity(self, limit: int | None) -> str:
+    @cached_property
+    def identity(self) -> str:
         return digest(self._address, None if self.pinned else self._version)
 
     def known(self) -> bool:
@@ -94,7 +96,7 @@ class RemoteFile:
 
     @property
     def _spool(self) -> Path:
-        return self._folder / f"{self.identity(None)[:16]}-{self.name}"
+        return self._folder / f"{self.identity[:16]}-{self.name}"
 
     @cached_property
     def _version(self) -> tuple[int | None, str]:

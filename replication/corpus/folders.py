@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from replication.corpus.sources import ARCHIVES
-from replication.corpus.text import is_leipzig
+from replication.corpus.text import has_sentence_rows
 from replication.errors import InputError
 
 _PLAIN = re.compile(r".*\.txt(\.xz|\.gz|\.bz2)?")
 _TAGGED = r"([a-z]{2,3}(?:-[a-z]{2}|-[a-z]{4}|-\d{3})?)\.txt(?:\.xz|\.gz|\.bz2)?"
-_LEIPZIG_TABLE = re.compile(rf".*-({'|'.join(ARCHIVES['tables'])})\.(txt|sql)")
+_ARCHIVE_TABLE = re.compile(rf".*-({'|'.join(ARCHIVES['tables'])})\.(txt|sql)")
 _NOTES = re.compile(r"(readme|licen[cs]e|copying)(\..*)?")
 _PACKED = (".zst", ".zip", ".7z", ".rar", ".tar", ".tgz", ".lz4")
 
@@ -54,7 +54,7 @@ class Folder:
             )
         elif path.is_dir():
             self._sort_folder(path, name, language)
-        elif is_leipzig(name) or _PLAIN.fullmatch(name.lower()):
+        elif has_sentence_rows(name) or _PLAIN.fullmatch(name.lower()):
             self.files.setdefault(language, {})[name] = path
         else:
             self.passed_over[name] = f"this format is not read. {_remedy(path, language)}"
@@ -65,7 +65,7 @@ class Folder:
         if not top and path.is_symlink():
             self.passed_over[name] = "a link to another folder"
         # A folder such as en_old may hold anything, unless it is an unpacked Leipzig archive.
-        elif top and name.lower() not in self._codes and not any(_leipzig_files(path)):
+        elif top and name.lower() not in self._codes and not any(_sentence_files(path)):
             self.passed_over[name] = f"only a folder named {language} is read for that language"
         else:
             for entry in _entries(path):
@@ -81,10 +81,10 @@ def _entries(folder: Path) -> list[Path]:
         ) from error
 
 
-def _leipzig_files(folder: Path) -> Iterator[Path]:
+def _sentence_files(folder: Path) -> Iterator[Path]:
     """Some unpackers put the archive's folder inside another."""
     entries = (*folder.glob("*"), *folder.glob("*/*"))
-    return (path for path in entries if is_leipzig(path.name))
+    return (path for path in entries if has_sentence_rows(path.name))
 
 
 def _not_text(path: Path) -> str | None:
@@ -93,7 +93,7 @@ def _not_text(path: Path) -> str | None:
         return "hidden"
     if _NOTES.fullmatch(name):
         return "a note about the text"
-    if _LEIPZIG_TABLE.fullmatch(name):
+    if _ARCHIVE_TABLE.fullmatch(name):
         return "one of Leipzig's tables, not its sentences"
     if path.exists() and not (path.is_file() or path.is_dir()):
         return "not a plain file"

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 
-from replication.corpus.reading import LocalFile, text_of
+from replication.corpus.reading import File, text_of
 from replication.corpus.records import FileRead
 from replication.errors import InputError
 
@@ -11,7 +11,7 @@ MAX_LINES = 100_000
 MAX_CHARACTERS = 20_000_000
 
 
-def read_rows(file: LocalFile) -> list[str]:
+def read_rows(file: File) -> list[str]:
     rows: list[str] = []
     characters = 0
     for block in text_of(file):
@@ -25,15 +25,13 @@ def read_rows(file: LocalFile) -> list[str]:
     return rows
 
 
-def record(file: LocalFile, lines: int) -> FileRead:
-    hasher = hashlib.sha256()
-    for chunk in file.chunks():
-        hasher.update(chunk)
-    sha256 = hasher.hexdigest()
-    return FileRead(name=file.name, bytes=file.size, sha256=sha256, stopped="end", lines=lines)
+def record(file: File, lines: int) -> FileRead:
+    content = b"".join(file.chunks())
+    sha256 = hashlib.sha256(content).hexdigest()
+    return FileRead(name=file.name, bytes=len(content), sha256=sha256, stopped="end", lines=lines)
 
 
-def align(rows: Mapping[str, list[str]], files: Mapping[str, LocalFile]) -> dict[str, list[str]]:
+def align(rows: Mapping[str, list[str]], files: Mapping[str, File]) -> dict[str, list[str]]:
     """The rows that have text in every language. Empty lines at a file's end do not count."""
     shortest = min(rows, key=lambda language: len(rows[language]))
     count = len(rows[shortest])

@@ -3,14 +3,13 @@
 import hashlib
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
-from itertools import chain
+from functools import cached_property
 from pathlib import Path
-from typing import Protocol
 
 from replication._terminal.progress import bar
 from replication.corpus.miner import Miner
 from replication.corpus.records import FileRead, Stop
-from replication.corpus.text import blocks, is_leipzig
+from replication.corpus.text import blocks, has_sentence_rows
 from replication.errors import InputError
 
 # Whether the words are filled is asked at whole multiples of this, so the sample does not depend
@@ -21,37 +20,29 @@ _START_CHARACTERS = 2**18
 _START_BYTES = 2**22  # an archive's sentences may lie a long way in
 
 
-class File(Protocol):
-    name: str
+class File:
+    """A file of text on disk. Downloads and text in memory are read as if they were such files."""
+
+    def __init__(self, path: Path, name: str | None = None, budget: int | None = None) -> None:
+        """Messages give the `path`, and a run records the `name`.
+
+        With a `budget`, mining stops at that many bytes, or sooner if every word is filled.
+        """
+        self.path, self.name, self.budget = path, name or path.name, budget
 
     @property
-    def size(self) -> int | None: ...
-
-    def identity(self, limit: int | None) -> str:
-        """Changes whenever the first `limit` bytes do."""
-
-    def chunks(self) -> Generator[bytes]: ...
-
-
-class LocalFile:
-    def __init__(self, path: Path, name: str | None = None) -> None:
-        """`name` is the path from the corpus folder, which a run records."""
-        self.path, self.name = path, name or path.name
-        self._identities: dict[int | None, str] = {}
-
-    @property
-    def size(self) -> int:
+    def size(self) -> int | None:
         return self.path.stat().st_size
 
-    def identity(self, limit: int | None) -> str:
-        if limit not in self._identities:
-            hasher = hashlib.sha256(self.name.encode())
-            for count, chunk in enumerate(self.chunks()):
-                hasher.update(chunk)
-                if limit is not None and count * _CHUNK_BYTES > limit:
-                    break
-            self._identities[limit] = hasher.hexdigest()
-        return self._identities[limit]
+    @cached_property
+    def identity(self) -> str:
+        """Changes whenever the bytes within the budget do."""
+        hasher = hashlib.sha256(self.name.encode())
+        for count, chunk in enumerate(self.chunks()):
+            hasher.update(chunk)
+            if self.budget is not None and count * _CHUNK_BYTES > self.budget:
+                break
+        return hasher.hexdigest()
 
     def chunks(self) -> Generator[bytes]:
         try:
@@ -101,16 +92,16 @@ class _Prefix:
     read1 = read
 
 
-def text_of(file: LocalFile, budget: int | None = None) -> Iterator[str]:
+def text_of(file: File, budget: int | None = None) -> Iterator[str]:
     with closing(file.chunks()) as chunks:
         yield from blocks(_Prefix(chunks, None, budget, lambda: False), str(file.path))
 
 
-def start_of(file: LocalFile) -> tuple[str, bool]:
-    """As much of the file's text as is quick to read, and whether that is all of it."""
+def start_of(file: File, quick: bool = True) -> tuple[str, bool]:
+    """The start of the file's text, and whether that is all of it. A `quick` look may find none."""
     text = ""
     with suppress(_EnoughError):
-        for block in text_of(file, _START_BYTES):
+        for block in text_of(file, _START_BYTES if quick else None):
             text += block
             if len(text) > _START_CHARACTERS:
                 return text, False
@@ -118,28 +109,15 @@ def start_of(file: LocalFile) -> tuple[str, bool]:
     return text, False
 
 
-def mine_file(
-    file: File,
-    miner: Miner,
-    budget: int | None = None,
-    check: Callable[[str], None] | None = None,
-) -> FileRead:
-    """With a `budget`, stop there or once every word is filled, whichever comes first.
-
-    `check` is shown the first block of text, and may refuse it.
-    """
-    total = min(filter(None, (file.size, budget)), default=1)
+def mine_file(file: File, miner: Miner) -> FileRead:
+    total = min(filter(None, (file.size, file.budget)), default=1)
     stopped: Stop = "end"
     lines, earlier_hits = 0, miner.hits
     with closing(file.chunks()) as chunks, bar(f"mining {file.name}", total) as reach:
-        prefix = _Prefix(chunks, file.size, budget, miner.filled)
+        prefix = _Prefix(chunks, file.size, file.budget, miner.filled)
         try:
-            text = blocks(prefix, label(file))
-            first = next(text, "")
-            if check:
-                check(first)
-            for block in chain([first], text):
-                miner.read(block, paragraphs=not is_leipzig(file.name))
+            for block in blocks(prefix, str(file.path)):
+                miner.read(block, paragraphs=not has_sentence_rows(file.name))
                 lines += block.count("\n")
                 reach(prefix.length)
         except _EnoughError as enough:
@@ -152,8 +130,3 @@ def mine_file(
         lines=lines,
         hits=miner.hits - earlier_hits,
     )
-
-
-def label(file: File) -> str:
-    """What a message calls the file."""
-    return str(file.path) if isinstance(file, LocalFile) else file.name

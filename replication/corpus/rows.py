@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from replication._storage.cache import digest
 from replication.corpus.download import RemoteFile
-from replication.corpus.reading import File, LocalFile, label
+from replication.corpus.reading import File
 from replication.corpus.sources import Source
 from replication.errors import InputError, UnavailableError
 
@@ -19,7 +19,7 @@ _CAPTIONS = "captions.jsonl"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, KeyError, TypeError)
 
 
-class Rows(LocalFile):
+class Rows(File):
     """Reads as a text file would that had these rows, each on a line."""
 
     def __init__(self, name: str, rows: Iterable[str] = ()) -> None:
@@ -62,7 +62,7 @@ class Original:
         try:
             return self._read(language)
         except _DAMAGE as error:
-            fault = f"{label(self.file)}: cut short, damaged or another file ({error})"
+            fault = f"{self.file.path}: cut short, damaged or another file ({error})"
             if not isinstance(self.file, RemoteFile):
                 raise InputError(f"{fault}. Get it again.") from error
             self.file.discard()
@@ -101,7 +101,8 @@ class Extract(Rows):
         super().__init__(original.source.text_name(language))
         self.original, self._language = original, language
 
-    def identity(self, limit: int | None) -> str:
+    @cached_property
+    def identity(self) -> str:
         packed = hashlib.sha256(self.original.content).hexdigest()
         return digest(packed, self.name, self.original.source.model_dump())
 

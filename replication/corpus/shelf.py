@@ -9,7 +9,7 @@ from pathlib import Path
 from replication._storage.files import validate
 from replication.corpus.download import RemoteFile
 from replication.corpus.hosts import Host
-from replication.corpus.reading import File, LocalFile
+from replication.corpus.reading import File
 from replication.corpus.rows import Extract, Original
 from replication.corpus.settings import HOSTS, Sources
 from replication.corpus.sources import SOURCES, Source
@@ -23,7 +23,7 @@ class Shelf:
         mirrors = {key: url for key in HOSTS if (url := os.getenv(f"REPLICATION_{key.upper()}"))}
         settings = validate(Sources, settings.model_dump() | mirrors, "the environment")
         held = settings.folder or []
-        self._downloads = downloads
+        self._downloads, self._settings = downloads, settings
         self._folders = [Path(each) for each in ([held] if isinstance(held, str) else held)]
         self._host = cache(lambda key: Host(key, settings))
         self._originals: dict[tuple[str, str], Original] = {}
@@ -49,20 +49,18 @@ class Shelf:
         }
 
     def _file(self, source: Source, path: str) -> File:
+        budget = getattr(self._settings, source.budget) if source.budget else None
         if not (held := self._named(path)):
-            address = f"{source.folder}/{path}".lstrip("/")
-            return RemoteFile(
-                self._host(source.host), address, self._downloads, bool(source.reader)
-            )
-        nearest = [
-            file for file in held if self._held[file] == min(map(self._held.__getitem__, held))
-        ]
+            host, address = self._host(source.host), f"{source.folder}/{path}".lstrip("/")
+            return RemoteFile(host, address, self._downloads, budget, pinned=bool(source.reader))
+        depth = min(self._held[file] for file in held)
+        nearest = [file for file in held if self._held[file] == depth]
         if other := next((x for x in nearest[1:] if not filecmp.cmp(x, nearest[0], False)), None):
             raise InputError(
                 f"{nearest[0]} and {other} could both be {source.title}'s {path}. "
                 "Give --downloads a folder that has only one of them."
             )
-        return LocalFile(nearest[0], path)
+        return File(nearest[0], path, budget)
 
     def _named(self, path: str) -> list[Path]:
         return [file for file in self._held if file.as_posix().lower().endswith(f"/{path.lower()}")]

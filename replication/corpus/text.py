@@ -15,21 +15,27 @@ from typing import Any
 from replication.errors import InputError
 
 MAX_LINE_CHARACTERS = 1_000_000
-LEIPZIG_MEMBER = "-sentences.txt"
+_SENTENCES = "-sentences.txt"
 _READ_BYTES = 2**18
 _DAMAGE = (EOFError, lzma.LZMAError, gzip.BadGzipFile, zlib.error, tarfile.TarError)
+_UNPACKERS: dict[str, Callable[[Any], Iterator[bytes]]] = {
+    ".gz": lambda raw: _chunks(gzip.GzipFile(fileobj=raw)),
+    ".xz": lambda raw: _streams(raw, lzma.LZMADecompressor),
+    ".bz2": lambda raw: _streams(raw, bz2.BZ2Decompressor),
+}
 
 
 def is_archive(name: str) -> bool:
     return name.lower().endswith(".tar.gz")
 
 
-def is_leipzig(name: str) -> bool:
-    return is_archive(name) or name.lower().endswith(LEIPZIG_MEMBER)
+def has_sentence_rows(name: str) -> bool:
+    """Whether each row is one whole sentence, as in a Leipzig archive."""
+    return is_archive(name) or name.lower().endswith(_SENTENCES)
 
 
 def without_row_number(row: str) -> str:
-    """Leipzig numbers its rows."""
+    """A row may be `number<TAB>sentence`."""
     number, tab, rest = row.partition("\t")
     return rest if tab and number.strip("\ufeff ").isdigit() else row
 
@@ -37,17 +43,11 @@ def without_row_number(row: str) -> str:
 def blocks(raw: Any, name: str) -> Iterator[str]:
     """The text of the file `name`, whose bytes are `raw`. Every block ends in a newline."""
     try:
-        match name.lower().split(".")[-2:]:
-            case ["tar", "gz"]:
-                yield from _archive_lines(gzip.GzipFile(fileobj=raw), name)
-            case [_, "gz"]:
-                yield from _whole_lines(_chunks(gzip.GzipFile(fileobj=raw)), name)
-            case [_, "xz"]:
-                yield from _whole_lines(_streams(raw, lzma.LZMADecompressor), name)
-            case [_, "bz2"]:
-                yield from _whole_lines(_streams(raw, bz2.BZ2Decompressor), name)
-            case _:
-                yield from _whole_lines(_chunks(raw), name)
+        if is_archive(name):
+            yield from _archive_lines(gzip.GzipFile(fileobj=raw), name)
+        else:
+            unpack = _UNPACKERS.get(PurePosixPath(name.lower()).suffix, _chunks)
+            yield from _whole_lines(unpack(raw), name)
     except UnicodeDecodeError as error:
         raise InputError(f"{name}: not UTF-8 text. Convert it to UTF-8.") from error
     except _DAMAGE as error:
@@ -84,11 +84,11 @@ def _archive_lines(unzipped: gzip.GzipFile, name: str) -> Iterator[str]:
     with tarfile.open(fileobj=unzipped, mode="r|", ignore_zeros=True) as archive:
         for member in archive:
             hidden = PurePosixPath(member.name).name.startswith(".")
-            if member.isfile() and member.name.endswith(LEIPZIG_MEMBER) and not hidden:
+            if member.isfile() and member.name.endswith(_SENTENCES) and not hidden:
                 found = True
                 yield from _whole_lines(_chunks(archive.extractfile(member)), name)
     if not found:
-        raise InputError(f"{name}: holds no *{LEIPZIG_MEMBER}. Give a Leipzig archive.")
+        raise InputError(f"{name}: holds no *{_SENTENCES}. Give a Leipzig archive.")
 
 
 def _whole_lines(chunks: Iterable[bytes], name: str) -> Iterator[str]:

@@ -1,8 +1,7 @@
 """Word lists: each language's words, with their inflected forms."""
 
-import tomllib
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -21,6 +20,7 @@ from replication.errors import InputError
 
 MIN_CONCEPTS, MAX_CONCEPTS = 4, 100
 Domain = str
+_BUNDLED = DATA / "words"
 Forms = Annotated[list[str], Field(min_length=1)]
 Concepts = Annotated[
     dict[str, Annotated[dict[str, Forms], Field(min_length=1)]], Field(max_length=MAX_CONCEPTS)
@@ -203,40 +203,16 @@ class WordList(Strict):
         return self
 
 
-class WordLists(Mapping[str, WordList]):
-    """Every language's list. A bundled one is read in full only when it is asked for."""
-
-    def __init__(self, folder: str | None = None) -> None:
-        self._folder, self._files = folder, word_list_files(folder)
-        self._loaded: dict[str, WordList] = {}
-
-    @cached_property
-    def heads(self) -> dict[str, WordList]:
-        """Each list, for its `name` and `common` words. It may be without its domains."""
-        bundled = word_list_files()
-        return {
-            code: _head(path) if path == bundled.get(code) else self[code]
-            for code, path in self._files.items()
-        }
-
-    def __getitem__(self, language: str) -> WordList:
-        if language in self._files and language not in self._loaded:
-            self._loaded[language] = load_word_list(language, self._folder)
-        return self._loaded[language]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._files)
-
-    def __len__(self) -> int:
-        return len(self._files)
-
-
 def word_list_files(folder: str | None = None) -> dict[str, Path]:
     """Each language's file: the bundled ones, replaced or joined by those in `folder`."""
     own = [] if folder is None else sorted(Path(folder).glob("[!.]*.[tT][oO][mM][lL]"))
     if folder is not None and not own:
         raise InputError(f"{folder}: no word list here. Add <language>.toml, or unset `words`.")
-    return {path.stem.lower(): path for path in [*sorted((DATA / "words").glob("*.toml")), *own]}
+    return {path.stem.lower(): path for path in [*sorted(_BUNDLED.glob("*.toml")), *own]}
+
+
+def load_word_lists(folder: str | None = None) -> dict[str, WordList]:
+    return {code: _load(path) for code, path in word_list_files(folder).items()}
 
 
 def load_word_list(language: str, folder: str | None = None) -> WordList:
@@ -246,7 +222,16 @@ def load_word_list(language: str, folder: str | None = None) -> WordList:
             f"no word list for {language!r}. Choose from {', '.join(files)}, or put "
             f"{language}.toml in a folder that the profile names as `words`."
         )
-    return validate(WordList, _content(files[language]), files[language])
+    return _load(files[language])
+
+
+def _load(path: Path) -> WordList:
+    return _bundled(path) if path.parent == _BUNDLED else validate(WordList, _content(path), path)
+
+
+@cache
+def _bundled(path: Path) -> WordList:
+    return WordList(**read_toml(path))
 
 
 def whole_text(path: Path) -> str:
@@ -269,18 +254,12 @@ def _content(path: Path) -> dict[str, Any]:
         return content
     if not extends:
         # How compounds are built is a fact of the language, so a user's list need not repeat it.
-        return {"first_of_compound": _head(bundled).first_of_compound} | content
+        return {"first_of_compound": _bundled(bundled).first_of_compound} | content
     whole = read_toml(bundled)
     for key, own in content.items():
         both_tables = isinstance(own, dict) and isinstance(whole.get(key), dict)
         whole[key] = whole[key] | own if both_tables else own
     return whole
-
-
-def _head(bundled: Path) -> WordList:
-    """The settings above a bundled list's first table, which are far quicker to read."""
-    settings = bundled.read_text(encoding="utf-8").partition("\n[")[0]
-    return WordList.model_construct(**tomllib.loads(settings))
 
 
 @cache

@@ -9,7 +9,7 @@ import pandas as pd
 
 from replication._storage.cache import Cache
 from replication._terminal.progress import say
-from replication.corpus.reading import LocalFile
+from replication.corpus.reading import File
 from replication.corpus.settings import Sources
 from replication.corpus.sources import is_table, sources_of
 from replication.errors import InputError, UnavailableError
@@ -51,6 +51,7 @@ def mine(
     from replication.corpus.miner import Recipe
 
     one_of("compounds", compounds, ("none", "first"))
+    one_of("split_sentences", split_sentences, (True, False))
     if not isinstance(domain, str | None):
         raise InputError(f"domain is {domain!r:.60}; give the name of one domain.")
     corpora = Corpora(Cache(), Sources(), None if words is None else str(_path("words", words)))
@@ -132,7 +133,7 @@ def _source(corpora: "Corpora", corpus: object, asked: list[str] | None) -> tupl
             return str(path), asked or list(corpora.word_lists)
         if not is_table(path.name):
             code = asked[0] if asked and not asked[1:] else corpora.language_of(path.name)
-            corpora.add(str(path), {code: [LocalFile(path)]})
+            corpora.add(str(path), {code: [File(path)]})
             return str(path), asked or [code]
         corpus = read_table(path)
     texts = _sentences(corpus)

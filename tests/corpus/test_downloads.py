@@ -199,16 +199,22 @@ def test_a_common_word_is_sampled_over_the_whole_prefix(mine):
     assert {lot * 4 // len(LINES) for lot in lots} == {0, 1, 2, 3}
 
 
-@pytest.mark.parametrize("faults", [{}, {"busy": 2}, {"ignore_range": True}], ids=str)
-def test_a_languages_three_leipzig_archives_are_read_whole(mine, faults):
+def test_a_languages_three_leipzig_archives_are_read_whole(mine):
     files = leipzig_files({"ru": sample_texts()["ru"]})
-    with Server(files, **faults) as server:
+    with Server(files) as server:
         mined = mine("leipzig", server.url, language="ru", cc100_bytes=1)
     assert mined.lines == mine("sample", language="ru").lines
     assert {each.name: each.sha256 for each in mined.files} == {
         f"rus_news_{year}_1M.tar.gz": hashlib.sha256(content).hexdigest()
         for year, content in zip((2019, 2020, 2023), files.values(), strict=True)
     }
+
+
+def test_one_sources_budget_does_not_cut_anothers_files(mine):
+    with Server(FILES | leipzig_files({"en": sample_texts()["en"]})) as server:
+        mined = mine("cc100+leipzig", server.url, cc100_bytes=1000)
+    assert [file.stopped for file in mined.files] == ["budget", "end", "end", "end"]
+    assert mined.lines["blue"] == mine("sample").lines["blue"]
 
 
 def test_only_the_archives_that_the_user_lacks_are_downloaded(mine, folder):

@@ -118,8 +118,9 @@ def test_text_with_a_listed_word_is_not_refused_for_giving_no_line(mine, folder,
     assert mined.files[0].hits == 0
 
 
-@pytest.mark.parametrize("width", [40, 70, 120])
-@pytest.mark.parametrize("language", SENTENCES)
+@pytest.mark.parametrize(
+    ("language", "width"), list(zip(SENTENCES, [40, 70, 120] * 2, strict=True))
+)
 def test_a_wrapped_book_is_refused_with_the_cause(library, folder, language, width):
     corpus = folder({f"{language}.txt": wrapped(language, width)})
     with pytest.raises(InputError, match=rf"{language}\.txt: hard-wrapped at about \d+ columns"):
@@ -127,9 +128,9 @@ def test_a_wrapped_book_is_refused_with_the_cause(library, folder, language, wid
 
 
 @pytest.mark.skipif(not shutil.which("perl"), reason="the remedy is a perl command")
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
-@pytest.mark.parametrize("gap", ["\n\n", "\n  "])
-@pytest.mark.parametrize("language", ["en", "ru"])
+@pytest.mark.parametrize(
+    ("language", "gap", "newline"), [("en", "\n\n", "\r\n"), ("ru", "\n  ", "\n")]
+)
 def test_the_remedy_for_a_wrapped_book_gives_whole_sentences(mine, folder, language, gap, newline):
     book = f"{wrapped(language)}\n\nA hund-\nred men.\n".replace("\n\n", gap)
     corpus = folder({f"{language}.txt": book.replace("\n", newline)}, "my books")

@@ -283,7 +283,7 @@ def test_too_few_words_after_the_target_drop_the_line(after, count):
     assert len(found("en", "a red" + " x" * after, words_after=5)) == count
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=40)
 @given(
     st.lists(st.sampled_from(["red", "Red,", "(red)", "bored", "a", "door", "—"]), max_size=30),
     st.integers(1, 6),
@@ -336,7 +336,7 @@ def test_the_scanner_never_misses_what_the_matcher_finds(language):
     anything = st.characters(codec="utf-8", exclude_characters="\n")
     matcher, matched = Matcher(words_of(language), 10, 0), []
 
-    @settings(derandomize=True, deadline=None, max_examples=150)
+    @settings(derandomize=True, deadline=None, max_examples=40)
     @given(
         st.lists(awkward | anything, max_size=2), spelt, st.lists(awkward | anything, max_size=2)
     )

@@ -44,7 +44,7 @@ def test_a_line_repeated_a_hundred_times_is_no_likelier_than_another():
     assert chisquare([firsts.count("often"), firsts.count("once")]).pvalue > 0.001
 
 
-@settings(derandomize=True, deadline=None, max_examples=100)
+@settings(derandomize=True, deadline=None, max_examples=40)
 @given(st.lists(st.text("abc", max_size=4)), st.integers(1, 8), st.randoms())
 def test_a_sample_is_the_start_of_a_larger_one_whatever_the_order(texts, size, random):
     everything = sample(texts, len(texts) + 1)

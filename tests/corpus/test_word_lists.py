@@ -4,7 +4,7 @@ import pytest
 
 import replication as rp
 from replication._storage.paths import DATA
-from replication.corpus.words import WordLists, load_word_list, whole_text
+from replication.corpus.words import load_word_list, whole_text
 from replication.errors import InputError
 
 GERMAN = """\
@@ -79,12 +79,6 @@ def test_a_bad_list_gets_one_line_that_names_it(folder, content, message):
 def test_a_language_without_a_list_is_told_where_to_put_one():
     with pytest.raises(InputError, match=r"Choose from .*en, es.* put xx\.toml"):
         load_word_list("xx")
-
-
-def test_the_head_of_each_bundled_list_has_its_name_and_common_words():
-    lists = WordLists()
-    for code, head in lists.heads.items():
-        assert head.model_dump() == lists[code].model_dump(exclude=set(lists[code].domains))
 
 
 def test_a_list_extends_the_bundled_one_and_is_stored_whole(folder):

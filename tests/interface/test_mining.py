@@ -46,6 +46,7 @@ def test_the_same_sentences_give_the_same_lines_in_any_form(tmp_path):
         ({"corpus": __file__}, "languages="),
         ({"domain": ["color"]}, r"domain is \['color'\]"),
         ({"languages": [None]}, r"languages is \[None\]"),
+        ({"split_sentences": None}, "split_sentences is None"),
         ({"words": 3}, "words is 3"),
     ],
 )
