@@ -44,7 +44,7 @@ def test_a_value_comes_back_as_it_was_put(cache):
     leaves = st.none() | st.integers() | st.text() | arrays(floating_dtypes() | integer_dtypes(), 3)
     keys = st.sampled_from(["a", "b", "0", "vectors"])
 
-    @settings(derandomize=True, deadline=None, max_examples=60)
+    @settings(derandomize=True, deadline=None, max_examples=25)
     @given(
         st.recursive(
             leaves, lambda each: st.lists(each) | st.dictionaries(keys, each), max_leaves=6

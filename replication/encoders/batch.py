@@ -1,8 +1,6 @@
 """Batches sized by tokens, halved when memory runs out."""
 
-import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
 from typing import TypeVar
 
 import numpy as np
@@ -14,8 +12,6 @@ from replication.encoders.tokens import Tokens
 from replication.errors import UnavailableError
 
 Result = TypeVar("Result")
-# Two batches at once would take each other's memory, and both would be halved for nothing.
-_ONE_BATCH_ON_THE_GPU = threading.Lock()
 # Only torch's own allocator raises OutOfMemoryError. The driver and cuBLAS say it in these words.
 _OUT_OF_MEMORY = ("out of memory", "ALLOC_FAILED")
 
@@ -73,7 +69,6 @@ def _prefix_mask(lengths: list[int]) -> Array:
 class Batcher:
     def __init__(self, tokens: int, pad_id: int, device: str) -> None:
         self.tokens, self._pad_id, self._device = tokens, pad_id, device
-        self._turn = nullcontext() if device == "cpu" else _ONE_BATCH_ON_THE_GPU
 
     def run(
         self, lines: Sequence[Tokens], forward: Callable[[Batch], Sequence[Result]]
@@ -81,9 +76,8 @@ class Batcher:
         """Each line's index and result, shortest lines first."""
         waiting = sorted(range(len(lines)), key=lambda at: len(lines[at].ids))
         while waiting:
-            with self._turn:
-                chosen = waiting[: self._count([len(lines[at].ids) for at in waiting])]
-                results = self._attempt([lines[at] for at in chosen], forward)
+            chosen = waiting[: self._count([len(lines[at].ids) for at in waiting])]
+            results = self._attempt([lines[at] for at in chosen], forward)
             if results is not None:
                 yield from zip(chosen, results, strict=True)
                 waiting = waiting[len(chosen) :]

@@ -92,13 +92,4 @@ def _first_gpu() -> _Gpu | None:
         name, capability = listed.stdout.splitlines()[0].rsplit(",", 1)
         return _Gpu(name, float(capability))
     except (OSError, subprocess.SubprocessError, IndexError, ValueError):
-        pass
-    if version("torch").endswith("+cpu"):
         return None
-    import torch
-
-    with warnings.catch_warnings(action="ignore"):
-        if not torch.cuda.is_available():
-            return None
-        gpu = torch.cuda.get_device_properties(0)
-    return _Gpu(gpu.name, gpu.major + gpu.minor / 10)

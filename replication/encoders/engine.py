@@ -1,7 +1,6 @@
 """Word vectors and attention from a loaded model."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -12,18 +11,17 @@ from replication.encoders.batch import Batch, Batcher
 from replication.encoders.bert import Bert, is_bert
 from replication.encoders.checkpoints import Checkpoint, loading
 from replication.encoders.generic import Generic
-from replication.encoders.settings import Pooling, Precision
+from replication.encoders.settings import Precision, Reading
 from replication.encoders.tokens import Tokens
 from replication.encoders.weights import load_model
 from replication.errors import InputError
 
-Reading = tuple[int, Pooling]  # a layer, and how a word's pieces become one vector
 BATCH_TOKENS = {"cpu": 1024, "cuda": 16_384}
 _POOL = {"mean": lambda pieces: pieces.mean(0), "first": lambda pieces: pieces[0]}
 
 
 class Engine:
-    """A loaded encoder. Several threads may call it at once, within a `feeding.turn_of`."""
+    """A loaded encoder. It runs in a `feeding.turn_of`; on the CPU, on several threads at once."""
 
     def __init__(
         self,
@@ -34,8 +32,7 @@ class Engine:
         seed: int | None = None,
     ) -> None:
         """Load what the layers up to `depth` need. With a `seed`, the weights are random."""
-        self.device, self._checkpoint, self._precision = device, checkpoint, precision
-        self._load_in_float32 = partial(Engine, checkpoint, depth, device, "float32", seed)
+        self.device, self._checkpoint = device, checkpoint
         dtype = getattr(torch, precision)
         with loading(checkpoint):
             model = load_model(checkpoint, seed)
@@ -71,9 +68,7 @@ class Engine:
         return np.hsplit(found, cuts[:-1])
 
     def attention(self, lines: Sequence[Tokens]) -> Iterator[tuple[int, Array]]:
-        """Each line's index and its (layer × head, token, token) weights, always in float32."""
-        if self._precision != "float32":
-            return self._in_float32.attention(lines)
+        """Each line's index and its (layer × head, token, token) weights. Load it in float32."""
         self._check_lengths(lines)
 
         @torch.inference_mode()
@@ -84,10 +79,6 @@ class Engine:
             return self._checked([each.cpu().numpy() for each in cut])
 
         return self.batcher.run(lines, forward)
-
-    @cached_property
-    def _in_float32(self) -> "Engine":
-        return self._load_in_float32()
 
     def _checked(self, results: list[Array]) -> list[Array]:
         self._checkpoint.check_unchanged()  # weights may be mapped from their file, and not copied

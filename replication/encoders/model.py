@@ -1,6 +1,7 @@
 """An encoder that loads only when the cache lacks something."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from replication._storage.cache import Cache, digest
@@ -12,8 +13,6 @@ from replication.errors import InputError
 if TYPE_CHECKING:
     from replication.encoders.engine import Engine
 
-_SEEDS = 2**32  # torch's CPU generator ignores any higher bits
-
 
 @dataclass(eq=False)
 class Model:
@@ -24,8 +23,6 @@ class Model:
     tf32: bool
     precision: Precision = "float32"  # of word vectors; attention is always float32
     seed: int | None = None  # of random weights that replace the trained ones
-    # Shared with the models that are derived from this one, so that it loads once for all.
-    _tokenizers: dict[Checkpoint, Tokenizer] = field(default_factory=dict, repr=False)
 
     @property
     def identity(self) -> list[object]:
@@ -34,22 +31,12 @@ class Model:
 
     @property
     def tokenizer(self) -> Tokenizer:
-        checkpoint = self.checkpoint
-        if checkpoint not in self._tokenizers:
-            with loading(checkpoint):
-                self._tokenizers[checkpoint] = Tokenizer(checkpoint.source, checkpoint.hub_revision)
-        return self._tokenizers[checkpoint]
+        return _tokenizer(self.checkpoint)
 
     @property
     def tokenizer_id(self) -> str:
         entry = self.cache.entry("vocabulary", self.checkpoint.identity)
         return str(self.cache.once(entry, lambda: digest(self.tokenizer.vocabulary())[:16]))
-
-    def untrained(self, seed: int) -> "Model":
-        """The same architecture and tokenizer, with the weights that training would start from."""
-        if not 0 <= seed < _SEEDS:
-            raise InputError(f"seed is {seed}; give an integer from 0 to {_SEEDS - 1}.")
-        return replace(self, name=f"{self.name}, untrained", seed=int(seed))
 
     def in_float32(self) -> "Model":
         """The model that attention is read from, whatever the precision of word vectors."""
@@ -67,5 +54,8 @@ class Model:
             )
         return engine
 
-    def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_tokenizers": {}}  # another process loads its own
+
+@lru_cache(maxsize=8)  # a run's encoders; each may take some hundred megabytes
+def _tokenizer(checkpoint: Checkpoint) -> Tokenizer:
+    with loading(checkpoint):
+        return Tokenizer(checkpoint.source, checkpoint.hub_revision)

@@ -8,6 +8,7 @@ from replication._storage.files import Strict, read_toml
 from replication._storage.paths import DATA
 
 Pooling = Literal["mean", "first"]
+Reading = tuple[int, Pooling]  # a layer, and how a word's pieces become one vector
 Device = Literal["auto", "cpu", "cuda"]
 Precision = Literal["float32", "bfloat16"]
 

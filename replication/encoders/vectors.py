@@ -13,10 +13,9 @@ from replication._storage.cache import digest
 from replication.corpus.kwic import Line
 from replication.encoders.feeding import feed, turn_of
 from replication.encoders.model import Model
-from replication.encoders.settings import Pooling
+from replication.encoders.settings import Reading
 from replication.encoders.tokens import Tokens
 
-Reading = tuple[int, Pooling]
 Block = tuple[str, Sequence[Line]]  # a language, and one word's lines or some of them
 _BLOCK_LINES = 100
 

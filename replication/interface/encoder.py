@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, get_args
+from typing import Self, get_args
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from replication.encoders.checkpoints import resolve
 from replication.encoders.devices import choose_device
 from replication.encoders.diagrams import HeadDiagrams, tokenization
 from replication.encoders.model import Model
+from replication.encoders.records import CrossCheck
 from replication.encoders.settings import (
     Device,
     EncoderSpec,
@@ -30,9 +32,6 @@ from replication.interface.arguments import one_of, whole_number
 from replication.interface.diagrams import Diagrams
 from replication.interface.lines import Lines, checked_lines
 from replication.interface.vectors import Vectors
-
-if TYPE_CHECKING:
-    from replication.encoders.records import CrossCheck
 
 _COUNTS = ["tokens", "fertility", "continuations", "target_pieces"]
 
@@ -61,7 +60,7 @@ class Encoder:
         self.crosschecks: dict[str, CrossCheck] = {}  # by stage, so that none counts twice
 
     @classmethod
-    def of(cls, model: Model, crosschecks: "dict[str, CrossCheck]") -> Self:
+    def of(cls, model: Model, crosschecks: dict[str, CrossCheck]) -> Self:
         encoder = cls.__new__(cls)
         encoder.model, encoder.crosschecks = model, crosschecks
         return encoder
@@ -91,7 +90,8 @@ class Encoder:
 
     def untrained(self, seed: int = 0) -> Self:
         """The same architecture and tokenizer, with seeded random weights."""
-        model = self.model.untrained(whole_number("seed", seed, 0, 2**32 - 1))
+        seed = whole_number("seed", seed, 0, 2**32 - 1)  # torch ignores any higher bits
+        model = replace(self.model, name=f"{self.name}, untrained", seed=seed)
         return self.of(model, self.crosschecks)
 
     def vectors(

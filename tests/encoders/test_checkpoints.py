@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -126,7 +127,7 @@ def test_a_stored_model_needs_no_hub(
     assert (found.hub_revision, found.layers, found.heads) == (COMMIT, 12, 12)
     model = Model("own", found, Cache(tmp_path), "cpu", False)
     tokens = model.tokenizer([("the red", 4, 7)], 64)
-    for each in (model, model.untrained(0)):
+    for each in (model, replace(model, seed=0)):
         assert each.load(1).vectors(tokens, [(1, "mean")])[0].shape == (1, 24)
     assert len(no_hub) == questions
 

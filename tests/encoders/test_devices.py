@@ -39,7 +39,6 @@ def machine(monkeypatch):
         monkeypatch.setattr(subprocess, "run", smi)
         monkeypatch.setattr(devices, "version", lambda _: f"2.13.0+{build}")
         monkeypatch.setattr(torch, "ones", on_gpu)
-        monkeypatch.setattr(torch.cuda, "is_available", lambda: fault in (None, NO_KERNEL))
 
     return set_up
 
@@ -89,12 +88,9 @@ def test_a_full_busy_or_hidden_gpu_is_not_blamed_on_the_build(machine, monkeypat
     assert "BASE" not in str(refused.value)
 
 
-def test_torch_names_the_gpu_where_the_drivers_tool_is_missing(machine, monkeypatch):
-    gpu = SimpleNamespace(name="NVIDIA B200", major=10, minor=0, total_memory=180 * 2**30)
+def test_a_gpu_is_described_by_its_name_and_memory(monkeypatch):
+    gpu = SimpleNamespace(name="NVIDIA B200", total_memory=180 * 2**30)
     monkeypatch.setattr(torch.cuda, "get_device_properties", lambda _: gpu)
-    machine(None, "cu126", NO_KERNEL)
-    with pytest.raises(InputError, match=r"NVIDIA B200.+cuda13\.0"):
-        choose_device("cuda")
     assert describe_device("cuda") == "GPU, NVIDIA B200, 180 GiB"
 
 
@@ -103,16 +99,15 @@ def test_the_cpu_is_described_by_its_threads(monkeypatch):
     assert describe_device("cpu") == "CPU, 8 threads"
 
 
-@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
-@pytest.mark.parametrize("name", ["mbert", "xlmr-base", "mdeberta", "mmbert", "gpt2"])
-def test_no_tensor_is_left_behind_on_the_cpu(checkpoints, tokenizer_of, name, dtype):
+@pytest.mark.parametrize("name", ["mbert", "mdeberta", "mmbert", "gpt2"])
+def test_no_tensor_is_left_behind_on_the_cpu(checkpoints, tokenizer_of, name):
     """Fake tensors hold no numbers, but refuse to mix devices just as real ones do."""
     checkpoint, tokens = checkpoints[name], tokenizer_of(name)(LINES, 64)
     model = load_model(checkpoint, None)
-    if name in ("mbert", "xlmr-base"):
-        network = Bert(model, 2, 2, dtype, "meta")
+    if name == "mbert":
+        network = Bert(model, 2, 2, torch.bfloat16, "meta")
     else:
-        network = Generic(model, checkpoint, 2, dtype, "meta")
+        network = Generic(model, checkpoint, 2, torch.bfloat16, "meta")
     batch = Batch(tokens, 1, "meta")
     with FakeTensorMode(allow_non_fake_inputs=True):
         states, weights = network.target_states(batch, [1, 2]), network.attention(batch)

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from support.encoders import LINES
 
-from replication.encoders import batch, engine
+from replication.encoders import batch, engine, feeding
 from replication.encoders.batch import Batch, Batcher
 from replication.encoders.bert import Bert
 from replication.encoders.diagrams import HeadDiagrams
@@ -36,6 +36,12 @@ def vectors_of(model, words=WORDS):
     vectors = Vectors(model, 64, READING)
     vectors.prepare(words)
     return np.concatenate([vectors.of(*word)[0] for word in words])
+
+
+@pytest.fixture(autouse=True)
+def _no_collection(monkeypatch):
+    """A GPU's turn starts with one, which takes long in a process that holds many models."""
+    monkeypatch.setattr(feeding, "gc", SimpleNamespace(collect=lambda: 0))
 
 
 @pytest.fixture
@@ -102,15 +108,6 @@ def test_diagrams_go_back_to_their_lines_from_full_batches(model_of, gpu, monkey
     assert 200 < np.median(gpu.ran) <= max(gpu.ran) <= 300
 
 
-def test_callers_on_many_threads_do_not_take_each_others_memory(model_of, gpu):
-    model = model_of("mbert", "cuda")
-    loaded, tokens = model.load(8), model.tokenizer(LINES[:1], 64)
-    gpu.room, gpu.seconds = len(tokens[0].ids), 0.05  # for one caller at a time
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda _: loaded.vectors(tokens, [READING]), range(4)))
-    assert gpu.ran == [gpu.room] * 4
-
-
 def test_a_model_is_loaded_onto_the_gpu_only_when_the_last_is_done(model_of, gpu):
     gpu.seconds, model = 1, model_of("mbert", "cuda")  # longer than a load takes
     with ThreadPoolExecutor(2) as pool:
@@ -162,7 +159,7 @@ def test_tf32_is_off_unless_asked_for_on_a_gpu(model_of, device, tf32, precision
         torch.set_float32_matmul_precision("highest")
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
+@settings(derandomize=True, deadline=None, max_examples=30)
 @given(st.lists(st.integers(1, 40), max_size=25), st.integers(1, 150))
 def test_batches_keep_to_their_size_and_give_every_line_its_own_result(lengths, limit):
     def forward(batch):

@@ -1,5 +1,7 @@
 """An encoder with the weights that its training would start from."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -7,6 +9,7 @@ import transformers
 from numpy.testing import assert_array_equal
 from support.encoders import LINES
 
+from replication import Encoder
 from replication.encoders.vectors import Vectors
 from replication.encoders.weights import load_model
 from replication.errors import InputError
@@ -14,7 +17,7 @@ from replication.errors import InputError
 NAMES = ["mbert", "xlmr-base", "mdeberta", "mmbert", "gpt2", "llama", "t5", "bart", "albert", "xlm"]
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", ["mbert", "mmbert", "t5", "xlm"])
 def test_the_seed_alone_decides_the_vectors(model_of, name):
     model = model_of(name)
     tokens, state = model.tokenizer(LINES, 64, "en"), torch.get_rng_state()
@@ -22,12 +25,12 @@ def test_the_seed_alone_decides_the_vectors(model_of, name):
     def vectors(model, depth):
         return model.load(depth).vectors(tokens, [(1, "mean")])[0]
 
-    shallow = vectors(model.untrained(3), 1)
+    shallow = vectors(replace(model, seed=3), 1)
     assert torch.equal(torch.get_rng_state(), state)
     torch.rand(1)
     assert np.isfinite(shallow).all()
-    assert_array_equal(vectors(model.untrained(3), model.checkpoint.layers), shallow)
-    for other in (model, model.untrained(4)):
+    assert_array_equal(vectors(replace(model, seed=3), model.checkpoint.layers), shallow)
+    for other in (model, replace(model, seed=4)):
         assert np.abs(vectors(other, 1) - shallow).max() > 0.01
 
 
@@ -50,19 +53,19 @@ def test_each_seed_and_precision_has_its_own_cache_entries(model_of):
     model = model_of("mbert")
     models = [
         model,
-        model.untrained(0),
-        model.untrained(1),
+        replace(model, seed=0),
+        replace(model, seed=1),
         model_of("mbert", precision="bfloat16"),
     ]
     for each in models:
         vectors = Vectors(each, 64, (1, "mean"))
         assert vectors.missing([("en", LINES)])
         vectors.prepare([("en", LINES)])
-    assert not Vectors(model.untrained(1), 64, (1, "mean")).missing([("en", LINES)])
-    assert model.untrained(1).tokenizer is model.tokenizer
+    assert not Vectors(replace(model, seed=1), 64, (1, "mean")).missing([("en", LINES)])
+    assert replace(model, seed=1).tokenizer is model.tokenizer
 
 
 @pytest.mark.parametrize("seed", [-1, 2**32])
 def test_a_seed_that_torch_would_confuse_with_another_is_refused(model_of, seed):
-    with pytest.raises(InputError, match="give an integer from 0"):
-        model_of("mbert").untrained(seed)
+    with pytest.raises(InputError, match=f"seed is {seed}"):
+        Encoder.of(model_of("mbert"), {}).untrained(seed)

@@ -16,7 +16,7 @@ from replication.stats.abx import of_equal_pairs, tally
 
 pytestmark = pytest.mark.filterwarnings("ignore:The inplace keyword")  # users still write it
 
-HEADS = [(0, 1), (3, 2), (7, 3)]
+HEADS = [(0, 1), (3, 2), (7, 0)]
 told_apart = partial(rp.told_apart, permutations=99)
 separation = partial(rp.separation, permutations=99, resamples=20)
 both_tests = pytest.mark.parametrize("test", [told_apart, separation], ids=["apart", "S"])

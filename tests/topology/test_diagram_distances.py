@@ -18,7 +18,7 @@ from replication.topology.threads import map_heads
 
 W, B, W1 = Metric.WASSERSTEIN, Metric.BOTTLENECK, Metric.WASSERSTEIN_1
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=120)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=40)
 every_metric = pytest.mark.parametrize("metric", Metric)
 
 

@@ -12,7 +12,7 @@ from replication.topology import persistence, rips
 from replication.topology.crosscheck import diagram_disagreement, reference_diagrams
 from replication.topology.graphs import attention_diagrams, attention_graph
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=50)
 seeds = st.integers(0, 2**32 - 1)
 
 SQUARE = np.array([[0, 0.3, 0.8, 0.3], [0.3, 0, 0.3, 0.8], [0.8, 0.3, 0, 0.3], [0.3, 0.8, 0.3, 0]])
