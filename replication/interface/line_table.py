@@ -3,6 +3,7 @@
 import csv
 import os
 from pathlib import Path
+from unicodedata import combining
 
 import pandas as pd
 
@@ -40,10 +41,18 @@ def checked_table(given: object) -> pd.DataFrame:
     _refuse(name, table, "start", ~((start % 1 == 0) & (start >= 0) & ~(start >= end)), span)
     _refuse(name, table, "end", ~((end % 1 == 0) & (end <= table["text"].str.len())), span)
     table = table.assign(start=start.astype(int), end=end.astype(int))
-    ids = [Line(*x).id for x in zip(table["text"], table["start"], table["end"], strict=True)]
+    lines = list(map(Line, table["text"], table["start"], table["end"]))
+    shifted = pd.Series(list(map(_is_shifted, lines)), table.index)
+    _refuse(name, table, "start", shifted, f"the span takes in a space or cuts a letter, so {span}")
+    ids = [line.id for line in lines]
     if "id" in table and table["id"].tolist() != ids:
         table = table.rename(columns={"id": "own_id"})
     return table.assign(id=ids)[COLUMNS + [x for x in table if x not in COLUMNS]]
+
+
+def _is_shifted(line: Line) -> bool:
+    """As when the text was padded, or its accents decomposed, after the span was counted."""
+    return line.form != line.form.strip() or bool(combining((line.text + " ")[line.end]))
 
 
 def _index(table: pd.DataFrame) -> pd.Index:

@@ -166,6 +166,7 @@ MISTAKES = {
     "row row 3: end is 99": lambda x: rp.Lines.from_table(changed(x, "end", 99)),
     "start is -1": lambda x: rp.Lines.from_table(changed(x, "start", -1)),
     "start is 0.5": lambda x: rp.Lines.from_table(changed(x, "start", 0.5)),
+    "takes in a space": lambda x: rp.Lines.from_table(changed(x, "text", " a de 3")),
     "concept is nan": lambda x: rp.Lines.from_table(changed(x, "concept", np.nan)),
     "give it one 'start'": lambda x: rp.Lines.from_table(x.drop(columns="start")),
     "table is a NoneType": lambda x: rp.Lines.from_table(None),
