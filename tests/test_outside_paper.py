@@ -48,7 +48,7 @@ def folder(tmp_path_factory):
     (folder / "p.toml").write_text(f'extends = "sample"\nencoders.mbert.source = "{CHECK}/mbert"')
     with seeing(site), chdir(folder), pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
-        assert run(Options("p.toml", study="body", out="run")) == 0
+        assert run(Options("p.toml", study="body", robustness=True, out="run")) == 0
     return folder
 
 
@@ -56,7 +56,9 @@ def test_it_is_run_reported_listed_and_audited(folder, command):
     report = read_report(folder / "run")
     assert [claim.id for claim in report.claims] == CLAIMS
     assert [len(claim.parts) for claim in report.claims] == [1, 2] and report.model_written
-    assert report.probes[0].effect("score.loss").low is not None and report.probes[0].rows
+    (control,) = report.probes
+    assert control.verdict in ("YES", "NO", "UNCLEAR") and control.rows
+    assert control.effect("score.loss").low is not None
     assert report.rerun.needs == ["mbert/"] and len(report.provenance.corpora) == 2
     for name in ("report.html", "report.md"):
         assert "arrange the parts of the body alike" in (folder / "run" / name).read_text("utf-8")

@@ -14,7 +14,7 @@ from replication.errors import InputError
 from replication.report import terminal
 from replication.report.folder import HTML, PAGES, first_altered_line, rendered, write_reports
 from replication.suite.auditing.agreement import Agreement, agreement
-from replication.suite.auditing.differences import Difference, results_by_id
+from replication.suite.auditing.differences import Difference
 from replication.suite.evidence.records import Evidence
 from replication.suite.evidence.store import FOLDER, copy, load
 from replication.suite.judging.results import REPEAT, exit_status, report_of
@@ -62,10 +62,10 @@ def rejudged(evidence: Evidence, seal: str, stored: Report | None = None) -> Rep
 
 
 def _wanted(evidence: Evidence, stored: Report | None) -> Callable[[Entry], bool]:
-    """What the run was asked for. Older evidence also gets the later probes that it can answer."""
-    asked, reported = evidence.asked, results_by_id(stored) if stored else {}
+    """What the run was asked for. Older evidence also gets later controls that it can answer."""
+    asked, reported = evidence.asked, stored.by_id if stored else {}
     older = evidence.provenance.version != __version__
-    probed = any(name.startswith("probe.") for name in asked or reported)
+    controlled = any(name.startswith("probe.") for name in asked or reported)
 
     def wanted(entry: Entry) -> bool:
         if (own := evidence.papers.get(entry.study)) is None:
@@ -73,7 +73,7 @@ def _wanted(evidence: Evidence, stored: Report | None) -> Callable[[Entry], bool
         if entry.id in (asked or reported):
             return True
         if entry.probe and stored:
-            return older and probed and own.parts.keys() >= set(entry.needs)
+            return older and controlled and own.parts.keys() >= set(entry.needs)
         # Format 1 does not say what was asked for, and its report may have been cut down.
         return not asked and all(map(own.was_sought, entry.needs))
 

@@ -21,29 +21,23 @@ _SCOPE = "This checks the software, on tiny random encoders. It says nothing abo
 
 
 def check(record: bool = False, device: str | None = None) -> int:
-    report, console = _run(device), stdout()
+    report = _run(device)
     if crashed := [result.id for result in report.results if result.verdict == "ERROR"]:
-        console.print(f"CHECK FAILED: {', '.join(crashed)} crashed. {_SCOPE}", soft_wrap=True)
-        return 1
+        return _told(1, f"CHECK FAILED: {', '.join(crashed)} crashed.")
     if record:
         write_expected(report, EXPECTED)
-        console.print(f"Rewrote {EXPECTED}. Commit it alone, and say why it moved.", soft_wrap=True)
-        return 0
+        return _told(0, f"Rewrote {EXPECTED}. Commit it alone, and say why it moved.")
     expected = read_report(EXPECTED)
     differs = show_results(expected, report, ("expected", "this run"))
     if differs or only_in(expected, report) or only_in(report, expected):
-        console.print(
-            f"CHECK FAILED: the results above are not as expected. {_SCOPE}", soft_wrap=True
-        )
-        return 1
-    count, device = (
-        sum(len(result.effects) for result in report.results),
-        report.provenance.device_name,
-    )
-    console.print(
-        f"Check passed on {device}: {count} effects as expected. {_SCOPE}", soft_wrap=True
-    )
-    return 0
+        return _told(1, "CHECK FAILED: the results above are not as expected.")
+    count, device = sum(len(x.effects) for x in report.results), report.provenance.device_name
+    return _told(0, f"Check passed on {device}: {count} effects as expected.")
+
+
+def _told(status: int, outcome: str) -> int:
+    stdout().print(f"{outcome} {_SCOPE}", soft_wrap=True)
+    return status
 
 
 def _run(device: str | None) -> Report:

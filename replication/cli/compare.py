@@ -61,9 +61,8 @@ def beside_recorded(report: Report, name: str, folder: Path) -> str:
     theirs = read_report(recorded()[name])
     if not (shared := differences.shared(theirs, report)):
         return f"This run has no result in common with the recorded run, {name}."
-    verdicts, effects = (
-        len(list(x(theirs, report))) for x in (differences.verdicts, differences.effects)
-    )
+    verdicts = len(differences.verdicts(theirs, report))
+    effects = len(differences.effects(theirs, report))
     if not verdicts + effects:
         return f"Agrees with the recorded run, {name}, in {wording.counted(len(shared), 'result')}."
     inputs = differences.some_of([x.what for x in differences.inputs(theirs, report)])
@@ -76,7 +75,7 @@ def beside_recorded(report: Report, name: str, folder: Path) -> str:
 
 def show_results(a: Report, b: Report, names: tuple[str, str]) -> bool:
     """Whether a verdict or an effect differs. What only one has is a line, and no difference."""
-    verdicts, effects = list(differences.verdicts(a, b)), list(differences.effects(a, b))
+    verdicts, effects = differences.verdicts(a, b), differences.effects(a, b)
     _section("Verdicts", verdicts, names)
     _section("Effects", effects, names)
     for name, own, other in zip(names, (a, b), (b, a), strict=True):

@@ -4,9 +4,9 @@
 """
 
 import json
+import re
 import sys
 from pathlib import Path
-from typing import Any
 
 from replication._storage.files import write_atomically
 from replication.suite.run_folder import read_report, run_folder
@@ -17,36 +17,23 @@ _WORDS = "statement", "source", "rule", "method", "command", "reason", "publishe
 
 
 def write_expected(report: Report, path: Path) -> None:
-    provenance = report.provenance.model_dump(
-        mode="json", include={"version", "settings", "models"}
-    )
-    rest = {"departures": {}, "evidence": "", "exhibits": {}, "provenance": provenance}
-    lists = [
-        f'"{name}": [\n' + ",\n".join(map(_result, results)) + "\n]"
-        for name, results in (("claims", report.claims), ("probes", report.probes))
-    ]
-    write_atomically(path, ("{" + ",\n".join([*lists, _json(rest)[1:]]) + "\n").encode())
+    made = report.provenance.model_dump(mode="json", include={"version", "settings", "models"})
+    table = {name: list(map(_result, getattr(report, name))) for name in ("claims", "probes")}
+    rest = {"departures": {}, "evidence": "", "exhibits": {}, "provenance": made}
+    text = json.dumps(table | rest, ensure_ascii=False)
+    write_atomically(path, re.sub(r' ?(\{"(id|name)": )', r"\n\1", text).encode() + b"\n")
 
 
-def _result(result: Result) -> str:
+def _result(result: Result) -> dict[str, object]:
     kept = result.model_dump(include={"id", "study", "headline", "verdict", "model_written"})
-    blank: dict[str, object] = dict.fromkeys(_WORDS, "") | {
-        "caveats": [],
-        "notes": [],
-        "departures": [],
-    }
-    effects = ",".join(f"\n  {_effect(effect)}" for effect in result.effects)
-    return f'{_json(kept | blank)[:-1]}, "effects": [{effects}]}}'
+    blank = dict.fromkeys(_WORDS, "") | dict.fromkeys(("caveats", "notes", "departures"), ())
+    return kept | blank | {"effects": list(map(_effect, result.effects))}
 
 
-def _effect(effect: Measured) -> str:
+def _effect(effect: Measured) -> dict[str, object]:
     fields = effect.model_dump(include=_NUMBERS, exclude_none=True)
     short = {key: float(f"{x:.6g}") if isinstance(x, float) else x for key, x in fields.items()}
-    return _json({"name": effect.key} | short)
-
-
-def _json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    return {"name": effect.key} | short
 
 
 if __name__ == "__main__":

@@ -20,7 +20,12 @@ def export(name: str, out: str | None, only: list[str], svg: bool, listing: bool
         raise InputError("--out: is missing. Name a folder to write to, or ask for --list.")
     else:
         made = files(report, only, svg)
-        _save(out, {Path(out, path): content for path, content in made.items()})
+        try:
+            _save({Path(out, path): content for path, content in made.items()})
+        except OSError as error:
+            if is_disk_full(error):
+                raise
+            raise InputError(f"{out}: {error.strerror}. Name a writable folder as --out.") from None
         told = [f"Wrote {counted(len(made), 'file')} in {out}."]
         if not svg and (instead := [path for path in made if path.endswith(".svg")]):
             told.append(f"The PDF font lacks a character, so these are SVG: {listed(instead)}.")
@@ -28,16 +33,7 @@ def export(name: str, out: str | None, only: list[str], svg: bool, listing: bool
     stdout().print("\n".join(map(plain, told)), soft_wrap=True)
 
 
-def _save(out: str, wanted: dict[Path, bytes]) -> None:
-    try:
-        _write(wanted)
-    except OSError as error:
-        if is_disk_full(error):
-            raise
-        raise InputError(f"{out}: {error.strerror}. Name a writable folder as --out.") from error
-
-
-def _write(wanted: dict[Path, bytes]) -> None:
+def _save(wanted: dict[Path, bytes]) -> None:
     """Nothing is written unless every file is new, or already holds just what it should."""
     held = [path for path in wanted if os.path.lexists(path)]
     if theirs := [x for x in held if not (x.is_file() and x.read_bytes() == wanted[x])]:

@@ -33,10 +33,10 @@ class Options:
     lines_per_word: int | None = _option("How many lines of each word are analysed.", "N")
     seed: int | None = _option("Decides the samples, shuffles and resamples.", "N")
     device: str | None = _option("auto, cpu or cuda.", "NAME")
-    second_corpus: str | None = _option("Text of another genre, for the probes of genre.", "DIR")
-    parallel_corpus: str | None = _option("Translations, line for line, for one probe.", "DIR")
+    second_corpus: str | None = _option("Text of another genre, for the controls of genre.", "DIR")
+    parallel_corpus: str | None = _option("Translations, line for line, for one control.", "DIR")
     downloads: list[str] | None = _option("Sources' files that you have.", "DIR")  # noqa: RUF009
-    robustness: bool = _option("Also run the variants and the probes.", default=False)
+    robustness: bool = _option("Also run the variants and the controls.", default=False)
     out: str | None = _option("The run folder. By default, a new one under runs/.", "DIR")
     strict: bool = _option("Exit with 1 unless every claim passes.", default=False)
     verbose: bool = _option("Print every claim, caveat and departure.", default=False)
@@ -47,7 +47,7 @@ class Options:
             raise InputError(f"--study {self.study}: give {' or '.join(papers())}.")
 
     def wants(self, entry: Entry) -> bool:
-        """Probes run on request only."""
+        """Controls run on request only."""
         asked = not entry.probe or self.robustness or "probe" in self.keywords or self._names(entry)
         return self.study in (None, entry.study) and asked
 
@@ -77,13 +77,13 @@ class Options:
                 words += [flag(each.name)] + [str(shown)] * (one is not True)
         return words
 
-    def _names(self, probe: Entry) -> bool:
-        """Whether a word of -k is the probe's name, or a piece of it that no claim's id has."""
+    def _names(self, control: Entry) -> bool:
+        """Whether a word of -k is the control's name, or a piece of it that no claim's id has."""
         claims = [entry.id for entry in catalogue().values() if not entry.probe]
         words = set(re.findall(r"[\w.-]+", self.keywords.lower())) - {"and", "or", "not"}
         return any(
-            f"probe.{word}" == probe.id or (word in probe.id and not any(word in x for x in claims))
-            for word in words
+            f"probe.{x}" == control.id or (x in control.id and not any(x in y for y in claims))
+            for x in words
         )
 
     def _encoders(self, study: str) -> dict[str, Any]:

@@ -6,10 +6,9 @@ import numpy as np
 
 from replication._compute import Array
 
-Matrix = list[list[float | None]]  # None is undefined
-
 
 def rounded(array: Array) -> Any:
+    """As nested lists, with None for what is undefined."""
     values = array.astype(float).round(4).astype(object)
     values[~np.isfinite(array)] = None
     return values.tolist()

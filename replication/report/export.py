@@ -6,16 +6,16 @@ from difflib import get_close_matches
 from functools import partial
 from pathlib import PurePosixPath
 
+from replication._terminal.console import no_formula
 from replication.errors import InputError
 from replication.report import controls, latex, plates, tables, variants
 from replication.report.figures.plate import Panel, Plate
 from replication.report.tables import Table
 from replication.suite import wording
-from replication.suite.schema import Measured, Report
+from replication.suite.schema import EFFECT_COLUMNS, Report
 
 Makers = dict[str, Callable[[], dict[str, bytes]]]  # by path; a figure may give other paths
 _PAIRS = ("bounds", "published_range")
-_FIRST_COLUMNS = ["claim", "name", "estimate", "low", "high", "p"]
 _VARIANT = ["variant_group", "variant", "variant_key"]
 
 
@@ -112,21 +112,14 @@ def effects_csv(report: Report) -> bytes:
         for each in variants.every(claim):
             which = dict(zip(_VARIANT, (each.group, each.label, each.key), strict=True))
             rows += [{"claim": claim.id, **which, **x.model_dump()} for x in each.effects]
-    columns = dict.fromkeys([*_FIRST_COLUMNS, *Measured.model_fields, *_VARIANT])
-    table = pd.DataFrame(rows, columns=list(columns)).astype({"n": "Int64"})
+    table = pd.DataFrame(rows, columns=EFFECT_COLUMNS + _VARIANT).astype({"n": "Int64"})
     for name in _PAIRS:
         pairs = table.pop(name)
         for at, end in enumerate(("low", "high")):
             table[f"{name}_{end}"] = [pair and pair[at] for pair in pairs]
     for column in table.select_dtypes(exclude="number"):
-        table[column] = table[column].map(_no_formula)
+        table[column] = table[column].map(lambda x: no_formula(x) if isinstance(x, str) else x)
     return table.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
-
-
-def _no_formula(cell: object) -> object:
-    """A spreadsheet takes text with these openings for a formula, but not after an apostrophe."""
-    risky = isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell)
-    return f"'{cell}" if risky else cell
 
 
 def _slug(name: str) -> str:

@@ -11,9 +11,9 @@ _OUTCOMES = {
     "ERROR": ("error", "claim.crashed"),
     "NOT RUN": ("skipped", "pytest.skip"),
 } | dict.fromkeys(("INCONCLUSIVE", "NO", "UNCLEAR"), ("skipped", "pytest.xfail"))
-# The file must fail when the exit status does, in which a probe has no say.
+# The file must fail when the exit status does, in which a control has no say.
 _STRICT = dict.fromkeys(("INCONCLUSIVE", "NOT RUN"), ("failure", "claim.unconfirmed"))
-_PROBES = {"ERROR": ("skipped", "probe.crashed")}
+_CONTROLS = {"ERROR": ("skipped", "control.crashed")}
 _COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 _TIME = "0"  # readers need one, and the claims share their work, so none has a time of its own
 
@@ -22,7 +22,7 @@ def document(report: Report) -> bytes:
     root = Element("testsuites", name="replication", time=_TIME)
     for name, results, outcomes in (
         ("claims", report.claims, _OUTCOMES | (_STRICT if report.strict else {})),
-        ("probes", report.probes, _OUTCOMES | _PROBES),
+        ("controls", report.probes, _OUTCOMES | _CONTROLS),
     ):
         if results:
             suite = SubElement(root, "testsuite", name=name, tests=str(len(results)), time=_TIME)

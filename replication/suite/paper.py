@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from pkgutil import resolve_name
 from string import Template
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -98,6 +99,11 @@ class Variant:
     group: str = "method"
     seed: int = 0  # added to the run's
     claims: Collection[str] | None = None  # those that it bears on; by default, all the headlines
+
+
+def lazily(function: str) -> Any:
+    """A paper's method, as "module:function". Listing the claims then imports none of its code."""
+    return staticmethod(lambda *given: resolve_name(function)(*given))
 
 
 class Paper:

@@ -29,6 +29,10 @@ class Measured(Effect):
     size: Size | None = None
 
 
+_LEADING = "claim", "name", "estimate", "low", "high", "p"
+EFFECT_COLUMNS = list(dict.fromkeys([*_LEADING, *Measured.model_fields]))  # of a table of effects
+
+
 class VariantResult(Strict):
     group: str
     label: str  # completes "it does not hold when …"
@@ -151,6 +155,10 @@ class Report(Strict):
     @property
     def results(self) -> list[Result]:
         return self.claims + self.probes
+
+    @property
+    def by_id(self) -> dict[str, Result]:
+        return {result.id: result for result in self.results}
 
     @property
     def headlines(self) -> list[Result]:

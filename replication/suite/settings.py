@@ -40,7 +40,7 @@ class Study(Strict):
     # Settings that name a small file. It is relative to the profile, and is stored with the run.
     files: ClassVar[tuple[str, ...]] = ()
     # Settings that only controls read, and so are no departure from the paper.
-    for_probes: ClassVar[tuple[str, ...]] = ()
+    for_controls: ClassVar[tuple[str, ...]] = ()
 
     corpus: str = "sample"
     second_corpus: str | None = None

@@ -14,10 +14,9 @@ from replication.suite.judging.case import Case
 from replication.suite.judging.plugin import cases_of
 from replication.suite.registry import papers
 from replication.suite.run_folder import JSON, read_report, run_folder
-from replication.suite.schema import Measured, Report
+from replication.suite.schema import EFFECT_COLUMNS, Report
 
 Place = tuple[str, str, int]
-_FIRST_COLUMNS = ["claim", "name", "estimate", "low", "high", "p"]
 
 
 def load_run(folder: str | os.PathLike[str] = "reference") -> "StoredRun":
@@ -31,25 +30,20 @@ def load_run(folder: str | os.PathLike[str] = "reference") -> "StoredRun":
     return StoredRun(report, evidence)
 
 
-def effects_table(report: Report) -> pd.DataFrame:
-    rows = [{"claim": x.id, **effect.model_dump()} for x in report.results for effect in x.effects]
-    others = [name for name in Measured.model_fields if name not in _FIRST_COLUMNS]
-    return pd.DataFrame(rows, columns=_FIRST_COLUMNS + others)
-
-
 class StoredRun:
     def __init__(self, report: Report, evidence: Evidence) -> None:
         self._report, self._evidence = report, evidence
 
     @cached_property
     def verdicts(self) -> "pd.Series[str]":
-        """Each claim's verdict and each probe's answer, as the run stored them."""
+        """Each claim's verdict and each control's answer, as the run stored them."""
         return pd.Series({x.id: x.verdict for x in self._report.results}, name="verdict")
 
     @cached_property
     def effects(self) -> pd.DataFrame:
         """A row for each effect. Those with a `kind` are parts of their claim's rule."""
-        return effects_table(self._report)
+        rows = [{"claim": x.id, **y.model_dump()} for x in self._report.results for y in x.effects]
+        return pd.DataFrame(rows, columns=EFFECT_COLUMNS)
 
     @cached_property
     def rdms(self) -> dict[tuple[str, str], pd.DataFrame]:

@@ -347,7 +347,7 @@ def test_claims_cut_from_a_report_of_format_1_are_judged_and_named(command, tmp_
     assert status == 1 and ", ".join(cut) in out
 
 
-def test_probes_that_cannot_be_rechecked_take_a_line_and_changed_ones_another(whole):
+def test_controls_that_cannot_be_rechecked_take_a_line_and_changed_ones_another(whole):
     report = read_report(whole)
 
     def answering(**answers):

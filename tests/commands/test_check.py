@@ -1,6 +1,6 @@
 """`replication check`: it passes as the code stands, and fails when a number moves."""
 
-import shutil
+from unittest.mock import patch
 
 import pytest
 
@@ -10,6 +10,7 @@ from replication.geometry import rdm, resampling
 from replication.suite.judging import session
 from replication.suite.run_folder import read_report
 
+pytestmark = pytest.mark.usefixtures("undrawn")
 GRID = "geometry.language-over-encoder"
 
 
@@ -21,27 +22,19 @@ def test_it_passes_with_no_stored_stage_and_says_what_it_checks(command, tmp_pat
     assert sum(path.stat().st_size for path in CHECK.rglob("*")) < 3e6
 
 
-@pytest.fixture
-def one_claim(monkeypatch, tmp_path):
-    """A quicker check, with expected values of its own."""
+def test_a_missing_claim_and_a_planted_fault_fail_it_by_name(command, monkeypatch, tmp_path):
+    """On one claim, with expected values of its own."""
     monkeypatch.setattr(check, "judge", lambda *given: session.judge(*given, GRID))
-    monkeypatch.setattr(check, "EXPECTED", shutil.copy(check.EXPECTED, tmp_path / "expected.json"))
+    monkeypatch.setattr(check, "EXPECTED", tmp_path / "expected.json")
+    assert command("check", "--record")[0] == 0
+    report = read_report(check.EXPECTED)
+    for claims, status in ((report.claims, 0), ([], 1)):
+        with patch.object(check, "_run", return_value=report.model_copy(update={"claims": claims})):
+            found, out, _ = command("check")
+        assert found == status and (GRID in out) == bool(status)
 
-
-def test_a_planted_fault_fails_it_by_name(command, one_claim, monkeypatch):
     monkeypatch.setattr(
         resampling, "rdm", lambda words, concept, _: rdm.rdm(words[:, ::-1], concept)
     )
     status, out, _ = command("check")
-    assert status == 1 and "CHECK FAILED" in out and f"{GRID}: " in out
-
-
-def test_a_claim_that_went_missing_fails_it_until_it_is_recorded_anew(
-    command, one_claim, monkeypatch
-):
-    report = read_report(check.EXPECTED)
-    fewer = report.model_copy(update={"claims": report.claims[1:]})
-    monkeypatch.setattr(check, "_run", lambda _: fewer)
-    status, out, _ = command("check")
-    assert status == 1 and f"Only in expected: 1 result(s) ({GRID})" in out
-    assert command("check", "--record")[0] == command("check")[0] == 0
+    assert status == 1 and f"{GRID}: " in out

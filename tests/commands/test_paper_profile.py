@@ -14,6 +14,8 @@ from replication.suite.evidence.store import load
 from replication.suite.profiles import load_profile
 from replication.suite.run_folder import read_report
 
+pytestmark = pytest.mark.usefixtures("undrawn")
+
 
 def sources(url):
     return {"cc100_url": url, "leipzig_url": url, "backoff_seconds": 0}
@@ -56,7 +58,6 @@ def test_it_judges_19_claims_on_30_cells_and_then_only_judges(command, tiny, tmp
 
     second = (tmp_path / "runs" / "latest").resolve()
     assert second != first and effects(second) == effects(first)
-    assert "The stored report.json agrees" in command("audit", first)[1]
 
 
 def test_what_cannot_be_had_is_not_run_and_leaves_no_address_or_path(command, tiny, tmp_path):

@@ -1,26 +1,22 @@
 """`list`, `explain` and `lines`."""
 
+import os
 import subprocess
 import sys
-
-from support.tiny_run import finish, start
 
 from replication.suite.registry import catalogue
 
 
-def test_list_has_every_claim(command):
-    status, out, _ = command("list")
-    assert status == 0 and all(name in out for name in catalogue()) and ".495" in out
-
-
-def test_list_imports_nothing_heavy():
+def test_list_has_every_claim_in_any_locale_and_imports_nothing_heavy():
     program = (
-        "import sys; from replication.cli.app import app; app(['list'], standalone_mode=False);"
-        "heavy = {'numpy', 'numba', 'pandas', 'pytest', 'torch'} & {*sys.modules};"
-        "sys.exit(' '.join(heavy) or 0)"
+        "import atexit, sys; from replication.cli import main;"
+        "heavy = {'numpy', 'numba', 'pandas', 'pytest', 'torch'};"
+        "atexit.register(lambda: print(*heavy & {*sys.modules}, end='', file=sys.stderr)); main()"
     )
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")
+    narrow = os.environ | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run([sys.executable, "-c", program, "list"], capture_output=True, env=narrow)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert all(text in done.stdout.decode() for text in (*catalogue(), ".495", "ρ"))
 
 
 def test_explain(command):
@@ -35,8 +31,3 @@ def test_lines_are_tab_separated_and_never_formulas(command, tmp_path):
     status, out, _ = command("lines", "--corpus", tmp_path, "--language", "ru")
     assert (status, out) == (0, "голубой\tГолубое\t'=1+1 и «Голубое» небо\n")
     assert command("lines", "--corpus", tmp_path, "--language", "en")[0] == 2
-
-
-def test_output_is_utf8_in_any_locale(tmp_path):
-    done = finish(start("list", cwd=tmp_path, PYTHONIOENCODING="ascii"))
-    assert done.returncode == 0 and "ρ" in done.stdout

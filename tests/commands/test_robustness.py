@@ -1,14 +1,19 @@
-"""`--robustness` and `pytest claims/`, end to end on tiny encoders."""
+"""`--robustness`, end to end on tiny encoders."""
 
 import json
+import re
 import shutil
-from xml.etree import ElementTree
+from html import unescape
 
-from support.tiny_run import effects, finish, start, write_profile
+import pytest
+from support.tiny_run import effects, write_profile
 
-from replication._storage.paths import CLAIMS
+from replication._storage.paths import CHECK, DATA, REFERENCE
+from replication.papers.attention_loops import PAPER
 from replication.papers.color_geometry.stand_ins import EMBEDDINGS
 from replication.suite.run_folder import read_report
+
+pytestmark = pytest.mark.usefixtures("undrawn")
 
 
 def with_one_head_a_layer(model, folder):
@@ -49,22 +54,48 @@ def test_every_declared_variant_is_reported(command, tiny, tmp_path):
         claim.id: [each for each in claim.effects if EMBEDDINGS not in each.key]
         for claim in report.claims
     }
-    assert "The stored report.json agrees" in command("audit", "varied")[1]
+    assert command("audit", "varied")[0] == 0
 
 
-def test_pytest_itself_writes_the_same_report(command, tiny, tmp_path):
-    geometry = {"corpus": "sample", "lines_per_word": 4, "encoders": ["mbert", "xlmr-base"]}
-    profile = write_profile(tmp_path / "p.toml", tiny, geometry=geometry)
-    chosen = "--profile", profile, "-k", "figure1 or over-encoder or mmbert"
-    status, _, _ = command("run", *chosen, "--out", "ours")
-    options = "--out", "pytest", "--junitxml", "j.xml", "-m", "published", "-p", "no:cacheprovider"
-    done = finish(start(CLAIMS, *chosen, *options, cwd=tmp_path, module="pytest"))
-    assert done.returncode == status == 1, done.stdout
-    assert effects(tmp_path / "pytest") == effects(tmp_path / "ours")
+def test_another_domain_and_encoder_are_never_called_by_the_papers_names(command, tmp_path):
+    """The sample's colour words, as other concepts of another domain."""
+    (tmp_path / "words").mkdir()
+    for path in (DATA / "words").glob("*.toml"):
+        words = path.read_text("utf-8").replace("[color.", "[paint.p")
+        (tmp_path / "words" / path.name).write_text(words, "utf-8")
+    own = {"domain": "paint", "second_corpus": str(CHECK / "second")}
+    geometry = own | {"lines_per_word": 6, "languages": ["en", "ru", "es", "it"]}
+    geometry |= {"encoders": ["xlmr-base", "mmbert"], "other_encoders": ["mdeberta"]}
+    topology = own | {"encoder": "xlmr-base", "other_encoder": "mdeberta", "window": 4}
+    topology |= {"words_after": 4, "parallel_corpus": str(CHECK / "parallel")}
+    tables = {"": {"words": "words"}, "robustness": {"samples": 0}}
+    encoders = {name: CHECK / name for name in ("xlmr-base", "mmbert", "mdeberta")}
+    profile = write_profile(
+        tmp_path / "p.toml", encoders, "sample", geometry=geometry, topology=topology, **tables
+    )
+    _, out, _ = command("run", "--profile", profile, "--robustness", "--verbose", "--out", "out")
+    report = read_report(tmp_path / "out")
+    assert "ERROR" not in {x.verdict for x in report.results}
+    assert max(map(len, out.splitlines())) <= 100
 
-    def outcomes(path):
-        cases = ElementTree.parse(path).iter("testcase")
-        return [[x.tag for x in case if x.tag != "system-out"] for case in cases]
+    page, markdown = ((tmp_path / "out" / f"report.{x}").read_text("utf-8") for x in ("html", "md"))
+    page = unescape(re.sub(r"(?s)<style.*?</style>|<.*?>", "", page))
+    allowed = [x.title for x in report.papers.values()] + ["topology color"]  # a part's key
+    allowed += [re.sub(r"^\w+\.", "", x.id) for x in report.results]
+    for text in (out, markdown, page):
+        text = re.sub("|".join(map(re.escape, allowed)), "", text)
+        assert not re.findall(r"(?i).{0,40}(?:colou?r|probe(?![.\w]*[./)])).{0,40}", text)
 
-    assert outcomes(tmp_path / "j.xml") == outcomes(tmp_path / "ours" / "junit.xml")
-    assert outcomes(tmp_path / "j.xml")[1:] == [["skipped"], ["failure"]]
+    loops = [x for x in report.results if x.study == "topology" and "figure1" not in x.id]
+    told = [x.model_dump_json(exclude={"departures"}) for x in loops]
+    told.append(report.papers["topology"].model_dump_json(exclude={"title"}))
+    assert not re.findall(r".{0,40}mBERT.{0,40}", " ".join(told))
+
+
+def test_no_published_figure_stands_beside_a_run_that_is_not_comparable():
+    report = read_report(REFERENCE)
+    other = [claim.model_copy(update={"comparable": False}) for claim in report.claims]
+    for claims, shown in ((report.claims, True), (other, False)):
+        plates = {x.name: x for x in PAPER.figures(report.model_copy(update={"claims": claims}))}
+        assert len(plates["heads"].panels) == 2 + 2 * shown
+        assert len(plates["table1"].table) == 4 + 3 * shown

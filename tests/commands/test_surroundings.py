@@ -21,6 +21,7 @@ from replication.suite import run_folder
 from replication.suite.judging.session import select
 from replication.suite.run_folder import read_report
 
+pytestmark = pytest.mark.usefixtures("undrawn")
 PAIR = "geometry.english-pair"
 ENCODERS = {name: CHECK / name for name in ("mbert", "xlmr-base")}
 
@@ -47,6 +48,7 @@ def finished(tmp_path_factory):
     folder = tmp_path_factory.mktemp("finished")
     with pytest.MonkeyPatch.context() as patch, chdir(folder):
         patch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
+        patch.setattr("replication.report.folder.PAGES", ())
         running.run(Options(str(laid_out(folder)[2]), keywords=PAIR, out="p"))
     return folder / "p"
 
@@ -131,18 +133,11 @@ def test_an_unwritable_cache_is_named_when_cold_and_read_when_warm(
         assert status == 2 and "Set XDG_CACHE_HOME" in err and "Traceback" not in err
 
 
-@pytest.mark.parametrize(
-    ("name", "value"),
-    [
-        ("PYTEST_ADDOPTS", "-q"),
-        ("PYTEST_ADDOPTS", "-m 'not headline'"),
-        ("PYTEST_PLUGINS", "absent"),
-    ],
-)
-def test_pytests_variables_have_no_say(monkeypatch, name, value):
-    monkeypatch.setenv(name, value)
+def test_pytests_variables_have_no_say(monkeypatch):
+    monkeypatch.setenv("PYTEST_ADDOPTS", "-q -m 'not headline'")
+    monkeypatch.setenv("PYTEST_PLUGINS", "absent")
     assert len(select(Options().wants, "")) == 19
-    assert os.environ[name] == value
+    assert os.environ["PYTEST_PLUGINS"] == "absent"
 
 
 @pytest.mark.parametrize(
@@ -154,7 +149,7 @@ def test_pytests_variables_have_no_say(monkeypatch, name, value):
         ("geometry", []),
     ],
 )
-def test_a_probe_is_selected_by_its_name_and_not_by_accident(keywords, probes):
+def test_a_control_is_selected_by_its_name_and_not_by_accident(keywords, probes):
     assert [x.id for x in select(Options(keywords=keywords).wants, keywords) if x.probe] == probes
 
 

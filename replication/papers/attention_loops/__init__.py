@@ -1,19 +1,15 @@
-"""The topology paper: do the loops in mBERT's attention differ by language?
+"""The topology paper: do the loops in mBERT's attention differ by language?"""
 
-The methods import their code when they are called, so that listing the claims loads none of it.
-"""
-
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
 from replication._storage.paths import CLAIMS
 from replication.papers.attention_loops.settings import TopologySettings
-from replication.suite.paper import Paper, Part, Variant
+from replication.suite.paper import Paper, Part, lazily
 
 if TYPE_CHECKING:
     from replication.authoring import Run
     from replication.papers.attention_loops.case import TopologyCase
-    from replication.suite.schema import Report
 
 
 class AttentionLoops(Paper):
@@ -29,6 +25,10 @@ class AttentionLoops(Paper):
     settings = TopologySettings
     rules = CLAIMS / "topology"
     claims = rules / "claims.toml"
+    variants = lazily(f"{__name__}.variants:variants")
+    exhibits = lazily(f"{__name__}.exhibits:exhibits")
+    figures = lazily(f"{__name__}.figures.plates:plates")
+    distances = lazily(f"{__name__}.tables:labelled_distances")
 
     def parts(self) -> Sequence[Part]:
         from replication.papers.attention_loops.parts import PARTS
@@ -39,11 +39,6 @@ class AttentionLoops(Paper):
         from replication.papers.attention_loops.case import TopologyCase
 
         return TopologyCase
-
-    def variants(self, run: "Run[TopologySettings]") -> Iterable[Variant]:
-        from replication.papers.attention_loops.variants import variants
-
-        return variants(run)
 
     def nouns(self, settings: TopologySettings) -> dict[str, str]:
         names = {"color": "colour", "mbert": "mBERT"}
@@ -66,21 +61,6 @@ class AttentionLoops(Paper):
 
     def published_applies(self, case: Any) -> bool:
         return bool(case.is_the_papers_study)
-
-    def exhibits(self, case: Any) -> dict[str, Any]:
-        from replication.papers.attention_loops.exhibits import exhibits
-
-        return exhibits(case)
-
-    def figures(self, report: "Report") -> Sequence[Any]:
-        from replication.papers.attention_loops.figures.plates import plates
-
-        return plates(report)
-
-    def distances(self, case: Any) -> "dict[tuple[str, str, int], Callable[[], Any]]":
-        from replication.papers.attention_loops.tables import labelled_distances
-
-        return labelled_distances(case)
 
 
 PAPER = AttentionLoops()

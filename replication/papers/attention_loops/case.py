@@ -73,7 +73,7 @@ class TopologyCase(Case[TopologySettings]):
 
     def _some_languages(self, languages: tuple[str, ...], subset: str) -> Languages:
         name, contexts = f"color {' '.join(languages)}", self.need("color")
-        return Languages(name, contexts, subset == "matched", self.draws, among=languages)
+        return Languages(name, contexts, subset == "matched", self.draws, only=languages)
 
     @cached_property
     def entropy(self) -> Array:
@@ -106,12 +106,10 @@ class TopologyCase(Case[TopologySettings]):
     def fall(self, domain: str, measure: Measure) -> Effect:
         """Negative when matching for length removes over half of the separation."""
         matched, whole = self.sample(domain, "matched"), self.sample(domain, "all")
-        fall = matched.separation(measure) - whole.separation(measure) / 2
-        found = matched.design.effect(
-            _key("matched S − half of unmatched S", domain, measure), fall
-        )
+        key = _key("matched S − half of unmatched S", domain, measure)
+        gap = matched.separation(measure) - whole.separation(measure) / 2
         told = "Separation minus half of that on all lines"
-        return self._named(found, told, domain, measure, "matched")
+        return self._named(matched.design.effect(key, gap), told, domain, measure, "matched")
 
     def domain_gap(self, measure: Measure, subset: str) -> Effect:
         color, adjective = (self.sample(domain, subset) for domain in DOMAINS)

@@ -8,69 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from replication._storage.files import Strict
 from replication.corpus.words import language_name
 from replication.errors import CrashedError, UnavailableError
 from replication.papers.attention_loops.case import DOMAINS, TopologyCase
 from replication.papers.attention_loops.published import MEASURES, TEXT, TRIPLES
-from replication.report.exhibits import Matrix, rounded
+from replication.report.exhibits import rounded
 from replication.stats.apart import Apart
 from replication.stats.effect import finite
 from replication.stats.permutation import Permuted
 
 _BINS = 40
-
-
-class Barcode(Strict):
-    tokens: list[str]
-    graph: Matrix  # (token, token) distances
-    bars: Matrix  # (bar, 3): dimension, birth, death
-
-
-class LanguageEffect(Strict):
-    domain: str  # "color" or "adjective"
-    metric: str
-    dim: int
-    subset: str  # "all" or "matched"
-    separation: float | None
-    z: float | None
-
-
-class HeadMap(Strict):
-    z: list[Matrix]  # (dimension, layer, head)
-    significant: list[list[list[bool]]]
-
-
-class BluesTest(Strict):
-    test: str  # "blues", "triples-siniy" or "triples-goluboy"
-    metric: str
-    dim: int
-    p: float | None
-    z: float | None
-
-
-class Histogram(Strict):
-    edges: list[float]
-    counts: list[int]
-    z: float | None  # of the observed value against this null
-
-
-class Nulls(Strict):
-    """The length-matched colour test: mean distance between languages less that within."""
-
-    metric: str
-    dim: int
-    observed: float
-    free: Histogram  # the paper's shuffles
-    within_length: Histogram  # shuffles within token count
-
-
-class Exhibits(Strict):
-    barcode: Barcode | None = None
-    language_effects: list[LanguageEffect] | None = None
-    head_map: HeadMap | None = None
-    table1: list[BluesTest] | None = None
-    nulls: list[Nulls] | None = None
+Exhibit = dict[str, Any]
 
 
 def exhibits(case: TopologyCase) -> dict[str, Any]:
@@ -89,51 +37,53 @@ def exhibits(case: TopologyCase) -> dict[str, Any]:
     return found
 
 
-def _barcode(case: TopologyCase) -> Barcode:
+def _barcode(case: TopologyCase) -> Exhibit:
+    """The graph holds distances between tokens. A bar is a dimension, a birth and a death."""
     figure = case.need("figure1")
     tokens = ["[CLS]", *re.findall(r"\w+|\.", TEXT["figure1"]["text"]), "[SEP]"]
     if len(tokens) != len(figure.graph):  # another tokenizer than mBERT's
         tokens = [str(at) for at in range(len(figure.graph))]
-    return Barcode(tokens=tokens, graph=rounded(figure.graph), bars=rounded(figure.bars))
+    return {"tokens": tokens, "graph": rounded(figure.graph), "bars": rounded(figure.bars)}
 
 
-def _language_effects(case: TopologyCase) -> list[LanguageEffect]:
+def _language_effects(case: TopologyCase) -> list[Exhibit]:
     found = []
     for domain, measure, subset in product(DOMAINS, MEASURES, ("all", "matched")):
         with suppress(UnavailableError, CrashedError):
             s = case.separation(domain, measure, subset)
-            place = {"domain": domain, "subset": subset, **measure._asdict()}
-            found.append(LanguageEffect(**place, separation=s.estimate, z=s.z))
+            place = {"domain": domain, **measure._asdict(), "subset": subset}
+            found.append(place | {"separation": s.estimate, "z": s.z})
     return found
 
 
-def _head_map(case: TopologyCase) -> HeadMap:
-    significant = case.significant_heads().tolist()
-    return HeadMap(z=rounded(case.need("heads").z), significant=significant)
+def _head_map(case: TopologyCase) -> Exhibit:
+    """Both are (dimension, layer, head)."""
+    return {"z": rounded(case.need("heads").z), "significant": case.significant_heads().tolist()}
 
 
-def _table1(case: TopologyCase) -> list[BluesTest]:
+def _table1(case: TopologyCase) -> list[Exhibit]:
     tests = [("blues", measure, case.blues.split(measure)) for measure in MEASURES]
     for (blue, name), measure in product(enumerate(TRIPLES), MEASURES):
         tests.append((name, measure, case.blues.triples(blue, measure)))
-    return [BluesTest(test=name, **measure._asdict(), p=x.p, z=x.z) for name, measure, x in tests]
+    return [{"test": name, **at._asdict(), "p": x.p, "z": x.z} for name, at, x in tests]
 
 
-def _nulls(case: TopologyCase) -> list[Nulls]:
+def _nulls(case: TopologyCase) -> list[Exhibit]:
+    """The length-matched test, under the paper's free shuffles and those within token count."""
     sample = case.sample("color", "matched")
     return [
-        Nulls(
+        {
             **measure._asdict(),
-            observed=sample.test(measure).observed,
-            free=_histogram(sample.test(measure)),
-            within_length=_histogram(sample.test_by_length(measure)),
-        )
+            "observed": sample.test(measure).observed,
+            "free": _histogram(sample.test(measure)),
+            "within_length": _histogram(sample.test_by_length(measure)),
+        }
         for measure in MEASURES
         if np.isfinite(sample.test(measure).observed)
     ]
 
 
-def _language_pairs(case: TopologyCase) -> list[dict[str, Any]]:
+def _language_pairs(case: TopologyCase) -> list[Exhibit]:
     """Each pair of languages on the translated text, with its gap in pieces a word."""
     rows = case.need("probe.same-content")
     if "h0.all" not in rows:
@@ -153,6 +103,6 @@ def _language_pairs(case: TopologyCase) -> list[dict[str, Any]]:
     ]
 
 
-def _histogram(test: Permuted) -> Histogram:
+def _histogram(test: Permuted) -> Exhibit:
     counts, edges = np.histogram(test.null, _BINS if np.ptp(test.null) > 1e-12 else 1)
-    return Histogram(edges=edges.tolist(), counts=counts.tolist(), z=finite(test.z))
+    return {"edges": edges.tolist(), "counts": counts.tolist(), "z": finite(test.z)}

@@ -37,8 +37,6 @@ def _pairs(part: dict[str, Any]) -> EqualPairs:
         return validate(Contexts, part, "the evidence", stored=True).pairs(H1[0])
     found = validate(_Translations, part, "the evidence", stored=True)
     tokens, (languages, sentences) = found.tokens.ravel(), found.tokens.shape
-    distances, sentence = (
-        of_equal_pairs(found.distances[0], tokens),
-        np.tile(range(sentences), languages),
-    )
+    distances = of_equal_pairs(found.distances[0], tokens)
+    sentence = np.tile(range(sentences), languages)
     return EqualPairs.of(np.repeat(found.languages, sentences), tokens, distances, sentence)

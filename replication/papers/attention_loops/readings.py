@@ -67,15 +67,11 @@ class Rereading:
 
     def genres(self, language: str) -> EqualPairs:
         """The two corpora take the place of two languages, on the words that both have."""
-        mined = self.run.mine([language], record=False)
-        ours, second = (
-            {line.text for line in mined},
-            self.run.mine([language], corpus=SECOND, record=False),
-        )
+        ours = {line.text for line in self.run.mine([language], record=False)}
+        second = self.run.mine([language], corpus=SECOND, record=False)
         second = second.keeping([line.text not in ours for line in second])
-        second = second.first(self.run.settings.lines_per_word).of_words(
-            self.lines.by_word.__contains__
-        )
+        second = second.of_words(self.lines.by_word.__contains__)
+        second = second.first(self.run.settings.lines_per_word)
         if not len(second):
             raise UnavailableError("the second corpus has no line that the first lacks")
         self.run.record(second, SECOND)
@@ -88,21 +84,18 @@ class Rereading:
     def translated(self, languages: Sequence[str]) -> Lines:
         """A few lines of each language at each of the token counts that the run has most of."""
         run, settings, found = self.run, self.run.settings, []
-        sizes = pd.crosstab(self.full.tokens, self.full.group).drop(
-            settings.max_tokens, errors="ignore"
-        )
+        sizes = pd.crosstab(self.full.tokens, self.full.group)
+        sizes = sizes.drop(settings.max_tokens, errors="ignore")
         order = np.lexsort([-sizes.sum(axis=1), -sizes.min(axis=1)])
         lengths = sizes.index[order][: settings.parallel_sentences // LINES_A_LENGTH]
         rows, files = run.corpora.parallel(run.corpus(PARALLEL), languages)
         for code, texts in rows.items():
-            lines = Lines(
-                {WordLabel(language=code, concept="", lemma=""): [Line(x, 0, 0) for x in texts]}
-            )
+            no_word = WordLabel(language=code, concept="", lemma="")
+            lines = Lines({no_word: [Line(x, 0, 0) for x in texts]})
             lines.table["sentence"] = range(len(texts))
             tokens = self.study.encoder.tokenization(lines, settings.max_tokens)["tokens"]
-            tokens = tokens[~lines.table["text"].duplicated()].sample(
-                frac=1, random_state=generator(run.seed, "translations", code)
-            )
+            rng = generator(run.seed, "translations", code)
+            tokens = tokens[~lines.table["text"].duplicated()].sample(frac=1, random_state=rng)
             chosen = tokens[tokens.isin(lengths)].groupby(tokens).head(LINES_A_LENGTH).index
             found.append(lines.where(lines.table.index.isin(chosen)))
             run.record_files(code, files[code], {"sentences": len(chosen)}, PARALLEL)

@@ -49,10 +49,8 @@ class Contexts(Record):
         return distances
 
     def pairs(self, measure: Measure, by: str = "language") -> EqualPairs:
-        groups, tokens = (
-            np.array([getattr(x, by) for x in self.words])[self.word],
-            self.counts[:, 0],
-        )
+        groups = np.array([getattr(x, by) for x in self.words])[self.word]
+        tokens = self.counts[:, 0]
         return EqualPairs.of(groups, tokens, of_equal_pairs(self.condensed(measure), tokens))
 
     @property

@@ -1,6 +1,6 @@
 """A set of lines with their distances, and the language effect in it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
 
 import numpy as np
@@ -40,6 +40,12 @@ def matched_design(name: str, language: Array, tokens: Array, draws: Draws) -> D
     return Design(f"{name} matched", language, strata, draws)
 
 
+def among(condensed: Array, lines: Array) -> Array:
+    """The condensed matrix of some of the lines."""
+    square = squareform(condensed, checks=False)[np.ix_(lines, lines)]
+    return np.asarray(squareform(square, checks=False))
+
+
 def quotient(key: str, part: Array, whole: Array, lines: int) -> Effect:
     """Undefined unless the whole is clearly above 0: a ratio to noise has no honest interval."""
     if (effect(key, *estimate_and_se(whole)).low or 0) <= 0:
@@ -59,18 +65,11 @@ class Sample:
         self.language, self.word = numbered(self.languages), numbered(contexts.word[chosen])
         self.counts = contexts.counts[chosen]
         self.tokens = self.counts[:, 0]
-        self.distances: Callable[[Measure], Distances] = cache(self._distances)
+        self.distances = cache(lambda measure: Distances(self.condensed(measure)))
 
     def condensed(self, measure: Measure) -> Array:
         whole = self._contexts.condensed(measure)
-        if self._chosen.all():
-            return whole
-        square = squareform(whole, checks=False)[np.ix_(self._chosen, self._chosen)]
-        part: Array = squareform(square, checks=False)
-        return part
-
-    def _distances(self, measure: Measure) -> Distances:
-        return Distances(self.condensed(measure))
+        return whole if self._chosen.all() else among(whole, self._chosen)
 
 
 class Languages(Sample):
@@ -83,13 +82,13 @@ class Languages(Sample):
         matched: bool,
         draws: Draws,
         regression_permutations: int = 0,
-        among: Sequence[str] = (),
+        only: Sequence[str] = (),
     ) -> None:
-        """With `among`, only those languages' lines are taken."""
+        """With `only`, only those languages' lines are taken."""
         languages = np.array([word.language for word in contexts.words])[contexts.word]
         if matched:
             check_matched(languages, contexts.matched)
-        wanted = np.isin(languages, among) | (not among)
+        wanted = np.isin(languages, only) | (not only)
         super().__init__(contexts, wanted & (contexts.matched | (not matched)))
         self.codes: list[str] = list(dict.fromkeys(self.languages.tolist()))
         if len(self.codes) < 2:

@@ -13,7 +13,7 @@ MIN_MATCHED_LINES = 10  # a language
 
 class TopologySettings(Study):
     older = {"compounds": "none"}
-    for_probes = ("other_encoder", "parallel_sentences")
+    for_controls = ("other_encoder", "parallel_sentences")
 
     corpus: str = "leipzig"
     languages: Languages = ("en", "es", "ru")

@@ -197,10 +197,7 @@ def _constant_controls(case: TopologyCase, finding: Finding, subset: str) -> Non
 
 
 def _freedman_lane(
-    case: TopologyCase,
-    finding: Finding,
-    measures: tuple[published.Measure, ...],
-    subset: str,
+    case: TopologyCase, finding: Finding, measures: tuple[Measure, ...], subset: str
 ) -> None:
     sound = [finding.show(case.freedman_lane(*at, subset)) for at in product(DOMAINS, measures)]
     pairs = zip(finding.parts, sound, strict=True)

@@ -5,10 +5,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from replication._compute import Array
-from replication._storage.records import pairs_of
 from replication.authoring import Run
 from replication.encoders.settings import GraphSettings
 from replication.errors import InputError, UnavailableError
@@ -17,7 +15,7 @@ from replication.interface.labels import unreadable_lines, with_enough
 from replication.interface.lines import Lines
 from replication.papers.attention_loops.blues import LANGUAGE, blues_among
 from replication.papers.attention_loops.records import Contexts, Entropy
-from replication.papers.attention_loops.sample import check_matched
+from replication.papers.attention_loops.sample import among, check_matched
 from replication.papers.attention_loops.settings import TopologySettings
 from replication.stats.design import numbered
 from replication.stats.matching import matched
@@ -26,18 +24,6 @@ from replication.suite.settings import MAX_MATRIX_LINES
 
 if TYPE_CHECKING:
     from replication.interface.encoder import Encoder
-
-
-def line_ids(lines: Lines) -> Array:
-    return np.array([int(line.id, 16) for line in lines], np.uint64)
-
-
-def _pairs_among(count: int, rows: Array) -> Array:
-    """Where the pairs of some lines lie among those of all."""
-    places: Array = squareform(
-        squareform(np.arange(pairs_of(count)))[np.ix_(rows, rows)], checks=False
-    )
-    return places
 
 
 class Selection:
@@ -62,13 +48,14 @@ class Selection:
             counts=self.counts[rows],
             matched=self.matched[rows],
             distances=distances,
-            ids=line_ids(self.lines)[rows],
+            ids=np.array([int(line.id, 16) for line in self.lines], np.uint64)[rows],
         )
 
 
 class TopologyStudy:
     def __init__(self, run: Run[TopologySettings]) -> None:
         self.run, self.settings = run, run.settings
+        self._graph = run.settings.model_dump(include={*GraphSettings.model_fields})
         self._selections: dict[str, Selection] = {}
 
     @property
@@ -117,18 +104,13 @@ class TopologyStudy:
             self.run.depart(sentence)
         if len(words) < 2:
             raise UnavailableError(" ".join(left_out[:3]).removesuffix("."))
-        kept = (
-            reached
-            & np.concatenate(readable)
-            & np.repeat([x in words for x in mined.by_word], sizes)
-        )
-        return Selection(
-            mined.keeping(kept).of_words(words.__contains__), counts[kept], self.run.seed
-        )
+        kept = reached & np.concatenate(readable)
+        kept &= np.repeat([x in words for x in mined.by_word], sizes)
+        lines = mined.keeping(kept).of_words(words.__contains__)
+        return Selection(lines, counts[kept], self.run.seed)
 
     def diagrams(self, lines: Lines, encoder: "Encoder | None" = None) -> Diagrams:
-        graph = self.settings.model_dump(include={*GraphSettings.model_fields})
-        return (encoder or self.encoder).diagrams(lines, **graph)
+        return (encoder or self.encoder).diagrams(lines, **self._graph)
 
     def measures(self, dims: Sequence[int] = (0, 1)) -> list[tuple[str, int]]:
         metrics = self.settings.wasserstein, "bottleneck"
@@ -146,12 +128,8 @@ class TopologyStudy:
     def _for_a_variant(self, main: "TopologyStudy", domain: str | None) -> Contexts:
         """Just what the headline claims read, and from the main run wherever that has it."""
         selection, usual = self.selection(domain), main.selection(domain)
-        same = [
-            getattr(self.settings, x) == getattr(main.settings, x)
-            for x in GraphSettings.model_fields
-        ]
         place = {line: at for at, line in enumerate(usual.lines)}
-        known = all(same) and all(line in place for line in selection.lines)
+        known = self._graph == main._graph and all(line in place for line in selection.lines)
         blues = domain is None and "blues" in self.run.parts
         rows = selection.matched_rows()
         rows = np.union1d(rows, np.flatnonzero(selection.languages == LANGUAGE)) if blues else rows
@@ -162,7 +140,7 @@ class TopologyStudy:
             return selection.contexts(rows, distances.reshape(2, len(dims), -1))
         at = np.array([place[line] for line in selection.lines])[rows]
         whole = main.contexts(domain).distances[:, list(dims)]
-        distances = whole[..., _pairs_among(len(usual.word), at)]
+        distances = whole[..., among(np.arange(whole.shape[-1]), at)]
         if self.settings.wasserstein != main.settings.wasserstein:
             distances[0] = self.diagrams(usual.lines).condensed(
                 self.measures(dims)[: len(dims)], at

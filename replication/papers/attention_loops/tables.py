@@ -12,9 +12,7 @@ from replication.papers.attention_loops.published import Measure
 from replication.papers.attention_loops.records import Contexts
 
 
-def labelled_distances(
-    case: TopologyCase,
-) -> dict[tuple[str, str, int], Callable[[], Any]]:
+def labelled_distances(case: TopologyCase) -> dict[tuple[str, str, int], Callable[[], Any]]:
     parts = {  # an older run also has the matrices of some controls
         name: Contexts.model_validate(part)
         for name, part in case.evidence.parts.items()

@@ -1,21 +1,17 @@
-"""The geometry paper: does language, more than the encoder, organise colour words?
+"""The geometry paper: does language, more than the encoder, organise colour words?"""
 
-The methods import their code when they are called, so that listing the claims loads none of it.
-"""
-
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
 from replication._storage.paths import CLAIMS
 from replication.papers.color_geometry.settings import GeometrySettings
-from replication.suite.paper import Paper, Part, Variant
+from replication.suite.paper import Paper, Part, lazily
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from replication.authoring import Run
     from replication.papers.color_geometry.case import GeometryCase
-    from replication.suite.schema import Report
 
 
 class ColorGeometry(Paper):
@@ -31,6 +27,9 @@ class ColorGeometry(Paper):
     settings = GeometrySettings
     rules = CLAIMS / "geometry"
     claims = rules / "claims.toml"
+    variants = lazily(f"{__name__}.variants:variants")
+    exhibits = lazily(f"{__name__}.exhibits:exhibits")
+    figures = lazily(f"{__name__}.figures.plates:plates")
 
     def parts(self) -> Sequence[Part]:
         from replication.papers.color_geometry import likeness, study
@@ -41,11 +40,6 @@ class ColorGeometry(Paper):
         from replication.papers.color_geometry.case import GeometryCase
 
         return GeometryCase
-
-    def variants(self, run: "Run[GeometrySettings]") -> Iterable[Variant]:
-        from replication.papers.color_geometry.variants import variants
-
-        return variants(run)
 
     def nouns(self, settings: GeometrySettings) -> dict[str, str]:
         return {"domain": "colour" if settings.domain == "color" else settings.domain}
@@ -65,16 +59,6 @@ class ColorGeometry(Paper):
 
     def published_applies(self, case: Any) -> bool:
         return bool(case.has_the_papers_concepts)
-
-    def exhibits(self, case: Any) -> dict[str, Any]:
-        from replication.papers.color_geometry.exhibits import exhibits
-
-        return exhibits(case)
-
-    def figures(self, report: "Report") -> Sequence[Any]:
-        from replication.papers.color_geometry.figures.plates import plates
-
-        return plates(report)
 
     def rdms(self, case: Any) -> "dict[tuple[str, str], pd.DataFrame]":
         return dict(case.grid.rdms) if "grid" in case.evidence.parts else {}

@@ -98,10 +98,8 @@ class GeometryCase(Case[GeometrySettings]):
         cells, rho = self.shared_cells()
         ours = cells.without_means(rho)
         theirs = cells.without_means(self.published.rho(self.published.shared))
-        key, r = (
-            "r with the published matrix, beyond its three means",
-            correlation.pearson(ours, theirs),
-        )
+        key = "r with the published matrix, beyond its three means"
+        r = correlation.pearson(ours, theirs)
         found = self.grid.effect(key, r, CORRELATION, self._mantel("pattern", ours[0], theirs))
         return found.called("correlation with the published matrix, beyond its block means (r)")
 

@@ -11,7 +11,7 @@ from replication.suite.settings import Encoders, Languages, LinesPerWord, Resamp
 
 class GeometrySettings(Study):
     files = ("model_rdm",)
-    for_probes = ("other_encoders", "model_rdm")
+    for_controls = ("other_encoders", "model_rdm")
 
     corpus: str = "cc100"
     languages: Languages = ("en", "ru", "es", "it", "el", "tr")

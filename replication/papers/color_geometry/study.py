@@ -62,11 +62,8 @@ class GeometryStudy:
         return self.mine(self.run.languages_with_text())
 
     def mine(self, languages: Iterable[str], corpus: str = "corpus") -> Lines:
-        lines, blue = (
-            self.run.mine(list(languages), corpus=corpus, record=False),
-            self.settings.blue,
-        )
-        if blue != "both":
+        lines = self.run.mine(list(languages), corpus=corpus, record=False)
+        if (blue := self.settings.blue) != "both":
             unwanted = [pair[blue == "first"] for pair in two_blues(lines)]
             lines = lines.of_words(lambda word: word not in unwanted)
         return lines.rewritten(Line.with_punctuation) if self.settings.punctuation else lines
@@ -82,10 +79,8 @@ class GeometryStudy:
         # The variants' vectors come free with this pass.
         also: list[tuple[int, Pooling]] = [(layer, "first")] if VARIANTS in self.run.parts else []
         if every_layer:
-            layer, also = (
-                encoder.layers,
-                also + [(k, settings.pooling) for k in range(encoder.layers)],
-            )
+            layer = encoder.layers
+            also += [(k, settings.pooling) for k in range(encoder.layers)]
         return encoder.vectors(
             lines, layer, pooling=settings.pooling, max_tokens=settings.max_tokens, also=also
         )

@@ -10,10 +10,8 @@ from replication.papers.color_geometry.study import GeometryStudy, two_blues
 def variants(run: Run[GeometrySettings]) -> Iterator[Variant]:
     """A choice that cannot arise in this run is no variant of it."""
     study, sizes = run.shared(GeometryStudy), run.profile.robustness
-    depth, size = (
-        max(x.layers for x in study.encoders),
-        sizes.layer_lines or run.settings.lines_per_word,
-    )
+    depth = max(x.layers for x in study.encoders)
+    size = sizes.layer_lines or run.settings.lines_per_word
     for layer in range(depth + 1):  # of the deepest encoder; the others are read as deep
         label = f"each encoder is read at relative depth {layer} of {depth} ({size} lines a word)"
         settings = {

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from replication.suite.auditing.differences import Difference, results_by_id, variants
+from replication.suite.auditing.differences import Difference, variants
 from replication.suite.auditing.rounding import SAME_EVIDENCE, TIES, Z, moved, near, same_words
 from replication.suite.schema import Measured, Report, Result
 
@@ -73,9 +73,9 @@ def _changes(
     lost = [x.id for x in stored.values() if _judged(x) and x.id not in again]
     other = [(a, b) for a, b in pairs if a.verdict != b.verdict]
     return {
-        "Probes not rechecked": [name for name in lost if name in probes],
+        "Controls not rechecked": [name for name in lost if name in probes],
         "Claims not rechecked": [name for name in lost if name not in probes],
-        "Probes whose answer changed with their rule": [
+        "Controls whose answer changed with their rule": [
             f"{a.id} ({a.verdict} to {b.verdict})" for a, b in other if a.id in probes
         ],
         "Claims that crashed then, and are judged now": [
@@ -104,7 +104,7 @@ def _common(stored: Report, fresh: Report) -> Iterator[Difference]:
         yield Difference("the evidence's seal", stored.evidence, fresh.evidence)
     ours, theirs = (report.provenance.model_dump(mode="json") for report in (stored, fresh))
     yield from _tree("provenance", ours, theirs, exact=True)
-    if len(results_by_id(stored)) < len(stored.results):
+    if len(stored.by_id) < len(stored.results):
         yield Difference("claims", "one is listed twice", "each once")
 
 

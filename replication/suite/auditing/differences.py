@@ -20,34 +20,27 @@ class Difference(NamedTuple):
     second: str
 
 
-def results_by_id(report: Report) -> dict[str, Result]:
-    return {result.id: result for result in report.results}
-
-
 def shared(first: Report, second: Report) -> list[tuple[Result, Result]]:
-    others = results_by_id(second)
+    others = second.by_id
     return [(result, others[result.id]) for result in first.results if result.id in others]
 
 
-def verdicts(first: Report, second: Report) -> Iterator[Difference]:
-    """Of the results, and the variants, that both runs have."""
-    for a, b in shared(first, second):
-        for name, x, y in [(a.id, a, b), *_shared_variants(a, b)]:
-            if x.verdict != y.verdict:
-                yield Difference(name, x.verdict, y.verdict)
+def verdicts(first: Report, second: Report) -> list[Difference]:
+    pairs = _in_both(first, second)
+    return [Difference(x, a.verdict, b.verdict) for x, a, b in pairs if a.verdict != b.verdict]
 
 
-def effects(first: Report, second: Report) -> Iterator[Difference]:
-    """Of those that both runs judged. An effect that is absent counts only if it is in a rule."""
-    for a, b in shared(first, second):
-        for name, x, y in [(a.id, a, b), *_shared_variants(a, b)]:
-            ours, theirs = ({each.key: each for each in side.effects} for side in (x, y))
-            unjudged = {x.verdict, y.verdict} & {"NOT RUN", "ERROR"}
-            for key, effect in () if unjudged else (ours | theirs).items():
-                both = key in ours and key in theirs
-                if moved(ours[key], theirs[key], COMPUTED_AGAIN) if both else effect.kind:
-                    texts = worded(ours.get(key)), worded(theirs.get(key))
-                    yield Difference(f"{name}: {effect.name}", *texts)
+def effects(first: Report, second: Report) -> list[Difference]:
+    """An effect that is absent counts only if it is in a rule."""
+    found = []
+    for name, a, b in _in_both(first, second):
+        ours, theirs = ({each.key: each for each in side.effects} for side in (a, b))
+        unjudged = {a.verdict, b.verdict} & {*wording.NO_VERDICT}
+        for key, effect in () if unjudged else (ours | theirs).items():
+            x, y = ours.get(key), theirs.get(key)
+            if moved(x, y, COMPUTED_AGAIN) if x and y else effect.kind:
+                found.append(Difference(f"{name}: {effect.name}", _worded(x), _worded(y)))
+    return found
 
 
 def only_in(first: Report, second: Report) -> str:
@@ -61,8 +54,7 @@ def only_in(first: Report, second: Report) -> str:
 
 
 def lacking(first: Report, second: Report) -> list[str]:
-    others = results_by_id(second)
-    return [result.id for result in first.results if result.id not in others]
+    return [name for name in first.by_id if name not in second.by_id]
 
 
 def some_of(names: list[str]) -> str:
@@ -81,12 +73,16 @@ def variants(
     ]
 
 
-def _shared_variants(a: Result, b: Result) -> list[tuple[str, Any, Any]]:
-    ours, theirs = variants(a, b)
-    return [(f"{a.id}, when {ours[x].label}", ours[x], theirs[x]) for x in ours if x in theirs]
+def _in_both(first: Report, second: Report) -> Iterator[tuple[str, Any, Any]]:
+    """The results, and their variants, that both runs have."""
+    for a, b in shared(first, second):
+        yield a.id, a, b
+        ours, theirs = variants(a, b)
+        for key in [key for key in ours if key in theirs]:
+            yield f"{a.id}, when {ours[key].label}", ours[key], theirs[key]
 
 
-def worded(effect: Measured | None) -> str:
+def _worded(effect: Measured | None) -> str:
     if effect is None:
         return "absent"
     p = [] if effect.p is None else [f"p {wording.p_value(effect.p)}"]
@@ -121,7 +117,5 @@ def _flat(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
         if isinstance(value, dict):
             yield from _flat(value, f"{prefix}{key}.")
         else:
-            yield (
-                prefix + key,
-                ", ".join(map(str, value)) if isinstance(value, list) else str(value),
-            )
+            items = value if isinstance(value, list) else [value]
+            yield prefix + key, ", ".join(map(str, items))

@@ -72,9 +72,8 @@ class Gathering:
     def check(self) -> None:
         """Refuse bad input at once, before any download and before any model."""
         for run, setting, languages in self._corpora():
-            check = (
-                run.corpora.check_parallel if setting == "parallel_corpus" else run.corpora.check
-            )
+            aligned = setting == "parallel_corpus"
+            check = run.corpora.check_parallel if aligned else run.corpora.check
             check(run.corpus(setting), languages)
         for name, run in self.runs.items():
             if any(own is run for own, _, _ in self._corpora()):

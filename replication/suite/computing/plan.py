@@ -85,11 +85,8 @@ def _part(run: Run[Any], part: Part, ready: dict[str, bool]) -> Step:
         return Step(what, "missing", reason)
     reads = list(part.reads(run))
     mined = all(_text(x).state in ("cached", "missing") for read in reads for x in texts(run, read))
-    if (
-        part.remaining
-        and mined
-        and all(ready.get(x) for each in reads for x in encoders(run, each))
-    ):
+    here = all(ready.get(x) for each in reads for x in encoders(run, each))
+    if part.remaining and mined and here:
         try:
             done, detail = part.remaining(run)
         except UnavailableError as error:

@@ -23,7 +23,7 @@ class RecordedVariant(Strict):
 
 
 class PaperEvidence(Record):
-    claims: list[str] = []  # the claims and probes that the run was asked to judge
+    claims: list[str] = []  # the claims and controls that the run was asked to judge
     version: str = ""  # of the paper, when the run was made; older runs have none
     parts: dict[str, Any] = {}  # records; plain trees, if the paper is not installed
     unavailable: dict[str, str] = {}
@@ -48,5 +48,5 @@ class Evidence(Record):
 
     @property
     def asked(self) -> set[str]:
-        """The claims and probes that the run was to judge. Format 1 does not say."""
+        """The claims and controls that the run was to judge. Format 1 does not say."""
         return {name for own in self.papers.values() for name in own.claims}

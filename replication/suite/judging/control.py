@@ -20,7 +20,7 @@ from replication.suite.judging.finding import Finding
 from replication.suite.paper import Input, Part
 from replication.suite.registry import find
 from replication.suite.schema import Answer, Verdict
-from replication.suite.wording import span
+from replication.suite.wording import number, span
 
 Reading = Annotated[Carried | Apart | Scores, Field(discriminator="kind")]
 Readings = Mapping[str, Reading | str]  # by row; the first decides, and a string says why not
@@ -107,7 +107,7 @@ def _decide(asks: Asks, contrast: Contrast, finding: Finding) -> None:
     finding.decide(key, _VERDICTS[answer], rules.quarter(contrast), _why(asks, contrast))
     finding.ours = span([contrast.value])
     if contrast.full:
-        finding.ours += f"; in full {span([contrast.full])}"
+        finding.ours += f"; in full {number(contrast.full.estimate)}"
 
 
 def _why(asks: Asks, contrast: Contrast) -> str:

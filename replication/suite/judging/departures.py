@@ -12,6 +12,9 @@ from replication.suite.paper import Paper
 from replication.suite.profiles import last_name
 from replication.suite.settings import CORPUS_KEYS, Common, Profile, Study
 
+_OTHER_STUDY = (
+    "This run does not study the paper's own words and encoder, so no published value applies."
+)
 # These have a sentence of their own, or do not touch the verdicts.
 _TOLD_ELSEWHERE = {
     *CORPUS_KEYS,
@@ -39,16 +42,10 @@ def departures(paper: Paper, case: Case[Any], provenance: Provenance) -> list[st
     encoders = [name for name in ours.encoder_names if name in provenance.models]
     read = {each.language for each in provenance.corpora if each.study == paper.name}
     languages = [code for code in ours.languages if code in read]
-    other = (
-        "This run does not study the paper's own words and encoder, so no published value applies."
-    )
+    own_text = _has_the_hashes(provenance, paper.name, ours, theirs)
     return [
-        *[other] * (not paper.published_applies(case)),
-        *(
-            []
-            if _has_the_hashes(provenance, paper.name, ours, theirs)
-            else _text(case.profile, ours, theirs)
-        ),
+        *[_OTHER_STUDY] * (not paper.published_applies(case)),
+        *([] if own_text else _text(case.profile, ours, theirs)),
         *_listed("languages", languages or ours.languages, theirs.languages),
         *_listed("encoders", encoders or ours.encoder_names, theirs.encoder_names),
         *changed_models(provenance, ours.encoder_names),
@@ -89,11 +86,8 @@ def _has_the_hashes(provenance: Provenance, study: str, ours: Study, paper: Stud
 
 
 def _text(profile: Profile, ours: Study, paper: Study) -> list[str]:
-    name, own, sources = (
-        described(ours.corpus, profile),
-        last_name(paper.corpus),
-        sources_of(ours.corpus),
-    )
+    name, own = described(ours.corpus, profile), last_name(paper.corpus)
+    sources = sources_of(ours.corpus)
     theirs = _title(own) or "the paper's own"
     if is_model_written(ours):
         instead = "" if ours.corpus == own else f", not {theirs}"
@@ -147,7 +141,7 @@ def _settings(profile: Profile, study: Study, paper: Study) -> list[str]:
         return (
             common.model_dump(include={"permutations", "tf32", "precision"})
             | {"words": words and last_name(words)}
-            | own.model_dump(exclude=_TOLD_ELSEWHERE | {*own.for_probes})
+            | own.model_dump(exclude=_TOLD_ELSEWHERE | {*own.for_controls})
         )
 
     ours = chosen(profile, study)

@@ -51,11 +51,9 @@ class Finding:
         _require_power(effect, self.parts)
         origin, negative = "", _sign_giver(published) < 0
         if floor is None or isinstance(floor, Value):
-            half = half_of(floor or published)
-            origin = " (half the paper's value)" if self.comparable else _FOREIGN_FLOOR
-            floor, origin = (
-                (half, origin * bool(half)) if self._floor is None else (self._floor, "")
-            )
+            floor = half_of(floor or published) if self._floor is None else self._floor
+            if floor and self._floor is None:
+                origin = " (half the paper's value)" if self.comparable else _FOREIGN_FLOOR
         floor = -abs(float(floor)) if negative else floor
         side, other = sides(floor)
         if side == "below" and effect.p_below is not None:
@@ -82,16 +80,10 @@ class Finding:
         closed: bool = False,
     ) -> None:
         low, high = -math.inf if low is None else low, math.inf if high is None else high
-        rule = f"its interval must lie {limits(finite(low), finite(high))}"
+        bounds = finite(low), finite(high)
+        rule = f"its interval must lie {limits(*bounds)}"
         verdict = rules.within(effect, low, high, closed)
-        self._add(
-            effect,
-            published,
-            kind="within",
-            rule=rule,
-            bounds=(finite(low), finite(high)),
-            verdict=verdict,
-        )
+        self._add(effect, published, kind="within", rule=rule, bounds=bounds, verdict=verdict)
 
     def exact(self, effect: Effect, holds: bool | None, rule: str) -> None:
         self._add(effect, UNPUBLISHED, kind="exact", rule=rule, verdict=rules.exact(holds))
@@ -118,22 +110,17 @@ class Finding:
         named |= {f".{x.name}": (x, f"ρ with the {x.name} language") for x in contrast.terms}
         for suffix, (effect, name) in named.items():
             if effect:
-                self.show(
-                    effect.model_copy(update={"key": key + suffix}).called(f"{label}: {name}")
-                )
-        answers = {
-            "there": rules.is_there(contrast),
-            "weaker": rules.is_weaker(contrast) if weaker else None,
-        }
-        self.rows.append(
-            Row(
-                label=label,
-                value=key,
-                full=full and f"{key}.full",
-                chance=contrast.chance,
-                **answers,
-            )
+                words = {"key": key + suffix, "name": f"{label}: {name}"}
+                self.show(effect.model_copy(update=words))
+        row = Row(
+            label=label,
+            value=key,
+            full=full and f"{key}.full",
+            chance=contrast.chance,
+            there=rules.is_there(contrast),
+            weaker=rules.is_weaker(contrast) if weaker else None,
         )
+        self.rows.append(row)
 
     def decide(self, key: str, verdict: Verdict, floor: float | None, reason: str) -> None:
         """Make an effect that is shown the one part of a control's rule."""

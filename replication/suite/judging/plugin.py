@@ -47,7 +47,7 @@ def entry_of(item: pytest.Item) -> Entry | None:
 class Judge:
     """After the session it has a `report`, or the `error` that stopped it."""
 
-    def __init__(self, source: Source, wanted: Callable[[Entry], bool]) -> None:
+    def __init__(self, source: Source | None, wanted: Callable[[Entry], bool]) -> None:
         self.__name__ = NAME
         self._source, self._wanted = source, wanted
         self._findings: dict[str, tuple[Entry, Finding]] = {}
@@ -82,7 +82,7 @@ class Judge:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
         entries = self.entries = [entry for item in session.items if (entry := entry_of(item))]
-        if session.config.option.collectonly or self.error or not entries:
+        if session.config.option.collectonly or self.error or not (entries and self._source):
             return (yield)
         try:
             evidence, seal = self._source(entries)

@@ -163,8 +163,7 @@ def _command(evidence: Evidence) -> list[str]:
 def _rerun(evidence: Evidence) -> Rerun | None:
     if not evidence.repeat:
         return None
-    words = _command(evidence)
-    asked = {name for own in evidence.papers.values() for name in own.claims}
+    words, asked = _command(evidence), evidence.asked
     own = [x for x in catalogue().values() if x.study in evidence.papers]
     if asked != {x.id for x in own if "--robustness" in words or not x.probe}:
         words = [*words, "-k", " or ".join(sorted(asked))]

@@ -3,7 +3,7 @@
 import os
 import traceback
 from collections.abc import Callable
-from typing import NoReturn
+from typing import cast
 
 import pytest
 
@@ -17,14 +17,8 @@ from replication.suite.schema import Report
 
 # Nothing of the user's own pytest set-up may reach the claims, and pytest itself stays silent.
 _ISOLATED = [
-    *(
-        "--config-file",
-        os.devnull,
-        "--rootdir",
-        str(CLAIMS),
-        "--noconftest",
-        "--import-mode=importlib",
-    ),
+    *("--config-file", os.devnull, "--rootdir", str(CLAIMS)),
+    *("--noconftest", "--import-mode=importlib"),
     *("--disable-plugin-autoload", "--assert=plain", "--capture=no"),
     *("-p", "no:cacheprovider", "-p", "no:terminal", "-p", "no:faulthandler", "-p", "no:logging"),
     *("-p", "no:unraisableexception"),  # its garbage collections take seconds once torch is loaded
@@ -50,27 +44,19 @@ class _Crashes:
 
 def judge(source: Source, wanted: Callable[[Entry], bool], keywords: str = "") -> Report:
     """Judge the `wanted` claims that match pytest's -k expression `keywords`."""
-    report = _session(Judge(source, _narrowed(wanted, keywords)), keywords).report
-    assert report is not None
-    return report
+    return cast(Report, _session(source, wanted, keywords).report)
 
 
 def select(wanted: Callable[[Entry], bool], keywords: str) -> list[Entry]:
     """The claims that `judge` would judge."""
-
-    def unused(entries: list[Entry]) -> NoReturn:
-        raise AssertionError("collecting needs no evidence")
-
-    return _session(Judge(unused, _narrowed(wanted, keywords)), keywords, "--collect-only").entries
+    return _session(None, wanted, keywords).entries
 
 
-def _narrowed(wanted: Callable[[Entry], bool], keywords: str) -> Callable[[Entry], bool]:
-    """A whole id selects that claim alone, though it may be the start of another's."""
+def _session(source: Source | None, wanted: Callable[[Entry], bool], keywords: str) -> Judge:
+    # A whole id selects that claim alone, though it may be the start of another's.
     whole = keywords in catalogue()
-    return lambda entry: wanted(entry) and (entry.id == keywords or not whole)
-
-
-def _session(plugin: Judge, keywords: str, *options: str) -> Judge:
+    plugin = Judge(source, lambda entry: wanted(entry) and (entry.id == keywords or not whole))
+    options = ["--collect-only"] * (source is None)
     crashes = _Crashes()
     rules = [str(paper.rules) for paper in papers().values()]
     with pytest.MonkeyPatch.context() as environment:

@@ -18,7 +18,9 @@ _TESTS = {
 
 def plates(report: Report) -> list[Plate]:
     shown, settings = report.exhibits.get, report.provenance.settings.get("topology", {})
-    same = settings.get("domain", "color") == "color"  # if not, no published value applies
+    # Whether the published values apply. An older report does not say, but its settings do.
+    same = all(x.comparable for x in report.claims if x.study == "topology")
+    same &= settings.get("domain", "color") == "color"
     every = [
         Plate(
             "barcode",
@@ -51,7 +53,7 @@ def plates(report: Report) -> list[Plate]:
             "permutation p with its z; * marks p < .05, uncorrected. Their sizes are not "
             "comparable. The triples pool the translations of every word and differ only in which "
             "Russian blue is used. There, a negative z means closer than chance.",
-            table=_table1(pd.DataFrame(data)) if (data := shown("table1")) else [],
+            table=_table1(pd.DataFrame(data), same) if (data := shown("table1")) else [],
         ),
         Plate(
             "nulls",
@@ -73,9 +75,11 @@ def plates(report: Report) -> list[Plate]:
     return [plate for plate in every if plate.panels or plate.table]
 
 
-def _table1(ours: pd.DataFrame) -> list[list[str]]:
+def _table1(ours: pd.DataFrame, comparable: bool) -> list[list[str]]:
     """Each row of ours stands above the published one."""
-    sides = {"ours": ours, "published": published.table("topology-table1")}
+    sides = {"ours": ours}
+    if comparable:
+        sides["published"] = published.table("topology-table1")
     found = [["Test", *map(str, published.MEASURES)]]
     for test, name in _TESTS.items():
         for whose, rows in sides.items():
