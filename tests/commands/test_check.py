@@ -6,7 +6,7 @@ import pytest
 
 from replication._storage.paths import CHECK
 from replication.cli import check
-from replication.geometry import rdm, resampling
+from replication.geometry import rdm
 from replication.suite.judging import session
 from replication.suite.run_folder import read_report
 
@@ -33,8 +33,7 @@ def test_a_missing_claim_and_a_planted_fault_fail_it_by_name(command, monkeypatc
             found, out, _ = command("check")
         assert found == status and (GRID in out) == bool(status)
 
-    monkeypatch.setattr(
-        resampling, "rdm", lambda words, concept, _: rdm.rdm(words[:, ::-1], concept)
-    )
+    products = rdm.products
+    monkeypatch.setattr(rdm, "products", lambda centroids: products(centroids**3))
     status, out, _ = command("check")
     assert status == 1 and f"{GRID}: " in out

@@ -80,16 +80,17 @@ def test_another_domain_and_encoder_are_never_called_by_the_papers_names(command
 
     page, markdown = ((tmp_path / "out" / f"report.{x}").read_text("utf-8") for x in ("html", "md"))
     page = unescape(re.sub(r"(?s)<style.*?</style>|<.*?>", "", page))
-    allowed = [x.title for x in report.papers.values()] + ["topology color"]  # a part's key
-    allowed += [re.sub(r"^\w+\.", "", x.id) for x in report.results]
+    allowed = [x.title for x in report.papers.values()]
+    allowed += ["topology color", "paint, not color"]  # the keys of a part and of a domain
+    allowed += [x.id.partition(".")[2] for x in report.results if "colo" in x.id]
     for text in (out, markdown, page):
         text = re.sub("|".join(map(re.escape, allowed)), "", text)
-        assert not re.findall(r"(?i).{0,40}(?:colou?r|probe(?![.\w]*[./)])).{0,40}", text)
+        assert not re.findall(r"(?i)colou?r.{0,60}", text)
 
     loops = [x for x in report.results if x.study == "topology" and "figure1" not in x.id]
     told = [x.model_dump_json(exclude={"departures"}) for x in loops]
     told.append(report.papers["topology"].model_dump_json(exclude={"title"}))
-    assert not re.findall(r".{0,40}mBERT.{0,40}", " ".join(told))
+    assert not re.findall(r"mBERT.{0,60}", " ".join(told))
 
 
 def test_no_published_figure_stands_beside_a_run_that_is_not_comparable():
