@@ -26,6 +26,7 @@ from replication.stats.seeds import generator
 Geometry = Run[GeometrySettings]
 STUDENTS = {"distilmbert"}  # distilled from one of the paper's encoders, and so no new evidence
 LIKENESS = 0.2
+TEXT = Input(encoders=())  # the run's own lines, whose vectors the claims compute
 
 
 @control("probe.needs-training", WEAKER, first_lines)
@@ -66,7 +67,7 @@ def test_without_spelling(case: GeometryCase) -> Readings:
     }
 
 
-@control("probe.needs-encoder", ABSENT)
+@control("probe.needs-encoder", ABSENT, lambda _: [TEXT])
 def test_word_counts(run: Geometry) -> Reading:
     return run.shared(GeometryStudy).grid.reading(run.shared(Rereading).word_counts())
 
@@ -74,7 +75,7 @@ def test_word_counts(run: Geometry) -> Reading:
 @control(
     "probe.other-encoders",
     THERE,
-    lambda run: [Input(), Input(encoders=run.settings.other_encoders, per_word=size(run))],
+    lambda run: [TEXT, Input(encoders=run.settings.other_encoders, per_word=size(run))],
 )
 def test_other_encoders(run: Geometry) -> Readings:
     again, found, lacking = run.shared(Rereading), [], {}
@@ -93,7 +94,7 @@ def test_other_encoders(run: Geometry) -> Readings:
 
 
 @control(
-    "probe.across-genres", THERE, lambda run: [Input(), Input("second_corpus", per_word=size(run))]
+    "probe.across-genres", THERE, lambda run: [TEXT, Input("second_corpus", per_word=size(run))]
 )
 def test_another_genre(run: Geometry) -> Reading:
     return run.shared(Rereading).read_text("second_corpus")
@@ -103,7 +104,7 @@ def _adjectives(run: Geometry) -> list[Input]:
     languages = [x for x in run.settings.languages if run.corpora.words(x).words("adjective")]
     lines = min(run.profile.robustness.control_lines or size(run), run.settings.lines_per_word)
     return [
-        Input(),
+        TEXT,
         Input(languages=languages * (len(languages) > 2), domain="adjective", per_word=lines),
     ]
 

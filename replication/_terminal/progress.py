@@ -37,7 +37,8 @@ def bar(label: str, total: float) -> Iterator[Callable[[float], None]]:
             progress.update(task, completed=done)
             if not shown and time.monotonic() - logged > _LOG_SECONDS:
                 logged = time.monotonic()
-                say(f"{label}: {done / max(total, 1):.0%}")
+                left = progress.tasks[task].time_remaining or 0
+                say(f"{label}: {done / max(total, 1):.0%}, about {left / 60:.1f} min left")
 
         yield reach
 

@@ -78,7 +78,10 @@ class Grid(Analysis):
         return self.sample.halves()
 
     def carried_by(self, reading: "Reading") -> Effect:
-        """The signature of another reading: encoders, Vectors, or {language: RDM}."""
+        """The signature of another reading: encoders, Vectors, or {language: RDM}.
+
+        RDMs cannot be split in halves, so they must not be made from the grid's own lines.
+        """
         return self.reading(reading).model_copy(update={"full": None}).contrast().value
 
     def reading(self, reading: "Reading") -> Carried:

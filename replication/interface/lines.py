@@ -107,7 +107,10 @@ class Lines:
         kept = {word: [x for x in lines if next(keep)] for word, lines in self.by_word.items()}
         lines = Lines(kept, self.files)
         if "table" in vars(self):
-            lines.table = self.table[chosen[self.places()]].reset_index(drop=True)
+            # Any other index than 0, 1, … must stay, or a Series would align with other lines.
+            numbered = self.table.index.equals(pd.RangeIndex(len(self)))
+            table = self.table[chosen[self.places()]]
+            lines.table = table.reset_index(drop=True) if numbered else table.copy()
         return lines
 
     def of_words(self, wanted: Callable[[WordLabel], bool]) -> "Lines":

@@ -9,6 +9,7 @@ from scipy.spatial.distance import squareform
 from replication._compute import Array
 from replication._terminal.progress import say
 from replication.errors import InputError
+from replication.geometry.halves import sentences
 from replication.interface.arguments import whole_number
 from replication.interface.distances import Labels, LineDistances, labels_of, square_of
 from replication.stats import abx
@@ -160,11 +161,11 @@ class _Compared:
         return groups
 
     def sentences(self, pairs: Array, strata: Array) -> Array:
-        """A number that lines share if they share a text or a `sentence`."""
+        """A number that lines share if their texts overlap, or they share a `sentence`."""
         table = self._table.iloc[self._order]
-        keys = [table[name].to_numpy() for name in ("text", "sentence") if name in table]
-        if "text" not in table:
-            keys.append(abx.same_text(pairs, strata))
+        texts = [*table["text"].astype(str)] if "text" in table else None
+        keys = [sentences(texts) if texts else abx.same_text(pairs, strata)]
+        keys += [table["sentence"].to_numpy()] if "sentence" in table else []
         lines = pd.Series(np.arange(len(table)))
         # A line without a key is linked only to itself.
         firsts = [lines.groupby(key, sort=False).transform("first").fillna(lines) for key in keys]

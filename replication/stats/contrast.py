@@ -9,7 +9,7 @@ from pydantic import model_validator
 
 from replication._compute import Array
 from replication._storage.records import Record, expect
-from replication.errors import InputError
+from replication.errors import InputError, UnavailableError
 from replication.stats.effect import Effect
 from replication.stats.jackknife import jackknifed
 
@@ -46,6 +46,8 @@ class Scores(Record):
         value, full = pd.Series(value), pd.Series(full)
         if value.index.has_duplicates or sorted(value.index) != sorted(full.index):
             raise InputError("value and full have different labels; give each unit once in both.")
+        if len(undefined := value.index[value.isna() | full[value.index].isna()]):
+            raise UnavailableError(f"the score of {undefined[0]!r} is undefined")
         return cls(
             value=value.to_numpy(float), full=full[value.index].to_numpy(float), chance=chance
         )

@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -170,9 +171,13 @@ class Paper:
     def entries(self) -> list[Entry]:
         tables = {name: fields for name, fields in self._table.items() if name != "terms"}
         try:
-            return [Entry(name, self.name, **fields) for name, fields in tables.items()]
+            entries = [Entry(name, self.name, **fields) for name, fields in tables.items()]
         except TypeError as error:
             raise InputError(f"{self.claims}: {error}. Correct the claim's table.") from error
+        named = re.findall(r"probe\.[\w-]+", str([entry.conclusion for entry in entries]))
+        if unknown := [name for name in named if name not in tables]:
+            raise InputError(f"{self.claims}: a conclusion names {unknown[0]!r}. Correct the id.")
+        return entries
 
     def worded(self, value: Worded, settings: "Study | None" = None) -> Worded:
         """An entry, or its terms, with the nouns of a run's settings or else of the paper's."""

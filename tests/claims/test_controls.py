@@ -8,7 +8,7 @@ from scipy.spatial.distance import squareform
 from support import synthetic as make
 from support.judged import report_of, result
 
-from replication.authoring import Scores
+from replication.authoring import Paper, Scores
 from replication.errors import InputError
 from replication.papers.color_geometry.likeness import ModelRdm, human_rdm
 from replication.stats.correlation import ranks
@@ -131,11 +131,13 @@ def test_the_conclusion_follows_the_answers(language, said):
     assert said in claim.shows[1] and not any(map(str.isdigit, "".join(claim.shows)))
 
 
-def test_every_code_that_a_conclusion_names_is_a_result():
-    for entry in catalogue().values():
-        for sentence in entry.conclusion:
-            words = " ".join([sentence.get("when", ""), *sentence.get("clauses", {})]).split()
-            assert {x for x in words if x.startswith("probe.")} <= set(catalogue())
+def test_a_conclusion_that_names_no_control_is_refused(tmp_path):
+    class Own(Paper):
+        name, claims = "own", tmp_path / "claims.toml"
+
+    Own.claims.write_text('["own.x"]\nstatement = ""\nconclusion = [{when = "not probe.typo NO"}]')
+    with pytest.raises(InputError, match=r"probe\.typo"):
+        _ = Own().entries
 
 
 def test_scores_are_paired_by_their_labels():

@@ -102,7 +102,7 @@ def test_variants_are_judged_by_the_claims_own_rule_and_leave_its_verdict():
         variant("all is well"),
         gone,
         gone.model_copy(update={"context": {"floors": dict.fromkeys(gone.effects, 1e-9)}}),
-        RecordedVariant(**named, label="one encoder is left", effects={HEADLINE: "it needs two"}),
+        RecordedVariant(**named, label="one encoder is left", unavailable="it needs two"),
         RecordedVariant(**named, label="all is lost", crashed="KeyError: 1"),
     ]
     found = result(HEADLINE, geometry=make.geometry(), geometry_variants=variants)

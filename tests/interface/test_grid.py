@@ -72,6 +72,9 @@ def test_the_order_of_a_table_changes_no_result(table):
     arrays = [array(table, x) for x in (0, 1)]
     usual, mixed = grid_of(table, arrays), table.sample(frac=1, random_state=0)
     assert list(rp.Lines.from_table(mixed).table.index) == list(mixed.index)
+    turned = mixed.set_axis(np.random.default_rng(0).permutation(len(mixed)))
+    english = rp.Lines.from_table(turned).first(50).where(turned.language == "en")
+    assert set(english.table.language) == {"en"}
     for given in (arrays, [x.loc[mixed.index].to_numpy() for x in arrays]):
         found = grid_of(mixed, given)
         assert (found.delta, found.signature) == (usual.delta, usual.signature)

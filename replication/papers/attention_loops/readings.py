@@ -10,6 +10,7 @@ import pandas as pd
 from replication.authoring import Run
 from replication.corpus.kwic import Line
 from replication.errors import UnavailableError
+from replication.geometry.halves import sentences
 from replication.interface.apart import equal_pairs
 from replication.interface.distances import LineDistances
 from replication.interface.labels import WordLabel
@@ -62,7 +63,7 @@ class Rereading:
         lines = self.lines.rewritten(
             lambda x: Line(" ".join(rng.permutation(x.text.split())), 0, 0)
         )
-        lines.table["sentence"] = self.lines.table["text"]
+        lines.table["sentence"] = sentences([line.text for line in self.lines])
         return lines
 
     def genres(self, language: str) -> EqualPairs:

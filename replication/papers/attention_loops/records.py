@@ -23,6 +23,7 @@ class Contexts(Record):
     matched: np.ndarray  # (line,)
     distances: np.ndarray  # (metric, dimension, pair), Wasserstein first. H0 may be left out.
     ids: np.ndarray | None = None  # (line,): each line's id, as a number. Format 1 has none.
+    sentence: np.ndarray | None = None  # (line,): equal for windows of one. Older runs have none.
 
     @model_validator(mode="after")
     def _shapes(self) -> Self:
@@ -50,8 +51,8 @@ class Contexts(Record):
 
     def pairs(self, measure: Measure, by: str = "language") -> EqualPairs:
         groups = np.array([getattr(x, by) for x in self.words])[self.word]
-        tokens = self.counts[:, 0]
-        return EqualPairs.of(groups, tokens, of_equal_pairs(self.condensed(measure), tokens))
+        distances = of_equal_pairs(self.condensed(measure), tokens := self.counts[:, 0])
+        return EqualPairs.of(groups, tokens, distances, self.sentence)
 
     @property
     def word_counts(self) -> Array:

@@ -10,6 +10,7 @@ from replication._compute import Array
 from replication.authoring import Run
 from replication.encoders.settings import GraphSettings
 from replication.errors import InputError, UnavailableError
+from replication.geometry.halves import sentences
 from replication.interface.diagrams import Diagrams
 from replication.interface.labels import unreadable_lines, with_enough
 from replication.interface.lines import Lines
@@ -49,6 +50,7 @@ class Selection:
             matched=self.matched[rows],
             distances=distances,
             ids=np.array([int(line.id, 16) for line in self.lines], np.uint64)[rows],
+            sentence=sentences([line.text for line in self.lines])[rows],
         )
 
 

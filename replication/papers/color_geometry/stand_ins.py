@@ -41,7 +41,8 @@ def _tell(case: GeometryCase, finding: Finding, parts: Callable[[Analysis], list
         effects = parts(Analysis(grid, case.seed, min(case.permutations, _MOST_PERMUTATIONS)))
         bare = dict.fromkeys(("se", "low", "high", "n") if name != SCRAMBLED else ())
         found[name] = [each.model_copy(update=bare) for each in effects]
-    for variant in [each for each in case.variants if each.group == "layer"][:1]:
+    layers = [each for each in case.variants if each.group == "layer"]
+    for variant in (each for each in layers if each.label == layers[0].label):
         stored = {x.key: x for x in variant.effects.values() if isinstance(x, Effect)}
         if all(part.key in stored for part in finding.parts):
             found[EMBEDDINGS] = [stored[part.key].called(part.name) for part in finding.parts]

@@ -11,7 +11,7 @@ from replication.errors import UnavailableError, ends_the_run
 from replication.stats.effect import Effect
 from replication.suite.computing.run import Run
 from replication.suite.evidence.records import PaperEvidence, RecordedVariant
-from replication.suite.judging.case import case_of
+from replication.suite.judging.case import Case, case_of
 from replication.suite.judging.finding import Finding
 from replication.suite.paper import Entry, Variant
 from replication.suite.registry import papers
@@ -24,13 +24,13 @@ def variants(run: Run[Any], headlines: Sequence[Entry]) -> list[RecordedVariant]
         if claims:
             say(f"variant {number} of {len(declared)}: {variant.label}")
             named = {name: getattr(variant, name) for name in ("key", "group", "label")}
-            outcome = _outcome(run, variant, claims)
-            found.append(RecordedVariant(**named, claims=[x.id for x in claims], **outcome))
+            outcomes = zip(claims, _outcomes(run, variant, claims), strict=True)
+            found += [RecordedVariant(**named, claims=[x.id], **own) for x, own in outcomes]
     return found
 
 
-def _outcome(main: Run[Any], variant: Variant, claims: list[Entry]) -> dict[str, Any]:
-    """A crash costs this variant alone."""
+def _outcomes(main: Run[Any], variant: Variant, claims: list[Entry]) -> list[dict[str, Any]]:
+    """One for each claim, since two may use one key. A crash costs this variant alone."""
     paper, evidence = papers()[main.paper], PaperEvidence()
     needs = dict.fromkeys(name for claim in claims for name in claim.needs)
     run = replace(main.varied((main.seed + variant.seed) % 2**32, **variant.settings), parts=needs)
@@ -41,28 +41,28 @@ def _outcome(main: Run[Any], variant: Variant, claims: list[Entry]) -> dict[str,
             except UnavailableError as error:
                 evidence.unavailable[name] = str(error)
         if variant.seed and run.log.lines and run.log.lines == main.log.lines:
-            return {"unavailable": "the corpus has no other lines"}
+            return [{"unavailable": "the corpus has no other lines"}] * len(claims)
         inputs = fingerprint(evidence.model_dump()), run.profile.table(), [x.id for x in claims]
         entry = run.entry("variant", paper.version, *inputs)
-        found: dict[str, Any] = run.cache.once(entry, lambda: _recorded(run, evidence, claims))
+        case = case_of(run.paper, evidence, run.profile)
+        return list(run.cache.once(entry, lambda: [_recorded(case, each) for each in claims]))
     except Exception as error:
         if ends_the_run(error):
             raise
         say(traceback.format_exc())
-        return {"crashed": f"{type(error).__name__}: {error}"}
-    return found
+        return [{"crashed": f"{type(error).__name__}: {error}"}] * len(claims)
 
 
-def _recorded(run: Run[Any], evidence: PaperEvidence, claims: list[Entry]) -> dict[str, Any]:
-    """The effect in each part of the claims' rules, by its key; or by a claim's id, why not."""
-    case, effects, parts = case_of(run.paper, evidence, run.profile), dict[str, object](), []
-    for claim in claims:
-        try:
-            claim.apply(case, finding := Finding(floor=run.settings.floor))
-            parts += finding.parts
-        except UnavailableError as error:
-            effects[claim.id] = str(error)
-    effects |= {part.key: part.model_dump(include={*Effect.model_fields}) for part in parts}
+def _recorded(case: Case[Any], claim: Entry) -> dict[str, Any]:
+    """The effect in each part of the claim's rule, by its key."""
+    try:
+        claim.apply(case, finding := Finding(floor=case.settings.floor))
+    except UnavailableError as error:
+        return {"unavailable": str(error)}
+    parts = finding.parts
+    effects = {part.key: part.model_dump(include={*Effect.model_fields}) for part in parts}
+    if len(effects) < len(parts):
+        return {"unavailable": "two parts of the rule have one name; give each effect its own"}
     floors = {part.key: part.floor for part in parts if part.floor is not None}
     hold = {part.key: part.verdict == "PASS" for part in parts if part.kind == "exact"}
     return {"effects": effects, "context": {"floors": floors, "hold": hold}}

@@ -18,7 +18,7 @@ _OUTCOMES = {
 
 
 def vary(claim: str, main: Finding, variants: Iterable[RecordedVariant]) -> None:
-    results = [_replay(claim, main, each) for each in variants if claim in each.claims]
+    results = [_replay(main, each) for each in variants if claim in each.claims]
     judged = [each for each in results if each.verdict not in NO_VERDICT]
     held = sum(each.verdict == "PASS" for each in judged)
     said = [f"It holds in {held} of {counted(len(judged), 'variant')}.", *_exceptions(results)]
@@ -29,13 +29,13 @@ def vary(claim: str, main: Finding, variants: Iterable[RecordedVariant]) -> None
         main.caveat("variants", " ".join(_exceptions(judged)))
 
 
-def _replay(claim: str, main: Finding, variant: RecordedVariant) -> VariantResult:
+def _replay(main: Finding, variant: RecordedVariant) -> VariantResult:
     finding = Finding(comparable=False)
     try:
         if variant.crashed:
             finding.stop("ERROR", variant.crashed)
         else:
-            _apply(claim, main, variant, finding)
+            _apply(main, variant, finding)
     except UnavailableError as error:
         finding.stop("NOT RUN", str(error))
     named = variant.model_dump(include={"key", "group", "label"})
@@ -44,10 +44,10 @@ def _replay(claim: str, main: Finding, variant: RecordedVariant) -> VariantResul
     )
 
 
-def _apply(claim: str, main: Finding, variant: RecordedVariant, finding: Finding) -> None:
+def _apply(main: Finding, variant: RecordedVariant, finding: Finding) -> None:
     stored = {x.key: x for x in variant.effects.values() if isinstance(x, Effect)}
     if lacking := [part.name for part in main.parts if part.key not in stored]:
-        reasons = [variant.unavailable, variant.effects.get(claim), *variant.effects.values()]
+        reasons = [variant.unavailable, *variant.effects.values()]
         why = next((x for x in reasons if isinstance(x, str)), f"it has no “{lacking[0]}”")
         raise UnavailableError(why)
     floors, hold = (variant.context.get(name, {}) for name in ("floors", "hold"))
