@@ -3,13 +3,12 @@
 import lzma
 import re
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.timing import Row, best_of
+from benchmarks.timing import Row, alone, best_of
 from replication._storage.paths import SAMPLE
 from replication.corpus.miner import Miner, Recipe
 from replication.corpus.reading import File, mine_file
@@ -23,20 +22,24 @@ _MEMORY_LINES = 100_000
 
 
 def rows() -> list[Row]:
-    return [_row(language) for language in ("en", "ru")]
+    return [_row("en"), _row("ru"), _growth()]
 
 
-def peak_memory() -> tuple[int, int]:
-    """Peak resident bytes of a process that mines a corpus, and one ten times its size."""
-    _miner("en").read("red\n", paragraphs=True)  # compiles the scanner for both processes
+def _growth() -> Row:
     with tempfile.TemporaryDirectory() as folder:
-        path, peaks = Path(folder) / "en.txt", []
+        path, found = Path(folder) / "en.txt", []
         for size in (1, 10):
             with path.open("wb") as file:
                 file.writelines(_corpus("en", _MEMORY_LINES, seed) for seed in range(size))
-            command = [sys.executable, "-m", __spec__.name, str(path)]
-            peaks.append(int(subprocess.check_output(command, cwd=Path(__file__).parents[1])))
-    return peaks[0], peaks[1]
+            found.append(alone(_seconds, path))
+    (few, less), (many, peak) = found
+    return Row(
+        "mining, a million lines", f"a tenth, in {less / 1e9:.2f} GB", many, few, "run", peak
+    )
+
+
+def _seconds(path: Path) -> float:
+    return best_of(lambda: mine_file(File(path), _miner("en")), 2)
 
 
 def _row(language: str) -> Row:
@@ -82,14 +85,3 @@ def _miner(language: str) -> Miner:
             seed=0,
         )
     )
-
-
-def _own_peak() -> int:
-    """From Linux's /proc: getrusage would count the parent process's peak as well."""
-    status = Path("/proc/self/status").read_text()
-    return 1024 * int(status.partition("VmHWM:")[2].split()[0])
-
-
-if __name__ == "__main__":
-    mine_file(File(Path(sys.argv[1])), _miner("en"))
-    print(_own_peak())

@@ -68,7 +68,7 @@ def rows(attention: list[Attention]) -> list[Row]:
             for metric in PEERS
             for dim, heads in enumerate((h0, h1))
         ]
-        ours, theirs = sum(row.ours for row in distances), sum(row.theirs for row in distances)
+        ours, theirs = sum(row.ours for row in distances), sum(row.theirs or 0 for row in distances)
         summed = Row("four distances, summed", "the fastest for each", ours, theirs, "pair")
         diagrams = _diagram_row(_evenly(attention, TIMED_LINES))
         public = _public_rows(_evenly(attention, PUBLIC_LINES))

@@ -22,6 +22,8 @@ CASES = {
     "fertility": (partial(simulate.fertility, gap=0), 160, 0),
     "geometry tests": (simulate.geometry_tests, 120, None),
     "geometry intervals": (correlations, 120, None),
+    "signature": (partial(simulate.signature, language=0), 120, 0),
+    "told apart": (partial(simulate.told_apart, **simulate.LENGTH_ALONE), 80, 0.5),
 }
 
 
