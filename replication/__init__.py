@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 # Raise it with any change to a report's wording or checks: an audit holds a report of its own
 # version to every word.
-__version__ = "0.3.0.dev0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Effect",
