@@ -63,7 +63,7 @@ def why(error: Exception) -> str:
     """An error's cause in one short line."""
     if status := _status(error) or _status(error.__cause__):
         return f"HTTP {status}{_GATED if status in (401, 403) else ''}"
-    cause = (str(error).strip().splitlines() or [type(error).__name__])[0][:160]
+    cause = (str(error).strip().splitlines() or [type(error).__name__])[0].split(". ")[0][:160]
     return "; ".join([cause, *getattr(error, "__notes__", [])])
 
 

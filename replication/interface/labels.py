@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from replication._storage.files import Strict
+from replication.corpus.words import language_name
 
 FEWEST_LINES = 2  # of a word: one for each half
 
@@ -27,12 +28,11 @@ def with_enough(
     most = max(map(len, has.values()), default=0)
     kept = [language for language, own in has.items() if 2 * len(own) > most]
     lack = f"fewer than {fewest} usable lines"
-    told = [
-        f"The language {x} is left out: most concepts have {lack}." for x in has if x not in kept
-    ]
+    gone = [language_name(language) for language in has if language not in kept]
+    told = [f"The language {name} is left out: most concepts have {lack}." for name in gone]
     words = [word for word in counts if word.language in kept]
     for concept in dict.fromkeys(word.concept for word in words):
-        if short := [language for language in kept if concept not in has[language]]:
+        if short := [language_name(x) for x in kept if concept not in has[x]]:
             told.append(f"“{concept}” is left out everywhere: it has {lack} in {', '.join(short)}.")
             words = [word for word in words if word.concept != concept]
     told += [f"The word {x.lemma} is left out: it has {lack}." for x in words if counts[x] < fewest]

@@ -128,7 +128,8 @@ def test_a_word_without_hits_and_a_broken_model_shrink_the_grid(command, profile
     command("run", "--profile", profile, "-k", f"{GRID} or mmbert", "--out", "out")
     judged, left_out = read_report(tmp_path / "out").claims
     told = " ".join(judged.departures)
-    assert "Italian is left out" in told and "viola" in told and "mmbert is left out" in told
+    assert "“purple” is left out everywhere" in told and "lines in Italian" in told
+    assert "mmbert is left out" in told and "\x1b" not in told
     assert judged.effects[0].estimate is not None
     assert left_out.verdict == "NOT RUN"
 

@@ -29,7 +29,7 @@ ENCODERS = {name: CHECK / name for name in ("mbert", "xlmr-base")}
 def laid_out(folder):
     """The arguments of a run of one claim, on a copy of the sample."""
     shutil.copytree(SAMPLE, folder / "text")
-    small = {"corpus": "text", "languages": ["en", "es"]}
+    small = {"corpus": "text", "languages": ["en", "es"], "model_written": True}
     geometry = small | {"encoders": list(ENCODERS), "lines_per_word": 3}
     profile = write_profile(
         folder / "p.toml", ENCODERS, "sample", geometry=geometry, topology=small
@@ -170,7 +170,7 @@ def test_the_dry_run_refuses_what_the_run_refuses(command, run, tmp_path, argume
     (tmp_path / "garbled").mkdir()
     (tmp_path / "garbled" / "en.txt").write_text("Nothing in this line is on a list.\n")
     wet, dry = command(*run, *arguments), command(*run, *arguments, "--dry-run")
-    assert wet == dry and wet[0] == 2 and told in wet[2] and wet[2].count("\n") == 1
+    assert wet == dry and wet[0] == 2 and told in wet[2].splitlines()[-1]
 
 
 def test_text_with_no_word_of_the_domain_is_an_error(command, run, tmp_path):

@@ -110,7 +110,7 @@ def test_unread_lines_are_dropped_and_a_concept_that_a_language_lacks_is_named(t
     arrays = [array(table, x) for x in (0, 1)]
     arrays[1][(table.language == "fi") & (table.concept == "c")] = np.nan
     found, told = grid_of(table, arrays), capsys.readouterr().err
-    assert "6 unread" in told and "“c”" in told and "fi" in told
+    assert "6 unread" in told and "“c”" in told and "Finnish" in told
     assert (
         found.delta
         == grid_of(table[table.concept != "c"], [x[table.concept != "c"] for x in arrays]).delta

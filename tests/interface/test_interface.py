@@ -77,7 +77,7 @@ def test_a_second_call_loads_no_model(lines, encoder, monkeypatch):
 
 
 def test_distances_are_the_mean_over_the_chosen_heads(lines, encoder):
-    diagrams, heads = encoder.diagrams(lines), [(0, 1), (7, 3)]
+    diagrams, heads = encoder.diagrams(lines), [(0, 1), (7, 2)]
     each = [
         distance_matrix([diagrams[line, *head][1] for line in range(len(lines))], "bottleneck")
         for head in heads
@@ -142,7 +142,7 @@ MISTAKES = {
     "device is 'gpu'; give one of": lambda x, e: rp.Encoder(CHECK / "mbert", device="gpu"),
     "layer is 13; give a whole number from 0 to 12": lambda x, e: e.vectors(x, 13),
     "give what `mine` or": lambda x, e: e.vectors(["a red car"]),
-    "head is 4; give a whole number from 0 to 3": lambda x, e: e.diagrams(x)[0, 0, 4],
+    "head is 4; give a whole number from 0 to 2": lambda x, e: e.diagrams(x)[0, 0, 4],
     "give (layer, head) pairs": lambda x, e: e.diagrams(x).distances(heads=[3]),
     "metric is 'cosine'": lambda x, e: e.diagrams(x).distances("cosine"),
     "'d', 'e' not once": lambda x, e: rp.compare_rdms(SQUARE, table([1] * 6, "abce")),

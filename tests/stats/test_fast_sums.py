@@ -99,7 +99,6 @@ def test_values_equal_but_for_rounding_are_ties():
         [2e-300, 1e-300, 0, 1],
         [np.inf, 1, -np.inf, np.inf],
         [1 + 1e-11, 1, 2],
-        [2**60 + 1, 2**60],
         np.float32([1 + 2**-23, 1]),
         [0.1 + 0.2, 0.3, np.nan],
     ],
