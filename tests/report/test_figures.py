@@ -35,7 +35,7 @@ def marks(panel, marker):
 
 def test_each_language_gets_its_own_rdms_under_its_name():
     values = [[1, 2, 3], [1, 3, 2], [3, 2, 1], [2, 3, 1]]
-    found = panels("rdms", rdms=drawn.rdms() | {"rdms": values, "names": ["English", "Russian"]})
+    found = panels("rdms", rdms=drawn.rdms() | {"rdms": values})
     assert [panel.title for panel in found] == ["English", "Russian"]
     squares = [axes.images[0].get_array() for panel in found for axes in axes_of(panel)]
     assert [(x[np.triu_indices(3, 1)].argsort().argsort() + 1).tolist() for x in squares] == values

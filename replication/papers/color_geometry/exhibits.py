@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from replication.corpus.words import language_name
 from replication.papers.color_geometry.case import GeometryCase
 from replication.report.exhibits import rounded
 
@@ -14,7 +13,6 @@ def exhibits(case: GeometryCase) -> dict[str, Any]:
     found = data.model_dump(include={"languages", "encoders", "concepts"}) | {
         "rdms": rounded(data.rdms),  # (cell, pair): by language, then encoder; in pdist order
         "correlations": rounded(case.grid.rho[0]),
-        "names": list(map(language_name, data.languages)),
         "comparable": case.has_the_papers_concepts,
     }
     return {"rdms": found}

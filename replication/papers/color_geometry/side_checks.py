@@ -124,17 +124,16 @@ def language_prototype(case: GeometryCase, finding: Finding) -> None:
     grid, count = case.grid, len(case.grid.data.cells)
     ours = [float(x(grid.cells, grid.rho[0])) for x in (Cells.language_hits, Cells.encoder_hits)]
     language, encoder = map(case.published.of, (Cells.language_hits, Cells.encoder_hits))
+    chance = count / len(grid.data.languages), count / len(set(grid.data.families))
     if math.isfinite(sum(ours)):
-        finding.ours = f"language {ours[0]:.0f}, encoder {ours[1]:.0f} of {count}"
+        finding.ours = (
+            f"language {ours[0]:.0f}, encoder {ours[1]:.0f} of {count}; "
+            f"by guessing, {chance[0]:.3g} and {chance[1]:.3g}"
+        )
     if language.whole_grid is not None:
         finding.recomputed = (
             f"language {language.value:.0f}, encoder {encoder.value:.0f} of {count}"
         )
-    chance = count / len(grid.data.languages), count / len(set(grid.data.families))
-    finding.notes.append(
-        f"Guessing would name the language of {chance[0]:.3g} RDMs and the encoder of "
-        f"{chance[1]:.3g}. The rule's accuracies are corrected for that."
-    )
     if finding.comparable:
         whole = [each.whole_grid or each.value or 0 for each in (language, encoder)]
         finding.notes.append(

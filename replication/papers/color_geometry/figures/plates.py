@@ -13,6 +13,7 @@ from scipy.spatial.distance import squareform
 from replication import plot
 from replication._compute import Array
 from replication.authoring import Panel, Plate
+from replication.corpus.words import language_name
 from replication.papers.color_geometry import published
 from replication.suite.schema import Report
 from replication.suite.wording import fitted
@@ -28,7 +29,6 @@ def plates(report: Report) -> list[Plate]:
     if not (data := report.exhibits.get("rdms")):
         return []
     languages = data["languages"]
-    names = dict(zip(languages, data.get("names") or languages, strict=True))
     rdms = np.array(data["rdms"], float).reshape(len(languages), len(data["encoders"]), -1)
     # An older report does not say whether its words were the paper's, but its settings do.
     domain = report.provenance.settings.get("geometry", {}).get("domain", "color")
@@ -40,7 +40,10 @@ def plates(report: Report) -> list[Plate]:
             "Each square is an RDM: the cosine distances between the words of one language in one "
             "encoder. Shade shows rank within the square, which is what ρ compares: dark is near, "
             "and yellow is far. These are ours: the paper gives no values.",
-            [_language(data, names[x], own) for x, own in zip(languages, rdms, strict=True)],
+            [
+                _language(data, language_name(x), own)
+                for x, own in zip(languages, rdms, strict=True)
+            ],
         ),
         Plate(
             "correlations",
@@ -48,7 +51,7 @@ def plates(report: Report) -> list[Plate]:
             "Each row and column is the RDM of one language in one encoder. They are grouped by "
             "language, so agreement within a language shows as red blocks on the diagonal. Grey "
             "marks the diagonal itself, or an undefined value.",
-            [_correlations(title, table, names) for title, table in found.items()],
+            [_correlations(title, table) for title, table in found.items()],
         ),
     ]
 
@@ -87,7 +90,7 @@ def _language(data: dict[str, Any], name: str, rdms: Array) -> Panel:
     return Panel(name, alt, draw, (3.7, 0.55 + 1.7 * rows))
 
 
-def _correlations(title: str, table: pd.DataFrame, names: dict[str, str]) -> Panel:
+def _correlations(title: str, table: pd.DataFrame) -> Panel:
     languages = table.index.get_level_values(0)
     blocks = pd.Series(range(len(table))).groupby(languages, sort=False)
 
@@ -95,7 +98,7 @@ def _correlations(title: str, table: pd.DataFrame, names: dict[str, str]) -> Pan
         axes = figure.subplots(subplot_kw={"facecolor": "0.8"})
         rho = table.mask(np.eye(len(table), dtype=bool))
         image = axes.imshow(rho, "RdBu_r", vmin=-1, vmax=1, interpolation="none")
-        labels = [fitted(names.get(x, x), 12) for x in blocks.mean().index]
+        labels = [fitted(language_name(x), 12) for x in blocks.mean().index]
         axes.set_xticks(blocks.mean(), labels, rotation=90)
         axes.set_yticks(blocks.mean(), labels)
         if len(table) <= _MOST_ROW_LABELS:
