@@ -145,7 +145,8 @@ def _scope(ours: Study, theirs: Study, provenance: Provenance, paper: str) -> st
         ("encoder", provenance.models.keys() & {*ours.encoder_names}, {*theirs.encoder_names}),
     ]
     return "; ".join(
-        f"{len(own & its)} of the paper's {counted(len(its), noun)}"
+        f"{len(own & its)} of " * bool(its - own)
+        + f"the paper's {counted(len(its), noun).removeprefix('1 ')}"
         + f", and {len(own - its)} more" * bool(own - its)
         for noun, own, its in both
     )
