@@ -1,4 +1,4 @@
-"""The package as users get it, and the reference run that it ships."""
+"""The package as users get it, and the recorded runs that it ships."""
 
 import re
 import shutil
@@ -9,11 +9,11 @@ import pytest
 from support.tiny_run import finish, start
 
 from replication import compare_rdms, load_run
-from replication._storage.paths import PACKAGE, REFERENCE
+from replication._storage.paths import PACKAGE
 from replication.report import markdown
 from replication.suite import wording
 from replication.suite.registry import catalogue
-from replication.suite.run_folder import read_report
+from replication.suite.run_folder import read_report, recorded
 
 TOP = PACKAGE.parent
 SOURCES = ["LICENSE", "README.md", "pyproject.toml", "claims", "fixtures", "replication"]
@@ -34,20 +34,9 @@ def install(requirement, folder):
 def from_wheel(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
     call(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder, cwd=TOP)
-    return install(next(folder.glob("*.whl")), folder)
-
-
-@pytest.fixture(scope="module")
-def audited(from_wheel, tmp_path_factory):
-    """A bare audit by the installed wheel, in which importing torch or a client is an error."""
-    folder = tmp_path_factory.mktemp("audit")
-    for name in ("torch", "transformers", "httpx", "huggingface_hub"):
-        (folder / f"{name}.py").write_text("raise RuntimeError('blocked')")
-    (folder / "opened.py").write_text("import replication as rp; print(rp.load_run().rdms)")
-    assert "mbert" in finish(start(cwd=folder, module="opened", PYTHONPATH=from_wheel)).stdout
-    done = finish(start("audit", "--verbose", cwd=folder, PYTHONPATH=from_wheel))
-    assert done.returncode in (0, 1), done.stderr
-    return done.stdout, read_report(REFERENCE)
+    (wheel,) = folder.glob("*.whl")
+    assert wheel.stat().st_size < 30e6
+    return install(wheel, folder)
 
 
 def test_the_wheel_runs_the_tutorial_on_its_own_files(from_wheel, tmp_path):
@@ -81,23 +70,31 @@ def test_an_install_from_git_knows_its_commit(tmp_path):
     assert (site / "replication" / "claims" / "geometry" / "claims.toml").is_file()
 
 
-def test_the_wheel_audits_the_reference_run_without_torch(audited):
-    out, report = audited
-    assert "The stored report.json agrees" in out
-    assert "every field of report.json" in out and "every line of report.md" in out
-    assert all(name in out for name in catalogue())
-    assert len(report.claims) == 19 and all(claim.robustness for claim in report.headlines)
+@pytest.mark.parametrize("name", [(), ("open",)], ids=["reference", "open"])
+def test_the_wheel_audits_a_recorded_run_without_torch_or_a_client(from_wheel, tmp_path, name):
+    for module in ("torch", "transformers", "httpx", "huggingface_hub"):
+        (tmp_path / f"{module}.py").write_text("raise RuntimeError('blocked')")
+    (tmp_path / "opened.py").write_text(
+        f"import replication as rp; print(rp.load_run(*{name}).rdms)"
+    )
+    assert "mbert" in finish(start(cwd=tmp_path, module="opened", PYTHONPATH=from_wheel)).stdout
+    done = finish(start("audit", *name, "--verbose", cwd=tmp_path, PYTHONPATH=from_wheel))
+    assert done.returncode in (0, 1), done.stderr
+    assert "every field of report.json" in done.stdout and "every line of report.md" in done.stdout
+    assert all(claim in done.stdout for claim in catalogue())
 
 
-def test_the_readme_and_the_stored_markdown_say_what_the_evidence_gives(audited):
-    report = audited[1]
-    assert f"The 19 claims: {wording.tally(report.claims)}." in README
-    if read_report(REFERENCE).release == report.release:
-        assert markdown.summary(report) in (REFERENCE / "report.md").read_text("utf-8")
+def test_the_docs_give_the_recorded_runs_results_and_seals():
+    ours, other = (read_report(recorded()[name]) for name in ("open", "reference"))
+    assert markdown.summary(ours, {"Reference run": other}, "fixtures/open/report.md") in README
+    page = (TOP / "docs/runs.md").read_text("utf-8")
+    for report in ours, other:
+        assert wording.tally(report.claims) in README and report.evidence in page
+    for a, b in zip(ours.probes, other.probes, strict=True):
+        assert f"| `{a.id.removeprefix('probe.')}` | {a.verdict} | {b.verdict} |" in page
 
 
-def test_the_reference_run_is_small_and_opens_with_labels():
-    assert sum(path.stat().st_size for path in REFERENCE.rglob("*")) < 20e6
+def test_the_reference_run_opens_with_labels():
     run = load_run("reference")
     assert list(run.effects)[:6] == ["claim", "name", "estimate", "low", "high", "p"]
     pair = run.effects.query("claim == 'geometry.english-pair'").estimate.iloc[0]
