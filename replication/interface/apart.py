@@ -23,14 +23,10 @@ def apart(
 def equal_pairs(distances: LineDistances, by: Labels = "language") -> EqualPairs:
     """Lines of one `sentence`, by that column or else by their text, never share a triple."""
     order = np.argsort(places := distances.places())
-    groups, table = (
-        labels_of(distances.table, "by", by)[order].astype(str),
-        distances.table.iloc[order],
-    )
-    tokens, sentence = (
-        table["tokens"].to_numpy(),
-        table.get("sentence", sentences([*table["text"]])),
-    )
+    groups = labels_of(distances.table, "by", by)[order].astype(str)
+    table = distances.table.iloc[order]
+    tokens = table["tokens"].to_numpy()
+    sentence = table["sentence"] if "sentence" in table else sentences([*table["text"]])
     pairs = np.concatenate([distances.among(places[order][rows]) for rows in members(tokens)])
     found = EqualPairs.of(groups, tokens, pairs, pd.factorize(sentence)[0])
     return found.model_copy(
