@@ -39,7 +39,7 @@ check-sample: $(READY)
 expected: $(READY)
 	$(REPLICATION) check --record
 	$(REPLICATION) run --profile sample
-	$(BIN)/python -m replication.cli.expected runs/latest fixtures/sample-expected.json
+	$(BIN)/python -m replication.cli.check runs/latest fixtures/sample-expected.json
 
 # pip cannot resolve to the lowest versions. uv can, and keeps the torch that pip put there.
 lowest:

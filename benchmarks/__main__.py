@@ -14,8 +14,8 @@ from benchmarks import apart, commands, grid, language, mining, sample, topology
 from benchmarks.timing import Row
 from replication._compute import Array
 from replication._compute.threads import thread_count
-from replication._storage.paths import SAMPLE
-from replication._terminal.progress import say
+from replication._storage import SAMPLE
+from replication._terminal import say
 
 _by_language = cache(sample.attention_by_language)
 

@@ -12,9 +12,9 @@ import numpy as np
 import replication as rp
 from benchmarks.timing import Row, best_of
 from replication._storage.cache import Cache
-from replication._terminal.progress import say
-from replication.interface.distances import LineDistances
-from replication.interface.lines import Lines
+from replication._terminal import say
+from replication.corpus.lines import Lines
+from replication.stats.line_distances import LineDistances
 
 LINES = 2000
 LANGUAGES = "en", "es", "ru"

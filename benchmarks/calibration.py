@@ -23,25 +23,24 @@ from scipy.stats import zscore
 from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
-from replication._terminal.progress import track
-from replication.geometry.analysis import Analysis
-from replication.geometry.cells import Cells
-from replication.geometry.records import Geometry
-from replication.geometry.signature import Carried
-from replication.papers.attention_loops import published
-from replication.papers.attention_loops.heads import z_and_p
-from replication.papers.attention_loops.records import Heads
-from replication.papers.attention_loops.sample import matched_design
-from replication.papers.color_geometry import side_checks
-from replication.papers.color_geometry.likeness import ModelRdm, likeness
-from replication.papers.color_geometry.published import TEXT
-from replication.stats.apart import Apart
+from replication._terminal import track
+from replication.claims.geometry.study import side_checks
+from replication.claims.geometry.study.analysis import TEXT
+from replication.claims.geometry.study.conditions import ModelRdm, likeness
+from replication.claims.topology.study import published
+from replication.claims.topology.study.pipeline import z_and_p
+from replication.claims.topology.study.records import Heads
+from replication.claims.topology.study.subsets import matched_design
+from replication.rsa.analysis import Analysis, Geometry
+from replication.rsa.cells import Cells
+from replication.rsa.signature import SignatureCondition
 from replication.stats.contrast import Contrast
 from replication.stats.correlation import ranks
 from replication.stats.design import Draws
-from replication.stats.distances import Distances
 from replication.stats.effect import Effect
-from replication.stats.seeds import generator
+from replication.stats.groups import AbxCondition
+from replication.stats.pair_means import PairDistances
+from replication.stats.permutation import generator
 from replication.suite.judging.finding import Finding
 from replication.suite.judging.rules import is_weaker
 
@@ -144,7 +143,7 @@ def head_map(seed: int, effect: float) -> Iterator[Trial]:
     sizes = synthetic.heads(0.8).z[0].ravel()
     rng = generator(seed, "head map")
     tests = [
-        z_and_p(Distances(synthetic.line_distances([(np.eye(3)[language], size)], rng)), design)
+        z_and_p(PairDistances(synthetic.line_distances([(np.eye(3)[language], size)], rng)), design)
         for size in effect * np.maximum(sizes, 0) / sizes.max()
     ]
     z = np.tile(np.transpose([z for z, _ in tests]).reshape(-1, 1, 12, 12), (1, 2, 1, 1))
@@ -159,7 +158,7 @@ def told_apart(seed: int, **knobs: Any) -> Iterator[Trial]:
         synthetic.contexts(lines=TOPOLOGY_LINES, seed=seed, draw=at, **x).pairs(published.H1[0])
         for at, x in enumerate((knobs, knobs | {"language": 0.02}))
     )
-    found = Apart(lines=[own], full=full).contrast(seed, _profile(seed).permutations)
+    found = AbxCondition(lines=[own], full=full).contrast(seed, _profile(seed).permutations)
     yield "told apart", None, found.value
     if knobs["language"] and found.loss:
         yield "told apart, full − value", None, found.loss
@@ -194,7 +193,7 @@ def geometry_intervals(seed: int, **knobs: Any) -> Iterator[Trial]:
     grid = case.grid
     lag = grid.effect("lag", grid.cells.lead_over(grid.rho, grid.cells.encoder == 0))
     effects = [("Δ", grid.delta), *_tested(case).items(), ("one encoder's lag", lag)]
-    if grid.data.halves is not None:
+    if grid.data.split_half_correlations is not None:
         effects += [
             ("Δ without a concept", grid.without_each_concept[0]),
             *(("Δ in a fifth", each) for each in grid.in_each_fifth),
@@ -262,7 +261,7 @@ def _carried(seed: int, language: float, count: int) -> Contrast:
         return own.model_copy(update={"rdms": own.rdms + shared})
 
     run, reading = halves(FULL, "ab"), halves(language, "xy")
-    return Carried(reading=reading, against=run, full=run).contrast()
+    return SignatureCondition(reading=reading, against=run, full=run).contrast()
 
 
 def signature(seed: int, language: float) -> Iterator[Trial]:

@@ -10,7 +10,7 @@ import pandas as pd
 import replication as rp
 from benchmarks.timing import Row, alone, best_of, threads
 from replication._compute import Array
-from replication.geometry.cells import Cells
+from replication.rsa.cells import Cells
 
 LANGUAGES, CONCEPTS, LINES, WIDTH, RESAMPLES = 20, 11, 200, 768, 500
 _PEER_RESAMPLES = 4  # each takes it as long as the next

@@ -6,7 +6,7 @@ from scipy.stats import permutation_test
 
 from benchmarks.timing import Row, best_of, threads
 from replication._compute import Array
-from replication.stats.distances import Distances, gap_test
+from replication.stats.pair_means import PairDistances, gap_test
 from replication.stats.permutation import shuffles
 
 PERMUTATIONS = 10_000
@@ -23,7 +23,7 @@ def rows(condensed: Array, language: Array) -> list[Row]:
 
     def run_ours() -> None:
         labellings = shuffles(language, PERMUTATIONS, np.random.default_rng(0))
-        test = gap_test(Distances(condensed), labellings)
+        test = gap_test(PairDistances(condensed), labellings)
         found["ours"] = test.observed, test.null.std()
 
     def run_theirs() -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.timing import Row, alone, best_of
-from replication._storage.paths import SAMPLE
+from replication._storage import SAMPLE
 from replication.corpus.miner import Miner, Recipe
 from replication.corpus.reading import File, mine_file
 from replication.corpus.words import load_word_list

@@ -2,14 +2,14 @@
 
 from replication._compute import Array
 from replication._compute.threads import thread_map
-from replication._storage.paths import SAMPLE
+from replication._storage import SAMPLE
+from replication.claims.topology.study import TopologySettings
 from replication.corpus.kwic import Line, Matcher
 from replication.corpus.words import load_word_list
 from replication.encoders.checkpoints import Checkpoint, resolve
 from replication.encoders.engine import Engine
 from replication.encoders.settings import bundled_encoders
 from replication.encoders.tokens import Tokenizer
-from replication.papers.attention_loops.settings import TopologySettings
 from replication.suite.settings import Study
 
 STUDY_LINES = 680  # the paper's colour lines

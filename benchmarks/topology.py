@@ -16,17 +16,17 @@ from ripser import ripser
 from scipy.spatial.distance import squareform
 
 from benchmarks.timing import Row, best_of, threads
-from replication._storage.paths import REFERENCE
+from replication._compute.threads import map_heads
+from replication._storage import REFERENCE
 from replication.topology import persistence
+from replication.topology.attention import attention_diagrams, attention_graph
 from replication.topology.crosscheck import (
     diagram_disagreement,
     reference_diagrams,
     reference_distance,
 )
-from replication.topology.diagrams import Diagrams, Floats
 from replication.topology.distances import Metric, pairwise
-from replication.topology.graphs import attention_diagrams, attention_graph
-from replication.topology.threads import map_heads
+from replication.topology.packed import Floats, PackedDiagrams
 
 Attention = NDArray[np.float32]
 Points = NDArray[np.float64]
@@ -87,10 +87,10 @@ def _evenly(attention: list[Attention], most: int) -> list[Attention]:
     return [attention[at * len(attention) // count] for at in range(count)]
 
 
-def _by_head(attention: list[Attention]) -> list[list[Diagrams]]:
+def _by_head(attention: list[Attention]) -> list[list[PackedDiagrams]]:
     """For H0 and H1, for each head, the diagrams of all the lines."""
     heads, by_line = len(attention[0]), [attention_diagrams(line) for line in attention]
-    joined = [Diagrams.concatenate(each) for each in zip(*by_line, strict=True)]
+    joined = [PackedDiagrams.concatenate(each) for each in zip(*by_line, strict=True)]
     return [[each.take(range(h, len(each), heads)) for h in range(heads)] for each in joined]
 
 
@@ -147,7 +147,7 @@ def _public_row(
     return Row(f"persistence, {how}", "ripser", ours / len(graphs), theirs / len(graphs), "graph")
 
 
-def _distance_row(stage: str, heads: list[Diagrams], metric: Metric) -> Row:
+def _distance_row(stage: str, heads: list[PackedDiagrams], metric: Metric) -> Row:
     """We do all the pairs of every head, and the peers a random few of them."""
     rng, lines, pairs = np.random.default_rng(0), len(heads[0]), []
     for diagrams in heads:

@@ -18,8 +18,8 @@ from benchmarks.timing import Row, best_of
 from benchmarks.vector_peers import PEERS, Forward
 from replication._compute import Array
 from replication._compute.threads import thread_count, thread_map
-from replication._storage.paths import DATA, SAMPLE
-from replication._terminal.progress import say
+from replication._storage import DATA, SAMPLE
+from replication._terminal import say
 from replication.encoders.checkpoints import Checkpoint, resolve
 from replication.encoders.engine import Engine
 from replication.encoders.settings import EncoderSpec

@@ -13,7 +13,7 @@ from unittest.mock import patch
 from benchmarks.timing import Row, alone
 from replication._compute.threads import thread_count
 from replication.cli import main
-from replication.suite.registry import catalogue
+from replication.suite.paper import catalogue
 from replication.suite.run_folder import read_report, run_folder
 
 
@@ -43,7 +43,7 @@ def recorded(run: str) -> list[Row]:
 def _run(*options: str) -> tuple[float, float]:
     """The run's seconds, and the processor's in the encoders and kernels over the cores."""
     start, spent = time.perf_counter(), list[float]()
-    from replication.encoders.batch import Batcher
+    from replication.encoders.batches import Batcher
     from replication.topology import distances
 
     def timed(owner: Any, name: str) -> None:

@@ -8,19 +8,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from replication.corpus.lines import Lines
+    from replication.corpus.mining import mine
+    from replication.encoders.encoder import Encoder
+    from replication.encoders.vectors import Vectors
     from replication.errors import InputError, ReplicationError, UnavailableError
-    from replication.interface.encoder import Encoder
-    from replication.interface.grids import grid
-    from replication.interface.lines import Lines
-    from replication.interface.mining import mine
-    from replication.interface.statistics import compare_rdms, separation, told_apart
-    from replication.interface.vectors import Vectors
+    from replication.rsa.compare import compare_rdms
+    from replication.rsa.grid import grid
     from replication.stats.effect import Effect
+    from replication.stats.groups import separation, told_apart
     from replication.suite.stored_run import load_run
 
 # Raise it with any change to a report's wording or checks: an audit holds a report of its own
 # version to every word.
-__version__ = "0.3.0"
+__version__ = "0.4.0.dev0"
 
 __all__ = [
     "Effect",
@@ -40,18 +41,18 @@ __all__ = [
 
 _MODULES = {
     "Effect": "stats.effect",
-    "Encoder": "interface.encoder",
+    "Encoder": "encoders.encoder",
     "InputError": "errors",
-    "Lines": "interface.lines",
+    "Lines": "corpus.lines",
     "ReplicationError": "errors",
     "UnavailableError": "errors",
-    "Vectors": "interface.vectors",
-    "compare_rdms": "interface.statistics",
-    "grid": "interface.grids",
+    "Vectors": "encoders.vectors",
+    "compare_rdms": "rsa.compare",
+    "grid": "rsa.grid",
     "load_run": "suite.stored_run",
-    "mine": "interface.mining",
-    "separation": "interface.statistics",
-    "told_apart": "interface.statistics",
+    "mine": "corpus.mining",
+    "separation": "stats.groups",
+    "told_apart": "stats.groups",
 }
 
 

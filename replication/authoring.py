@@ -2,13 +2,12 @@
 
 from replication._storage.records import Record
 from replication.cli.under_pytest import pytest_addoption, pytest_configure
-from replication.interface.apart import apart
-from replication.report.figures.plate import Panel, Plate
+from replication.report.plots import Panel, Plate
 from replication.stats.contrast import Scores
+from replication.stats.groups import apart
 from replication.suite.computing.run import Run
 from replication.suite.judging.case import Case
-from replication.suite.judging.claim import claim
-from replication.suite.judging.control import ABSENT, THERE, WEAKER, Reading, Readings, control
+from replication.suite.judging.claim import ABSENT, THERE, WEAKER, Reading, Readings, claim, control
 from replication.suite.judging.finding import Finding
 from replication.suite.judging.rules import Value
 from replication.suite.paper import Input, Paper, Part, Variant

@@ -1,6 +1,8 @@
 """The exceptions that the package raises on purpose."""
 
 import errno
+from collections.abc import Collection
+from numbers import Integral
 
 
 class ReplicationError(Exception):
@@ -26,3 +28,18 @@ def is_disk_full(error: BaseException) -> bool:
 def ends_the_run(error: BaseException) -> bool:
     """Bad input and a full disk would stop every other stage too. Any other crash costs one."""
     return isinstance(error, InputError) or is_disk_full(error)
+
+
+def whole_number(name: str, value: object, least: int, most: int) -> int:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Integral)
+        or not least <= int(value) <= most
+    ):
+        raise InputError(f"{name} is {value!r}; give a whole number from {least:,} to {most:,}.")
+    return int(value)
+
+
+def one_of(name: str, value: object, known: Collection[object]) -> None:
+    if value not in list(known):
+        raise InputError(f"{name} is {value!r}; give one of {', '.join(map(repr, known))}.")

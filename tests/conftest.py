@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from support.offline import sitecustomize as offline
+from threadpoolctl import threadpool_limits
 
 os.environ["PYTHONPATH"] = os.pathsep.join(
     filter(None, (str(Path(offline.__file__).parent), os.getenv("PYTHONPATH")))
@@ -16,6 +17,13 @@ def _the_hub_is_for_marked_tests(request, monkeypatch):
     # The tests below move XDG_CACHE_HOME, and the downloaded encoders must not move with it.
     home = Path(os.getenv("XDG_CACHE_HOME", Path.home() / ".cache")) / "huggingface"
     monkeypatch.setenv("HF_HOME", os.getenv("HF_HOME", str(home)))
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _one_blas_thread():
+    """As in the product. Threads also slow down the many small products here."""
+    with threadpool_limits(1):
+        yield
 
 
 def pytest_collection_modifyitems(items):

@@ -9,10 +9,10 @@ import pytest
 from support.tiny_run import finish, start
 
 from replication import compare_rdms, load_run
-from replication._storage.paths import PACKAGE
+from replication._storage import PACKAGE
 from replication.report import markdown
 from replication.suite import wording
-from replication.suite.registry import catalogue
+from replication.suite.paper import catalogue
 from replication.suite.run_folder import read_report, recorded
 
 TOP = PACKAGE.parent
@@ -63,7 +63,7 @@ def test_an_install_from_git_knows_its_commit(tmp_path):
     call(*git, "-c", "user.name=test", "-c", "user.email=", "commit", "-m", "All", cwd=TOP)
     site = install(f"git+{(tmp_path / 'source').as_uri()}", tmp_path)
     (tmp_path / "ask.py").write_text(
-        "from replication.suite.computing import origin; print(origin.commit())"
+        "from replication.suite.computing import provenance; print(provenance.commit())"
     )
     head = subprocess.check_output([*git, "rev-parse", "HEAD"], text=True)
     assert finish(start(cwd=tmp_path, module="ask", PYTHONPATH=site)).stdout == head

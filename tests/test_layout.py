@@ -7,7 +7,7 @@ import tomllib
 from importlib.metadata import packages_distributions
 
 import replication
-from replication._storage.paths import PACKAGE
+from replication._storage import PACKAGE
 
 TOP = PACKAGE.parent
 SOURCES = [path for path in PACKAGE.rglob("*") if path.suffix in (".py", ".html")]
@@ -15,8 +15,8 @@ SOURCES = [path for path in PACKAGE.rglob("*") if path.suffix in (".py", ".html"
 
 def test_the_engine_and_the_core_name_no_paper():
     """Drawing has colours of its own, and the reader of format 1 must know the old names."""
-    core = [x for x in SOURCES if "papers" not in x.relative_to(PACKAGE).parts]
-    assert len(core) > 100
+    core = [x for x in SOURCES if "claims" not in x.relative_to(PACKAGE).parts]
+    assert len(core) > 80
     for path in core:
         colour = (
             r"colou?r (word|term)" if "report" in path.relative_to(PACKAGE).parts else "colou?r"
@@ -24,7 +24,7 @@ def test_the_engine_and_the_core_name_no_paper():
         found = re.findall(
             rf"{colour}|mbert|brežģis|attention.loops", path.read_text("utf-8"), re.I
         )
-        assert not found or path.name == "format1.py", path
+        assert not found or path.name == "migrations.py", path
 
 
 def test_every_library_that_is_imported_is_declared():

@@ -8,10 +8,10 @@ from contextlib import chdir, contextmanager
 import pytest
 from support.tiny_run import effects, finish, start
 
-from replication._storage.paths import CHECK, PACKAGE
+from replication._storage import CHECK, PACKAGE
 from replication.cli.options import Options
 from replication.cli.run import run
-from replication.suite.registry import catalogue, papers
+from replication.suite.paper import catalogue, papers
 from replication.suite.run_folder import read_report
 
 CLAIMS = ["body.languages-agree", "body.face-and-limbs"]

@@ -7,9 +7,8 @@ import pytest
 from replication._storage.files import MAX_TOML_BYTES, read_plain_file
 from replication.cli.options import Options
 from replication.errors import InputError
-from replication.suite.computing.privacy import cleaned
-from replication.suite.computing.repeat import repeat_files
-from replication.suite.evidence.provenance import ModelUsed, Provenance
+from replication.suite.computing.provenance import cleaned, repeat_files
+from replication.suite.evidence import ModelUsed, Provenance
 from replication.suite.judging.departures import changed_models
 from replication.suite.profiles import load_profile, portable
 

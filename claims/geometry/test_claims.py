@@ -1,9 +1,9 @@
 """The geometry paper's eight claims. What follows an id only adds to the report."""
 
 from replication.authoring import Finding, claim
-from replication.geometry.cells import Cells
-from replication.papers.color_geometry import side_checks, stand_ins
-from replication.papers.color_geometry.case import GeometryCase
+from replication.claims.geometry.study import side_checks
+from replication.claims.geometry.study.analysis import GeometryCase
+from replication.rsa.cells import Cells
 
 
 @claim(
@@ -15,7 +15,7 @@ from replication.papers.color_geometry.case import GeometryCase
     side_checks.over_languages,
     side_checks.baseline_and_ceiling,
     side_checks.disjoint_halves,
-    stand_ins.for_delta,
+    side_checks.for_delta,
 )
 def test_language_outweighs_encoder(case: GeometryCase, finding: Finding) -> None:
     finding.present(case.grid.delta, case.published.of(Cells.advantage))
@@ -26,7 +26,7 @@ def test_language_outweighs_encoder(case: GeometryCase, finding: Finding) -> Non
     "geometry.language-prototype",
     side_checks.language_prototype,
     side_checks.tokenizers,
-    stand_ins.for_accuracy,
+    side_checks.for_accuracy,
 )
 def test_an_rdm_gives_away_its_language(case: GeometryCase, finding: Finding) -> None:
     finding.present(case.grid.language_accuracy, case.published.of(Cells.language_accuracy))

@@ -12,16 +12,22 @@ from replication.authoring import (
     claim,
     control,
 )
+from replication.claims.geometry.study import GeometrySettings
+from replication.claims.geometry.study.analysis import GeometryCase
+from replication.claims.geometry.study.conditions import (
+    ControlConditions,
+    encoders_likeness,
+    first_lines,
+    human_rdm,
+    likeness,
+    size,
+)
+from replication.claims.geometry.study.pipeline import GeometryStudy
 from replication.corpus.kwic import Line
 from replication.errors import UnavailableError
-from replication.geometry.signature import Carried
-from replication.interface.sample import Sample
-from replication.papers.color_geometry.case import GeometryCase
-from replication.papers.color_geometry.likeness import encoders_likeness, human_rdm, likeness
-from replication.papers.color_geometry.readings import Rereading, first_lines, size
-from replication.papers.color_geometry.settings import GeometrySettings
-from replication.papers.color_geometry.study import GeometryStudy
-from replication.stats.seeds import generator
+from replication.rsa.sample import GridSample
+from replication.rsa.signature import SignatureCondition
+from replication.stats.permutation import generator
 
 Geometry = Run[GeometrySettings]
 STUDENTS = {"distilmbert"}  # distilled from one of the paper's encoders, and so no new evidence
@@ -31,7 +37,7 @@ TEXT = Input(encoders=())  # the run's own lines, whose vectors the claims compu
 
 @control("probe.needs-training", WEAKER, first_lines)
 def test_random_weights(run: Geometry) -> Reading:
-    again = run.shared(Rereading)
+    again = run.shared(ControlConditions)
     # A seed for each, or two encoders of one shape would get the same weights.
     seeds = {x: generator(run.seed, "untrained", x.name).integers(2**32) for x in again.encoders}
     return again.read(encoder.untrained(int(seed)) for encoder, seed in seeds.items())
@@ -39,37 +45,37 @@ def test_random_weights(run: Geometry) -> Reading:
 
 @control("probe.needs-context", WEAKER, first_lines)
 def test_the_word_alone(run: Geometry) -> Reading:
-    again = run.shared(Rereading)
+    again = run.shared(ControlConditions)
     return again.read(again.encoders, again.lines.rewritten(lambda x: Line(x.form, 0, len(x.form))))
 
 
 @control("probe.needs-own-lines", WEAKER, first_lines)
 def test_other_words_lines(run: Geometry) -> Reading:
-    again = run.shared(Rereading)
+    again = run.shared(ControlConditions)
     return again.read(again.encoders, again.in_shared_frames())
 
 
 @control("probe.beyond-spelling", THERE)
 def test_without_spelling(case: GeometryCase) -> Readings:
-    data, sides = case.grid.data, case.grid.sides
-    if data.sides is None or data.controls is None:
+    data, sides = case.grid.data, case.grid.split_half_rdms
+    if data.split_half_rdms is None or data.baseline_rdms is None:
         raise UnavailableError("this run stored no RDMs of halves of the sentences")
-    form = data.controls.reshape(len(data.languages), len(data.encoders), 2, -1)
+    form = data.baseline_rdms.reshape(len(data.languages), len(data.encoders), 2, -1)
     rest = sides.model_copy(update={"partialled": form.reshape(len(form), -1, form.shape[-1])})
     spelling = sides.with_rdms(form[:, :1, 0], ["spelling"])
     pieces = sides.with_rdms(
         form[:, :, 1], [f"{x}'s pieces" for x in data.encoders], data.tokenizers
     )
     return {
-        "": Carried(reading=rest, against=rest, full=sides, full_against=sides),
-        "spelling": Carried(reading=spelling, against=sides, full=sides),
-        "pieces": Carried(reading=pieces, against=sides, same_tokenizer=True),
+        "": SignatureCondition(reading=rest, against=rest, full=sides, full_against=sides),
+        "spelling": SignatureCondition(reading=spelling, against=sides, full=sides),
+        "pieces": SignatureCondition(reading=pieces, against=sides, same_tokenizer=True),
     }
 
 
 @control("probe.needs-encoder", ABSENT, lambda _: [TEXT])
 def test_word_counts(run: Geometry) -> Reading:
-    return run.shared(GeometryStudy).grid.reading(run.shared(Rereading).word_counts())
+    return run.shared(GeometryStudy).grid.reading(run.shared(ControlConditions).word_counts())
 
 
 @control(
@@ -78,7 +84,7 @@ def test_word_counts(run: Geometry) -> Reading:
     lambda run: [TEXT, Input(encoders=run.settings.other_encoders, per_word=size(run))],
 )
 def test_other_encoders(run: Geometry) -> Readings:
-    again, found, lacking = run.shared(Rereading), [], {}
+    again, found, lacking = run.shared(ControlConditions), [], {}
     for name in (x for x in run.settings.other_encoders if x not in run.settings.encoders):
         try:
             again.study.vectors(run.encoder(name), again.lines).compute()
@@ -97,7 +103,7 @@ def test_other_encoders(run: Geometry) -> Readings:
     "probe.across-genres", THERE, lambda run: [TEXT, Input("second_corpus", per_word=size(run))]
 )
 def test_another_genre(run: Geometry) -> Reading:
-    return run.shared(Rereading).read_text("second_corpus")
+    return run.shared(ControlConditions).read_text("second_corpus")
 
 
 def _adjectives(run: Geometry) -> list[Input]:
@@ -115,10 +121,14 @@ def test_other_adjectives(run: Geometry) -> Reading:
     if not read.languages:
         raise UnavailableError("it needs three languages whose word lists have adjectives")
     alike = {"languages": read.languages, "lines_per_word": read.per_word}
-    adjectives = GeometryStudy(run.varied(None, domain="adjective", **alike)).sample.halves()
+    adjectives = GeometryStudy(
+        run.varied(None, domain="adjective", **alike)
+    ).sample.split_half_rdms()
     main = run.shared(GeometryStudy).sample
-    own = Sample(main.lines.first(read.per_word or 0), main.readers, main.method, main).halves()
-    return Carried(reading=adjectives, against=adjectives, full=own, full_against=own)
+    own = GridSample(
+        main.lines.first(read.per_word or 0), main.readers, main.method, main
+    ).split_half_rdms()
+    return SignatureCondition(reading=adjectives, against=adjectives, full=own, full_against=own)
 
 
 @claim("probe.human-colour")

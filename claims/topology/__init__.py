@@ -1,1 +1,66 @@
 """Language-Specific Loop Structure in mBERT Attention Graphs (Brežģis, 2026)."""
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Any
+
+from replication._storage import CLAIMS
+from replication.claims.topology.study import TopologySettings
+from replication.suite.paper import Paper, Part, lazily
+
+if TYPE_CHECKING:
+    from replication.authoring import Run
+    from replication.claims.topology.study.analysis import TopologyCase
+
+
+class AttentionLoops(Paper):
+    name = "topology"
+    title = "Language-Specific Loop Structure in mBERT Attention Graphs"
+    authors = "Anna Brežģis, 2026"
+    url = "https://github.com/brezgis/ph-project"
+    summary = (
+        "The topology paper's analysis reads $encoder's attention over a sentence as a graph, and "
+        "asks whether its loops differ between languages, and between Russian's two words for blue."
+    )
+    measure = "Told apart: how often a line is nearer to its own group, at equal length"
+    settings = TopologySettings
+    rules = CLAIMS / "topology"
+    claims = rules / "claims.toml"
+    variants = lazily(f"{__name__}.study.pipeline:variants")
+    exhibits = lazily(f"{__name__}.study.figures:exhibits")
+    figures = lazily(f"{__name__}.study.figures:figures")
+    distances = lazily(f"{__name__}.study.records:labelled_distances")
+
+    def parts(self) -> Sequence[Part]:
+        from replication.claims.topology.study.pipeline import PARTS
+
+        return PARTS
+
+    def case(self) -> "type[TopologyCase]":
+        from replication.claims.topology.study.analysis import TopologyCase
+
+        return TopologyCase
+
+    def nouns(self, settings: TopologySettings) -> dict[str, str]:
+        names = {"color": "colour", "mbert": "mBERT"}
+        return {key: names.get(x := getattr(settings, key), x) for key in ("domain", "encoder")}
+
+    def check(self, run: "Run[TopologySettings]", parts: Collection[str]) -> None:
+        from replication.claims.topology.study.pipeline import TopologyStudy
+
+        if set(parts) != {"figure1"}:
+            run.shared(TopologyStudy).check_size()
+        run.check_encoders("other_encoder", [run.settings.other_encoder])
+
+    def departures(self, case: Any) -> list[str]:
+        return [
+            "Words are matched by listed forms in any letter case. The author compares lemmas "
+            "exactly, which drops some lines; a variant imitates that.",
+            "Distances are exact, from float32 attention; the author's are within 1%, from "
+            "float16.",
+        ]
+
+    def published_applies(self, case: Any) -> bool:
+        return bool(case.is_the_papers_study)
+
+
+PAPER = AttentionLoops()

@@ -4,10 +4,10 @@ from itertools import product
 from math import inf
 
 from replication.authoring import Finding, claim
+from replication.claims.topology.study import published, side_checks
+from replication.claims.topology.study.analysis import DOMAINS, TopologyCase
+from replication.claims.topology.study.published import H0, H1, MEASURES, TEXT, TRIPLES
 from replication.errors import UnavailableError
-from replication.papers.attention_loops import blues_side_checks, published, side_checks
-from replication.papers.attention_loops.case import DOMAINS, TopologyCase
-from replication.papers.attention_loops.published import H0, H1, MEASURES, TEXT, TRIPLES
 from replication.stats.effect import Effect
 from replication.suite.judging.finding import half_of, with_holm
 
@@ -101,9 +101,9 @@ def test_the_h1_effect_is_small(case: TopologyCase, finding: Finding) -> None:
 
 @claim(
     "topology.blues-dont-split",
-    blues_side_checks.split,
-    blues_side_checks.sensitive_test,
-    blues_side_checks.yardstick,
+    side_checks.split,
+    side_checks.sensitive_test,
+    side_checks.yardstick,
 )
 def test_the_blues_do_not_split(case: TopologyCase, finding: Finding) -> None:
     tests = [(case.blues.split(each), published.table1("blues", each)) for each in MEASURES]
@@ -112,7 +112,7 @@ def test_the_blues_do_not_split(case: TopologyCase, finding: Finding) -> None:
         finding.within(case.blues.direct(measure), -inf, 0.02)
 
 
-@claim("topology.blue-triples", blues_side_checks.triples)
+@claim("topology.blue-triples", side_checks.triples)
 def test_translations_are_no_closer_than_chance(case: TopologyCase, finding: Finding) -> None:
     tests = list(product((0, 1), MEASURES))
     effects = with_holm([case.blues.triples(blue, measure) for blue, measure in tests])

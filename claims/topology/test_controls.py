@@ -5,13 +5,18 @@ from contextlib import suppress
 import numpy as np
 
 from replication.authoring import THERE, WEAKER, Input, Readings, Run, control
+from replication.claims.topology.study import TopologySettings
+from replication.claims.topology.study.analysis import TopologyCase
+from replication.claims.topology.study.conditions import (
+    PARALLEL,
+    SECOND,
+    ControlConditions,
+    translations,
+)
+from replication.claims.topology.study.published import H0, H1
 from replication.errors import UnavailableError
-from replication.papers.attention_loops.case import TopologyCase
-from replication.papers.attention_loops.published import H0, H1
-from replication.papers.attention_loops.readings import PARALLEL, SECOND, Rereading, translations
-from replication.papers.attention_loops.settings import TopologySettings
 from replication.stats.abx import of_equal_pairs
-from replication.stats.apart import Apart
+from replication.stats.groups import AbxCondition
 
 Topology = Run[TopologySettings]
 LOOPS, COMPONENTS = H1[0], H0[0]  # by Wasserstein distance
@@ -19,13 +24,13 @@ LOOPS, COMPONENTS = H1[0], H0[0]  # by Wasserstein distance
 
 @control("probe.word-order", WEAKER)
 def test_shuffled_words(run: Topology) -> Readings:
-    again = run.shared(Rereading)
+    again = run.shared(ControlConditions)
     return {"h1": again.beside_the_run(again.read(again.shuffled()))}
 
 
 @control("probe.loops-need-training", WEAKER)
 def test_random_weights(run: Topology) -> Readings:
-    again = run.shared(Rereading)
+    again = run.shared(ControlConditions)
     return {
         "h1": again.beside_the_run(again.read(again.lines, again.study.encoder.untrained(run.seed)))
     }
@@ -37,8 +42,8 @@ def test_simpler_summaries(case: TopologyCase) -> Readings:
     loops, matched = main.pairs(LOOPS), main.pairs(LOOPS).only(main.matched)
     entropy = matched.model_copy(update={"distances": of_equal_pairs(case.entropy, matched.tokens)})
     return {
-        "h0": Apart(lines=[main.pairs(COMPONENTS)], full=loops),
-        "entropy": Apart(lines=[entropy], full=matched),
+        "h0": AbxCondition(lines=[main.pairs(COMPONENTS)], full=loops),
+        "entropy": AbxCondition(lines=[entropy], full=matched),
     }
 
 
@@ -50,7 +55,7 @@ def test_simpler_summaries(case: TopologyCase) -> Readings:
 def test_another_encoder(run: Topology) -> Readings:
     if (name := run.settings.other_encoder) == run.settings.encoder:
         raise UnavailableError(f"it needs an encoder other than {name}: set topology.other_encoder")
-    again = run.shared(Rereading)
+    again = run.shared(ControlConditions)
     return {"h1": again.beside_the_run(again.read(again.lines, run.encoder(name)))}
 
 
@@ -58,7 +63,9 @@ def test_another_encoder(run: Topology) -> Readings:
 def test_equal_numbers_of_words(case: TopologyCase) -> Readings:
     main = case.need("color")
     loops = main.pairs(LOOPS)
-    return {"h1": Apart(lines=[loops.model_copy(update={"words": main.word_counts})], full=loops)}
+    return {
+        "h1": AbxCondition(lines=[loops.model_copy(update={"words": main.word_counts})], full=loops)
+    }
 
 
 def _parallel(run: Topology) -> list[Input]:
@@ -73,24 +80,24 @@ def _parallel(run: Topology) -> list[Input]:
 
 @control("probe.same-content", THERE, _parallel)
 def test_one_translated_text(run: Topology) -> Readings:
-    again, rows = run.shared(Rereading), translations(run)
+    again, rows = run.shared(ControlConditions), translations(run)
     own, every = rows.pop("run"), rows.pop("all")
     if len(own) < 2:
         raise UnavailableError("it needs two of the run's languages in the parallel corpus")
     lines = again.translated(every)
     loops = again.pairs(lines)
     found = {"h1": again.beside_the_run(loops.only(np.isin(loops.labels, own)))}
-    found |= {"h1.all": Apart(lines=[loops])} if len(every) > len(own) else {}
-    found["h0.all"] = Apart(lines=[again.pairs(lines, dim=0)])
+    found |= {"h1.all": AbxCondition(lines=[loops])} if len(every) > len(own) else {}
+    found["h0.all"] = AbxCondition(lines=[again.pairs(lines, dim=0)])
     return found | {
-        f"h1.{key}": Apart(lines=[again.pairs(again.translated(pair))])
+        f"h1.{key}": AbxCondition(lines=[again.pairs(again.translated(pair))])
         for key, pair in rows.items()
     }
 
 
 @control("probe.language-not-genre", WEAKER, lambda _: [Input(), Input(SECOND)])
 def test_two_genres(run: Topology) -> Readings:
-    again, found = run.shared(Rereading), {}
+    again, found = run.shared(ControlConditions), {}
     for code in again.lines.languages:
         with suppress(UnavailableError):
             found[code] = again.genres(code)
@@ -104,7 +111,7 @@ def test_two_genres(run: Topology) -> Readings:
 def test_the_two_blues(case: TopologyCase) -> Readings:
     blues, main = case.need("blues"), case.need("color")
     return {
-        f"h{x.dim}": Apart(
+        f"h{x.dim}": AbxCondition(
             lines=[blues.pairs(x, by="lemma")], full=main.pairs(x), every_length=True
         )
         for x in (LOOPS, COMPONENTS)

@@ -17,8 +17,8 @@ from platformdirs import user_cache_path
 
 from replication._compute import Array
 from replication._storage.files import write_atomically
-from replication._storage.nested import attach, detach
-from replication._terminal.progress import track
+from replication._storage.records import attach, detach
+from replication._terminal import track
 from replication.errors import InputError, is_disk_full
 
 # Raise this whenever a change to the code changes what any stage computes.

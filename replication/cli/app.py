@@ -207,7 +207,7 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> NoReturn:
-    from replication._terminal.console import plain
+    from replication._terminal import plain
 
     print(f"replication: {plain(message)}", file=sys.stderr)
     sys.exit(status)

@@ -8,20 +8,17 @@ from pathlib import Path
 from packaging.version import InvalidVersion, Version
 
 from replication import __version__
-from replication._terminal.console import plain, show_rows, stdout
-from replication.cli.places import reserved, store_evidence
+from replication._terminal import plain, show_rows, stdout
+from replication.cli.output_folder import reserved, store_evidence
 from replication.errors import InputError
 from replication.report import terminal
 from replication.report.folder import HTML, PAGES, first_altered_line, rendered, write_reports
-from replication.suite.auditing.agreement import Agreement, agreement
-from replication.suite.auditing.differences import Difference
-from replication.suite.evidence.records import Evidence
-from replication.suite.evidence.store import FOLDER, copy, load
+from replication.suite.comparison import Agreement, Difference, agreement
+from replication.suite.evidence import Evidence
+from replication.suite.judging.plugin import judge
 from replication.suite.judging.results import REPEAT, exit_status, report_of
-from replication.suite.judging.session import judge
-from replication.suite.paper import Entry
-from replication.suite.registry import catalogue, papers
-from replication.suite.run_folder import JSON, read_report, run_folder
+from replication.suite.paper import Entry, catalogue, papers
+from replication.suite.run_folder import FOLDER, JSON, copy, load, read_report, run_folder
 from replication.suite.schema import Report
 
 _SHOWN = 20  # of the differences

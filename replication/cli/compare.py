@@ -7,17 +7,21 @@ from pathlib import Path
 import pandas as pd
 from tabulate import tabulate
 
-from replication._terminal.console import no_formula, plain, show_rows, stdout
-from replication._terminal.progress import say
+from replication._terminal import no_formula, plain, say, show_rows, stdout
 from replication.errors import InputError
 from replication.report import latex
 from replication.report.tables import Table
-from replication.suite import wording
-from replication.suite.auditing import differences
-from replication.suite.auditing.differences import Difference
-from replication.suite.evidence.store import FOLDER, load
-from replication.suite.registry import catalogue
-from replication.suite.run_folder import holds_a_run, read_report, recorded, run_folder
+from replication.suite import comparison, wording
+from replication.suite.comparison import Difference
+from replication.suite.paper import catalogue
+from replication.suite.run_folder import (
+    FOLDER,
+    holds_a_run,
+    load,
+    read_report,
+    recorded,
+    run_folder,
+)
 from replication.suite.schema import Report, Result
 
 PAPER = "paper"  # in place of a run: the published values
@@ -32,7 +36,7 @@ class _Run:
 
     def lost(self, other: "_Run") -> list[str]:
         """The other's results that this run was asked for, and lacks."""
-        lacking = differences.lacking(other.report, self.report)
+        lacking = comparison.lacking(other.report, self.report)
         evidence = (self.path.parent if self.path.is_file() else self.path) / FOLDER
         if not lacking or not evidence.is_dir():
             return []
@@ -59,13 +63,13 @@ def compare(names: list[str], form: str | None = None, strict: bool = False) -> 
 def beside_recorded(report: Report, name: str, folder: Path) -> str:
     """Whether a run agrees with the recorded run of that name, and if not, which inputs differ."""
     theirs = read_report(recorded()[name])
-    if not (shared := differences.shared(theirs, report)):
+    if not (shared := comparison.shared(theirs, report)):
         return f"This run has no result in common with the recorded run, {name}."
-    verdicts = len(differences.verdicts(theirs, report))
-    effects = len(differences.effects(theirs, report))
+    verdicts = len(comparison.verdicts(theirs, report))
+    effects = len(comparison.effects(theirs, report))
     if not verdicts + effects:
         return f"Agrees with the recorded run, {name}, in {wording.counted(len(shared), 'result')}."
-    inputs = differences.some_of([x.what for x in differences.inputs(theirs, report)])
+    inputs = comparison.some_of([x.what for x in comparison.inputs(theirs, report)])
     return (
         f"Differs from the recorded run in {wording.counted(verdicts, 'verdict')} and "
         f"{wording.counted(effects, 'effect')}. Inputs that differ: {inputs or 'none'}. "
@@ -75,11 +79,11 @@ def beside_recorded(report: Report, name: str, folder: Path) -> str:
 
 def show_results(a: Report, b: Report, names: tuple[str, str]) -> bool:
     """Whether a verdict or an effect differs. What only one has is a line, and no difference."""
-    verdicts, effects = differences.verdicts(a, b), differences.effects(a, b)
+    verdicts, effects = comparison.verdicts(a, b), comparison.effects(a, b)
     _section("Verdicts", verdicts, names)
     _section("Effects", effects, names)
     for name, own, other in zip(names, (a, b), (b, a), strict=True):
-        if alone := differences.only_in(own, other):
+        if alone := comparison.only_in(own, other):
             stdout().print(plain(f"Only in {name}: {alone}."), soft_wrap=True)
     return bool(verdicts or effects)
 
@@ -91,8 +95,8 @@ def _open(name: str) -> _Run:
 
 def _differ(a: _Run, b: _Run) -> bool:
     both = a.report, b.report
-    moved = [*differences.verdicts(*both), *differences.effects(*both)]
-    return bool(moved or not differences.shared(*both) or a.lost(b) or b.lost(a))
+    moved = [*comparison.verdicts(*both), *comparison.effects(*both)]
+    return bool(moved or not comparison.shared(*both) or a.lost(b) or b.lost(a))
 
 
 def _show_differences(a: _Run, b: _Run) -> None:
@@ -102,8 +106,8 @@ def _show_differences(a: _Run, b: _Run) -> None:
     for name, lost in (("A", a.lost(b)), ("B", b.lost(a))):
         if lost:
             console.print(plain(f"Asked of {name}, and lost: {', '.join(lost)}."), soft_wrap=True)
-    _section("Inputs", list(differences.inputs(a.report, b.report)), ("A", "B"))
-    if not differences.shared(a.report, b.report):
+    _section("Inputs", list(comparison.inputs(a.report, b.report)), ("A", "B"))
+    if not comparison.shared(a.report, b.report):
         console.print("The two have no result in common.")
 
 

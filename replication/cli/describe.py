@@ -1,8 +1,8 @@
 """`replication list` and `replication explain`."""
 
-from replication._terminal.console import show_rows, stdout
+from replication._terminal import show_rows, stdout
 from replication.report.glossary import Glossary
-from replication.suite.registry import catalogue, find, papers
+from replication.suite.paper import catalogue, find, papers
 
 
 def list_claims() -> None:

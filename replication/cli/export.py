@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 
 from replication._storage.files import write_atomically
-from replication._terminal.console import plain, stdout
+from replication._terminal import plain, stdout
 from replication.errors import InputError, is_disk_full
 from replication.report.export import files, names
-from replication.report.plates import undrawn
+from replication.report.figures import undrawn
 from replication.suite.run_folder import read_report, run_folder
 from replication.suite.wording import counted, listed
 

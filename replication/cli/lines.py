@@ -8,17 +8,16 @@ from dataclasses import replace
 from typing import Any
 
 from replication._storage.cache import Cache
-from replication._terminal.console import silence
-from replication._terminal.progress import say
+from replication._terminal import say, silence
 from replication.cli.options import Options
+from replication.corpus.lines import Lines
+from replication.corpus.tables import COLUMNS
 from replication.errors import InputError, UnavailableError
-from replication.interface.line_table import COLUMNS
-from replication.interface.lines import Lines
 from replication.suite.computing.run import Run
 from replication.suite.computing.workspace import Workspace
 from replication.suite.judging.departures import is_model_written
+from replication.suite.paper import papers
 from replication.suite.profiles import load_profile
-from replication.suite.registry import papers
 
 
 def lines(options: Options, language: str | None, ids: bool = False, table: bool = False) -> None:

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from replication._storage.paths import SAMPLE
+from replication._storage import SAMPLE
 from replication.corpus.sources import sources_of
 from replication.errors import InputError
-from replication.suite.paper import Entry
-from replication.suite.registry import catalogue, papers
+from replication.suite.paper import Entry, catalogue, papers
 
 _PATHS = {"profile", "corpus", "second_corpus", "parallel_corpus", "downloads"}
 _NOT_INPUTS = {"out", "strict", "verbose", "keywords"}

@@ -5,22 +5,20 @@ from functools import partial
 from pathlib import Path
 
 from replication._storage.cache import Cache
-from replication._terminal.console import plain, show_rows, stdout
-from replication._terminal.progress import say
+from replication._terminal import plain, say, show_rows, stdout
 from replication.cli.compare import beside_recorded
 from replication.cli.options import Options
-from replication.cli.places import check_out, point_latest_at, reserved, store_evidence
+from replication.cli.output_folder import check_out, point_latest_at, reserved, store_evidence
 from replication.report import terminal
 from replication.report.folder import HTML, write_reports
-from replication.suite.computing.gather import Gathering
+from replication.suite.computing.pipeline import Pipeline
 from replication.suite.computing.plan import plan
-from replication.suite.evidence.records import Evidence
-from replication.suite.evidence.store import save
+from replication.suite.evidence import Evidence
+from replication.suite.judging.plugin import judge, select
 from replication.suite.judging.results import exit_status
-from replication.suite.judging.session import judge, select
 from replication.suite.paper import Entry
 from replication.suite.profiles import load_profile
-from replication.suite.run_folder import recorded
+from replication.suite.run_folder import recorded, save
 from replication.suite.schema import Report
 
 
@@ -34,22 +32,22 @@ class Job(ExitStack):
         self._folder: Path
         self._repeat: dict[str, str]
 
-    def checked(self, entries: list[Entry], offline: bool = False) -> Gathering:
+    def checked(self, entries: list[Entry], offline: bool = False) -> Pipeline:
         """What a run and a dry run both refuse is refused here."""
         options = self.options
-        gathering = Gathering(self._profile, entries, options.robustness, self._cache, offline)
-        gathering.check()
+        pipeline = Pipeline(self._profile, entries, options.robustness, self._cache, offline)
+        pipeline.check()
         check_out(options.out)
-        for name, run in gathering.runs.items():
+        for name, run in pipeline.runs.items():
             if options.encoders and not options.study and not hasattr(run.settings, "encoders"):
                 own = ", ".join(run.settings.encoder_names)
                 say(f"{name} reads {own}: --encoders sets that only with --study {name}")
-        return gathering
+        return pipeline
 
     def evidence(self, entries: list[Entry]) -> tuple[Evidence, str]:
-        gathering = self.checked(entries)
+        pipeline = self.checked(entries)
         self.enter_context(reserved(self.options.out))
-        evidence = gathering.evidence(self.options.command())
+        evidence = pipeline.evidence(self.options.command())
         self._folder, seal = store_evidence(
             partial(save, evidence), self.options.out, self._profile.name
         )

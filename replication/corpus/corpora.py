@@ -7,22 +7,18 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from replication._storage import SAMPLE
 from replication._storage.cache import Cache
-from replication._storage.paths import SAMPLE
-from replication.corpus import checks, parallel
+from replication.corpus import folders, reading
 from replication.corpus.download import RemoteFile
 from replication.corpus.folders import Folder, language_of, language_tags
 from replication.corpus.kwic import Line
+from replication.corpus.local_downloads import Extract, Shelf
 from replication.corpus.miner import Miner, Recipe
 from replication.corpus.reading import File, mine_file, start_of
-from replication.corpus.records import FileRead
-from replication.corpus.rows import Extract
-from replication.corpus.settings import Sources
-from replication.corpus.shelf import Shelf
-from replication.corpus.sources import ARCHIVES, SOURCES, is_table, sources_of
-from replication.corpus.spelling import clean
+from replication.corpus.sources import ARCHIVES, SOURCES, FileRead, Sources, is_table, sources_of
 from replication.corpus.text import is_archive, without_row_number
-from replication.corpus.words import WordList, load_word_list, load_word_lists
+from replication.corpus.words import WordList, clean, load_word_list, load_word_lists
 from replication.errors import InputError, UnavailableError
 
 REMEDY = "to use text that you have, pass --corpus DIR"
@@ -127,12 +123,12 @@ class Corpora:
         files, rows = self._parallel_files(corpus, languages), {}
         for language, file in files.items():
             if not isinstance(file, Extract):
-                checks.check_start(start_of(file)[0], file.path, language, self.word_lists)
+                folders.check_start(start_of(file)[0], file.path, language, self.word_lists)
             tidy = self.word_lists[language].clean if language in self.word_lists else clean
-            rows[language] = [tidy(without_row_number(row)) for row in parallel.read_rows(file)]
-        read = {code: [parallel.record(files[code], len(rows[code]))] for code in files}
+            rows[language] = [tidy(without_row_number(row)) for row in reading.read_rows(file)]
+        read = {code: [reading.record(files[code], len(rows[code]))] for code in files}
         try:
-            return parallel.align(rows, files), read
+            return reading.align(rows, files), read
         except InputError as error:
             if not (fetched := self._discard_altered(corpus, read)):
                 raise
@@ -175,7 +171,7 @@ class Corpora:
             # An archive's text may lie too far in to have been checked when it was found.
             if is_archive(file.name) and not isinstance(file, RemoteFile):
                 text, _ = start_of(file, quick=False)
-                checks.check_start(text, file.path, recipe.language, self.word_lists)
+                folders.check_start(text, file.path, recipe.language, self.word_lists)
             try:
                 read.append(mine_file(file, miner))
             except InputError as error:
@@ -190,7 +186,7 @@ class Corpora:
             if self.downloads(corpus, recipe.language):
                 self._discard_altered(corpus, {recipe.language: read})
                 raise UnavailableError(f"what was read of {files[0].name} holds no listed word")
-            raise InputError(checks.no_listed_word([file.path for file in files], recipe.words))
+            raise InputError(folders.no_listed_word([file.path for file in files], recipe.words))
         return {"lines": list(miner.lines().items()), "files": [x.model_dump() for x in read]}
 
     def _discard_altered(self, corpus: str, read: dict[str, list[FileRead]]) -> list[RemoteFile]:
@@ -232,11 +228,11 @@ class Corpora:
         words, empty, may_have_word = self.words(language), True, False
         for file in files:
             text, whole = start_of(file)
-            checks.check_start(text, file.path, language, self.word_lists)
+            folders.check_start(text, file.path, language, self.word_lists)
             empty = empty and not text.strip()
-            may_have_word = may_have_word or not whole or checks.has_listed_word(text, words)
+            may_have_word = may_have_word or not whole or folders.has_listed_word(text, words)
         if not may_have_word:
-            raise InputError(checks.no_listed_word([file.path for file in files], words, empty))
+            raise InputError(folders.no_listed_word([file.path for file in files], words, empty))
         return files
 
     def _parallel_files(self, corpus: str, languages: Sequence[str]) -> dict[str, File]:

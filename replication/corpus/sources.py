@@ -1,9 +1,11 @@
 """The table of sources: the texts that a profile can ask for by name."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
+from pydantic import Field
+
+from replication._storage import DATA
 from replication._storage.files import Strict, read_toml
-from replication._storage.paths import DATA
 
 
 class Source(Strict):
@@ -55,3 +57,33 @@ def sources_of(corpus: str) -> list[Source]:
 def is_table(corpus: str) -> bool:
     """Whether the corpus is a table of exact lines, which are not mined."""
     return corpus.lower().endswith((".tsv", ".csv"))
+
+
+Address = Annotated[str, Field(pattern=r"^https?://\S+$")]
+
+
+class Sources(Strict):
+    cc100_url: Address = "https://data.statmt.org/cc-100"
+    leipzig_url: Address = "https://downloads.wortschatz-leipzig.de/corpora"
+    github_url: Address = "https://raw.githubusercontent.com"
+    folder: str | list[str] | None = None
+    cc100_bytes: int = Field(2**30, ge=1)
+    attempts: int = Field(16, ge=1, le=1000)  # with the default back-off, nine minutes
+    backoff_seconds: float = Field(0.5, ge=0, le=600)
+
+
+# Each host's own address, by its key. Any other address is a mirror's.
+HOSTS: dict[str, str] = {key: url for key, url in Sources() if key.endswith("_url")}
+
+
+Stop = Literal["end", "filled", "budget"]
+
+
+class FileRead(Strict):
+    name: str
+    bytes: int  # of the part that was read, as is the hash
+    sha256: str
+    stopped: Stop
+    # Earlier releases recorded neither of these, and parallel text has no hits.
+    lines: int | None = None
+    hits: int | None = None  # occurrences that gave a line, before sampling and with repeats

@@ -7,10 +7,9 @@ import numpy as np
 import torch
 
 from replication._compute import Array
-from replication.encoders.batch import Batch, Batcher
-from replication.encoders.bert import Bert, is_bert
+from replication.encoders.batches import Batch, Batcher
 from replication.encoders.checkpoints import Checkpoint, loading
-from replication.encoders.generic import Generic
+from replication.encoders.forward import Bert, Generic, is_bert
 from replication.encoders.settings import Precision, Reading
 from replication.encoders.tokens import Tokens
 from replication.encoders.weights import load_model

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
+from replication._storage import DATA
 from replication._storage.files import Strict, read_toml
-from replication._storage.paths import DATA
 
 Pooling = Literal["mean", "first"]
 Reading = tuple[int, Pooling]  # a layer, and how a word's pieces become one vector
@@ -33,3 +33,20 @@ class GraphSettings(Strict):
     special_tokens: bool = True
     cutoff: float = Field(0.001, ge=0, lt=1)
     float16_attention: bool = False
+
+
+class CrossCheck(Strict):
+    """The largest disagreement of our kernels with the reference libraries, on a random sample."""
+
+    diagrams: int = 0
+    diagram_error: float = 0
+    distances: int = 0
+    distance_error: float = 0
+
+    def __add__(self, other: "CrossCheck") -> "CrossCheck":
+        return CrossCheck(
+            diagrams=self.diagrams + other.diagrams,
+            diagram_error=max(self.diagram_error, other.diagram_error),
+            distances=self.distances + other.distances,
+            distance_error=max(self.distance_error, other.distance_error),
+        )

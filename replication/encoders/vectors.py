@@ -1,84 +1,164 @@
-"""Occurrence vectors, cached in blocks of one word's lines.
+"""Word vectors, and the centroids and RDMs that are made from them."""
 
-A smaller sample is the start of a larger one, so runs of different sizes share their full blocks.
-"""
-
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from functools import cached_property
+from typing import TYPE_CHECKING, Self, get_args
 
 import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
 
 from replication._compute import Array
-from replication._storage.cache import digest
 from replication.corpus.kwic import Line
-from replication.encoders.feeding import feed, turn_of
-from replication.encoders.model import Model
-from replication.encoders.settings import Reading
-from replication.encoders.tokens import Tokens
+from replication.corpus.lines import Lines, WordLabel, checked_lines
+from replication.errors import InputError, one_of
+from replication.rsa import Centring
+from replication.rsa.rdm import labelled, rdm
 
-Block = tuple[str, Sequence[Line]]  # a language, and one word's lines or some of them
-_BLOCK_LINES = 100
-
-
-def blocks_of(words: Iterable[Block], size: int) -> list[Block]:
-    return [
-        (language, lines[at : at + size])
-        for language, lines in words
-        for at in range(0, len(lines), size)
-    ]
+if TYPE_CHECKING:
+    from replication.encoders.vector_cache import CachedVectors
 
 
 class Vectors:
-    """One model's vectors at one reading. `also` are stored from the same forward pass."""
+    """A vector for each line's target. An encoder's are computed or read when first used."""
 
     def __init__(
-        self, model: Model, max_tokens: int, reading: Reading, also: Sequence[Reading] = ()
+        self, lines: Lines, name: str, tokenizer: str, stored: "CachedVectors | None" = None
     ) -> None:
-        self._model, self._max_tokens, self._reading = model, max_tokens, reading
-        self._readings = sorted({reading, *also})
+        self.lines, self.name, self.tokenizer, self._stored = lines, name, tokenizer, stored
+        self._array: Array | None = None  # once there is one, everything is computed from it
+        self._rows = np.arange(len(lines))  # of the array, for each line of `lines.by_word`
 
-    def missing(self, words: Iterable[Block]) -> list[Block]:
-        blocks, has = blocks_of(words, _BLOCK_LINES), self._model.cache.has
-        return [block for block in blocks if not has(self._entry(block, self._reading))]
+    @classmethod
+    def from_array(
+        cls,
+        lines: Lines,
+        array: ArrayLike | pd.DataFrame,
+        name: str = "own",
+        *,
+        tokenizer: str | None = None,
+    ) -> Self:
+        """A row for each row of `lines.table`. A row that is all NaN is an unread line.
 
-    def prepare(self, words: Iterable[Block]) -> None:
-        if blocks := self.missing(words):
-            self._compute(blocks)
+        They count as having a tokenizer of their own, unless `tokenizer` is an encoder's
+        `tokenizer_id`, or a name that other arrays are given too.
+        """
+        vectors = cls(checked_lines(lines), str(name), tokenizer or f"that of {name}")
+        vectors.values = array
+        return vectors
 
-    def of(self, language: str, lines: Sequence[Line]) -> tuple[Array, Array]:
-        """Each line's vector, and its target's piece count. An unreadable line has NaN and 0."""
-        blocks, get = blocks_of([(language, lines)], _BLOCK_LINES), self._model.cache.get
-        entries = [self._entry(block, self._reading) for block in blocks]
-        found = list(map(get, entries))
-        if missing := [block for block, each in zip(blocks, found, strict=True) if each is None]:
-            self._compute(missing)
-            found = list(map(get, entries))
-        vectors, pieces = (np.concatenate([x[key] for x in found]) for key in ("vectors", "pieces"))
-        return vectors, pieces
+    @property
+    def values(self) -> Array:
+        """(line, width), in the order of `lines.table`. A line that cannot be read has NaN."""
+        places = self.lines.places()
+        if self._array is None:
+            self.compute()
+            self._array = np.concatenate([self.of(word)[0] for word in self._words])
+        if (self._rows[places] != np.arange(len(places))).any():
+            self._array, self._rows = self._array[self._rows[places]], np.argsort(places)
+        return self._array
 
-    def _entry(self, block: Block, reading: Reading) -> Path:
-        inputs = self._model.identity, self._max_tokens, digest(block), reading
-        return self._model.cache.entry("vectors", *inputs)
+    @values.setter
+    def values(self, given: ArrayLike | pd.DataFrame) -> None:
+        rows = np.argsort(self.lines.places())
+        try:
+            if np.ma.isMaskedArray(given):
+                given = np.ma.asarray(given, float).filled(np.nan)
+            array = self.lines.by_row("array", given).astype(np.float32, casting="same_kind")
+        except InputError:
+            raise
+        except (TypeError, ValueError, RuntimeError) as error:
+            raise InputError(f"array: {error}; give a dense array of real numbers.") from error
+        if array.ndim != 2 or len(array) != len(rows) or array.shape[1] < 2:
+            raise InputError(
+                f"array has the shape {array.shape}; give a row of two or more numbers for each of "
+                f"the {len(rows):,} rows of lines.table."
+            )
+        _read(array, np.arange(len(array)))
+        self._array, self._rows = array, rows
 
-    def _compute(self, blocks: list[Block]) -> None:
-        def read(block: Block) -> list[Tokens | None]:
-            language, lines = block
-            tokens = tokenizer(lines, self._max_tokens, language)
-            return [line if line and line.target else None for line in tokens]
+    def centroids(self) -> pd.DataFrame:
+        """Each word's mean vector, indexed by language, concept and word."""
+        self.compute()
+        rows = {}
+        for word in self._words:
+            vectors, pieces = self.of(word)
+            if pieces.any():
+                rows[word.language, word.concept, word.lemma] = vectors[pieces > 0].mean(0)
+        if not rows:
+            raise InputError(f"{self.name} can read none of the lines; raise max_tokens.")
+        index = pd.MultiIndex.from_tuples(list(rows), names=["language", "concept", "word"])
+        return pd.DataFrame(np.stack(list(rows.values())), index)
 
-        def forward(lines: list[Tokens]) -> list[Array]:
-            return list(np.hstack(engine.vectors(lines, self._readings)))
+    def rdms(self, centring: Centring = "words") -> dict[str, pd.DataFrame]:
+        """For each language, the cosine distances between its concepts.
 
-        def store(block: Block, tokens: list[Tokens | None], found: list[Array]) -> None:
-            pieces = np.array([len(line.target) if line else 0 for line in tokens])
-            cuts = np.cumsum([engine.widths[layer] for layer, _ in self._readings])
-            vectors = np.full((len(tokens), cuts[-1]), np.nan, np.float32)
-            vectors[pieces > 0] = np.reshape(found, (-1, cuts[-1]))
-            for reading, each in zip(self._readings, np.hsplit(vectors, cuts[:-1]), strict=True):
-                entry = self._entry(block, reading)
-                self._model.cache.put(entry, {"vectors": each, "pieces": pieces})
+        A concept is the mean of its words' centroids. `centring` first takes away the mean of the
+        language's "words", or of its "concepts", or "none". A concept with no line is left out.
+        """
+        one_of("centring", centring, get_args(Centring))
+        found = {}
+        for language, words in self.centroids().groupby("language", sort=False):
+            concept, names = pd.factorize(words.index.get_level_values("concept"))
+            found[str(language)] = labelled(rdm(words.to_numpy(), concept, centring), list(names))
+        return found
 
-        tokenizer = self._model.tokenizer
-        with turn_of(self._model):
-            engine = self._model.load(self._readings[-1][0])
-            feed(engine, blocks, read, forward, store, f"{self._model.name}: word vectors")
+    def on(self, lines: Lines) -> "Vectors":
+        """The vectors of these lines, which must be among its own, in whatever order."""
+        if all(x == self.lines.by_word.get(word) for word, x in lines.by_word.items()):
+            return self
+        self.compute()
+        found = []
+        for word, wanted in lines.by_word.items():
+            row = {line: at for at, line in enumerate(self.lines.by_word.get(word, ()))}
+            if lacking := [line for line in wanted if line not in row]:
+                raise InputError(
+                    f"{self.name} has no vector of {word.lemma} in {lacking[0].text!r:.60}; "
+                    "give vectors of the same lines."
+                )
+            found += [self.of(word)[0][[row[line] for line in wanted]]] if wanted else []
+        array = np.concatenate(found)[lines.places()]
+        return self.from_array(lines, array, self.name, tokenizer=self.tokenizer)
+
+    def compute(self) -> None:
+        """Fill the cache with one load of the model, and keep nothing in memory."""
+        self.lines.places()
+        if self._stored and self._array is None:
+            self._stored.prepare(self._in_languages)
+
+    def of(self, word: WordLabel) -> tuple[Array, Array]:
+        """One word's vectors, and its number of pieces in each line: 0 if that cannot be read."""
+        if self._array is None:
+            assert self._stored is not None
+            return self._stored.of(word.language, self.lines.by_word[word])
+        rows = self._rows[self._starts[word] :][: len(self.lines.by_word[word])]
+        return (vectors := self._array[rows]), _read(vectors, rows).astype(int)
+
+    def lines_to_encode(self) -> int:
+        assert self._stored is not None
+        return sum(len(lines) for _, lines in self._stored.missing(self._in_languages))
+
+    @property
+    def _in_languages(self) -> list[tuple[str, list[Line]]]:
+        return [(word.language, lines) for word, lines in self.lines.by_word.items()]
+
+    @cached_property
+    def _starts(self) -> dict[WordLabel, int]:
+        sizes = [0, *map(len, self.lines.by_word.values())]
+        return dict(zip(self.lines.by_word, np.cumsum(sizes), strict=False))
+
+    @property
+    def _words(self) -> list[WordLabel]:
+        return [word for word, lines in self.lines.by_word.items() if lines]
+
+    def __repr__(self) -> str:
+        return f"<vectors of {len(self.lines):,} lines from {self.name}>"
+
+
+def _read(vectors: Array, rows: Array) -> Array:
+    read = np.asarray(np.isfinite(vectors).all(1))
+    if (broken := ~np.isnan(vectors[~read]).all(1)).any():
+        raise InputError(
+            f"array, row {rows[~read][broken][0]}, is partly NaN or infinite; mend it, or make it "
+            "all NaN to leave its line out."
+        )
+    return read

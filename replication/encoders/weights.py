@@ -7,8 +7,7 @@ from typing import Any
 import torch
 import transformers
 
-from replication.encoders.checkpoints import Checkpoint
-from replication.encoders.hub import stored_first
+from replication.encoders.checkpoints import Checkpoint, stored_first
 
 # Only eager attention returns its weights.
 _OPTIONS = {"dtype": torch.float32, "attn_implementation": "eager", "trust_remote_code": False}

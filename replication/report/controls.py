@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from replication.report.figures.dots import Dot, Dots
+from replication.report.plots import Dot, Dots
 from replication.report.tables import Link, Table, anchor, value
 from replication.suite import wording
 from replication.suite.schema import Report, Result, Row

@@ -6,10 +6,10 @@ from difflib import get_close_matches
 from functools import partial
 from pathlib import PurePosixPath
 
-from replication._terminal.console import no_formula
+from replication._terminal import no_formula
 from replication.errors import InputError
-from replication.report import controls, latex, plates, tables, variants
-from replication.report.figures.plate import Panel, Plate
+from replication.report import controls, figures, latex, tables, variants
+from replication.report.plots import Panel, Plate
 from replication.report.tables import Table
 from replication.suite import wording
 from replication.suite.schema import EFFECT_COLUMNS, Report
@@ -62,7 +62,7 @@ def _numbers(report: Report) -> Makers:
 
 def _everything(report: Report, svg: bool) -> Makers:
     found, captions = _numbers(report), []
-    for plate in plates.every(report):
+    for plate in figures.every(report):
         if plate.table:
             content = Table(plate.table[0], plate.table[1:], plate.caption)
             found |= _tables(report, f"figure-{plate.name}", [(content, f"{plate.title}.")])
@@ -72,7 +72,7 @@ def _everything(report: Report, svg: bool) -> Makers:
             captions.append(f"{path}\n{plate.title}\n{plate.caption}\n")
     inputs = [name for name in _by_name(found) if name.endswith(".tex") and name != "preamble.tex"]
     found |= _text("tables/all.tex", latex.document(inputs))
-    return found | _text("figures/captions.txt", "\n".join(captions + plates.undrawn(report)))
+    return found | _text("figures/captions.txt", "\n".join(captions + figures.undrawn(report)))
 
 
 def _compact(report: Report) -> Table:
@@ -95,7 +95,7 @@ def _tables(report: Report, name: str, captioned: list[tuple[Table, str]]) -> Ma
 
 def _figure(path: str, plate: Plate, svg: bool) -> dict[str, bytes]:
     """One PDF with a page for each panel, or an SVG for each, whose text can be in any script."""
-    from replication.report.figures import canvas  # matplotlib is slow to import
+    from replication.report import canvas
 
     panels: list[Panel] = [*plate.panels, *(plot.panel for plot in plate.dots)]
     if not svg and (content := canvas.pdf(panels)):

@@ -8,9 +8,8 @@ from pathlib import Path
 
 from replication._storage.files import read_plain_file, write_atomically
 from replication.report import junit, markdown
-from replication.suite.evidence.store import FOLDER, MAX_JSON_BYTES
 from replication.suite.judging.results import REPEAT
-from replication.suite.run_folder import JSON
+from replication.suite.run_folder import FOLDER, JSON, MAX_JSON_BYTES
 from replication.suite.schema import Report
 
 HTML, MARKDOWN, JUNIT = "report.html", "report.md", "junit.xml"

@@ -4,10 +4,10 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from replication._terminal.console import plain
-from replication.report import controls, plates, provenance, tables, variants
-from replication.report.figures.plate import Panel
+from replication._terminal import plain
+from replication.report import controls, figures, provenance, tables, variants
 from replication.report.glossary import Glossary
+from replication.report.plots import Panel
 from replication.suite import wording
 from replication.suite.schema import Report
 
@@ -16,7 +16,7 @@ def page(report: Report, pictures: bool = True) -> str:
     """Without `pictures` it has the same text, and nothing is drawn."""
     text = _template().render(
         report=report,
-        figures=plates.of_papers(report),
+        figures=figures.of_papers(report),
         glossary=Glossary({study: paper.terms for study, paper in report.papers.items()}),
         picture=_picture if pictures else lambda _: "",
     )
@@ -24,7 +24,7 @@ def page(report: Report, pictures: bool = True) -> str:
 
 
 def _picture(panel: Panel) -> str:
-    from replication.report.figures import canvas  # matplotlib is slow to import
+    from replication.report import canvas
 
     return canvas.encoded(panel)
 
@@ -40,6 +40,6 @@ def _template() -> Template:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    for module in (controls, plates, provenance, tables, variants, wording):
+    for module in (controls, figures, provenance, tables, variants, wording):
         templates.globals[module.__name__.rpartition(".")[2]] = module
     return templates.get_template("page.html")

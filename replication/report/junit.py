@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from replication._terminal.console import plain
+from replication._terminal import plain
 from replication.suite import wording
 from replication.suite.schema import Report, Result
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from tabulate import tabulate
 
-from replication._terminal.console import plain
+from replication._terminal import plain
 from replication.report import controls, provenance, tables, variants
 from replication.report.glossary import GENERAL
 from replication.report.tables import Link, Table

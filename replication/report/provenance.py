@@ -1,6 +1,6 @@
 """How a run was made, and how to make it again."""
 
-from replication.suite.evidence.provenance import Provenance
+from replication.suite.evidence import Provenance
 from replication.suite.schema import Report
 from replication.suite.wording import listed
 

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 from tabulate import tabulate
 
-from replication._terminal.console import plain
+from replication._terminal import plain
 from replication.report import tables
 from replication.suite import wording
 from replication.suite.schema import Report, Result

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from replication.report.figures.dots import MARKS, Dot, Dots
-from replication.report.figures.plate import Panel, Plate
+from replication.report.plots import MARKS, Dot, Dots, Panel, Plate
 from replication.report.tables import Table
 from replication.suite import wording
 from replication.suite.schema import Measured, Result, VariantResult

@@ -13,13 +13,59 @@ Every statistic here is a vector: the estimate, the resamples, then their mirror
 Arithmetic on such vectors gives the vector of the combined statistic.
 """
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
+from scipy.spatial.distance import num_obs_y
 
 from replication._compute import Array
-from replication.stats.distances import Distances
-from replication.stats.pair_sums import pair_sums
+from replication._compute.threads import share_out
+from replication.stats.correlation import ranks
+from replication.stats.pair_means import PairDistances
+
+# Sums of w[i] * matrix[i, j] * w[j] over pairs of lines, for many weightings w at once.
+#
+# The weightings are 1, then 1 + e and then 1 - e for each column e of `noise`. Each sum is a
+# constant, plus or minus a part that is linear in e, plus a part that is quadratic in e. So one
+# matrix product serves a resample and its mirror image. Folding the matrix onto its lower half
+# halves the work again.
+
+_STRIP = 96  # rows: enough for a fast matrix product, few enough to follow the diagonal closely
+
+
+def pair_sums(matrix: Array, noise: Array, labels: Array) -> Array:
+    """(weighting, label, label) sums. Between two labels, it is the mean of the two directions."""
+    if (np.diff(labels) < 0).any():
+        order = np.argsort(labels, kind="stable")
+        matrix, noise, labels = matrix[order][:, order], noise[order], labels[order]
+    count = labels[-1] + 1
+    parts = np.zeros((3, count, count, noise.shape[1]))
+    starts = range(0, len(labels), _STRIP)[::-1]  # the longest first, so that threads end together
+    strips = share_out(partial(_strip_sums, matrix, noise, labels), starts)
+    for start, strip in zip(starts, strips, strict=True):
+        parts[:, : strip.shape[1], labels[start] : labels[start] + strip.shape[2]] += strip
+    constant, linear, quadratic = np.moveaxis(parts + parts.swapaxes(1, 2), 3, 1) / 2
+    even = constant + quadratic
+    return np.concatenate([constant[:1], even + linear, even - linear])
+
+
+def _strip_sums(matrix: Array, noise: Array, labels: Array, start: int) -> Array:
+    """(part, columns' label, rows' label, resample), for some rows as far as the diagonal."""
+    stop = min(start + _STRIP, len(labels))
+    strip, own = matrix[start:stop, :stop].astype(np.float32), noise[start:stop]
+    strip[:, :start] += matrix[:start, start:stop].T
+    present = np.arange(labels[start], labels[stop - 1] + 1)
+    member = (labels[start:stop] == present[:, None]).astype(np.float32)
+    bounds = np.searchsorted(labels[:stop], np.arange(present[-1] + 2))
+    sums = np.empty((3, present[-1] + 1, len(present), noise.shape[1]))
+    for label, columns in enumerate(map(slice, bounds, bounds[1:])):
+        totals = member * strip[:, columns].sum(1, dtype=np.float64)
+        products = strip[:, columns] @ noise[columns]
+        sums[0, label] = totals.sum(1, keepdims=True)
+        sums[1, label] = member @ products + totals.astype(np.float32) @ own
+        products *= own
+        sums[2, label] = member @ products
+    return sums
 
 
 def resample_counts(size: int, count: int, rng: np.random.Generator) -> Array:
@@ -61,11 +107,11 @@ class Resampling:
         """The diagonal must be 0: a line's pairs with its own copies would bias everything."""
         return pair_sums(matrix, self.noise, np.zeros(len(matrix), int))[:, 0, 0]
 
-    def pair_mean(self, distances: Distances, pair_weights: Array) -> Array:
+    def pair_mean(self, distances: PairDistances, pair_weights: Array) -> Array:
         centred = self.pair_sum(distances.centred * pair_weights) / self.pair_sum(pair_weights)
         return distances.mean + centred
 
-    def blocks(self, distances: Distances, labels: Array) -> "Blocks":
+    def blocks(self, distances: PairDistances, labels: Array) -> "Blocks":
         sums = pair_sums(distances.centred, self.noise, labels)
         if (counts := self._counts.get(key := tuple(labels.tolist()))) is None:
             counts = self._counts[key] = self._pair_counts(labels)
@@ -131,3 +177,47 @@ def ratio(numerator: Array, denominator: Array) -> Array:
     """NaN where the denominator is 0."""
     quotient: Array = numerator / np.where(denominator == 0, np.nan, denominator)
     return quotient
+
+
+# Resampling concepts, for an interval that speaks of other concepts of the same kind.
+#
+# A concept that is drawn twice would be paired with itself at distance 0 in every RDM, which would
+# make any two RDMs agree. Those pairs are left out: pair (i, j) counts as often as i was drawn
+# times as often as j was.
+
+CONCEPT_RESAMPLES = 1000
+
+
+def pair_weights(concepts: int, count: int, rng: np.random.Generator) -> Array:
+    """(1 + resample, pair): how often each pair counts, in the sample and then in each resample."""
+    drawn = np.vstack([np.ones(concepts), resample_counts(concepts, count, rng)])
+    i, j = np.triu_indices(concepts, 1)
+    weights: Array = drawn[:, i] * drawn[:, j]
+    return weights
+
+
+def weighted_ranks(values: Array, weights: Array) -> Array:
+    """For each row of `weights`, the mid-ranks of `values` with each repeated that often."""
+    if not np.isfinite(values).all():
+        return np.full(weights.shape, np.nan)
+    level = np.unique(ranks(values), return_inverse=True)[1]
+    tied = np.zeros((len(weights), level.max() + 1))
+    np.add.at(tied.T, level, weights.T)
+    ranked: Array = (tied.cumsum(1) - (tied - 1) / 2)[:, level]
+    return ranked
+
+
+def weighted_spearman(rdms: Array, weights: Array) -> Array:
+    """(row of weights, RDM, RDM) correlations of (RDM, pair) values. NaN where one is constant."""
+    ranked = np.stack([weighted_ranks(rdm, weights) for rdm in rdms], 1)
+    middle = (weights.sum(1) + 1) / 2
+    centred = (ranked - middle[:, None, None]) * np.sqrt(weights)[:, None]
+    length = np.linalg.norm(centred, axis=-1, keepdims=True)
+    unit = centred / np.where(length > 1e-9, length, np.nan)
+    correlations: Array = unit @ unit.swapaxes(1, 2)
+    return correlations
+
+
+def spearman_over_concepts(rdms: Array, count: int, rng: np.random.Generator) -> Array:
+    """(1 + resample, RDM, RDM): the correlations of condensed RDMs, then of `count` resamples."""
+    return weighted_spearman(rdms, pair_weights(num_obs_y(rdms[0]), count, rng))

@@ -10,8 +10,7 @@ from pydantic import model_validator
 from replication._compute import Array
 from replication._storage.records import Record, expect
 from replication.errors import InputError, UnavailableError
-from replication.stats.effect import Effect
-from replication.stats.jackknife import jackknifed
+from replication.stats.effect import Effect, jackknifed
 
 
 class Contrast(NamedTuple):

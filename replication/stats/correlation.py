@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import squareform
 
 from replication._compute import Array
-from replication.stats.permutation import Permuted, greater, shuffles
+from replication.stats.permutation import PermutationResult, greater, shuffles
 
 _ROUNDING = 1e-13  # of a value's size: a few hundred roundings in float64, less than one in float32
 
@@ -70,7 +70,7 @@ def residual(values: Array, controls: Array) -> Array:
     return left
 
 
-def mantel(a: Array, b: Array, count: int, rng: np.random.Generator) -> Permuted:
+def mantel(a: Array, b: Array, count: int, rng: np.random.Generator) -> PermutationResult:
     """Pearson's r of two condensed matrices, one-sided, reordering the items of the second."""
     square = squareform(unit(b), checks=False)
     orders = shuffles(np.arange(len(square)), count, rng)

@@ -7,10 +7,14 @@ import numpy as np
 
 from replication._compute import Array
 from replication.stats.bootstrap import Resampling, estimate_and_se, ratio
-from replication.stats.distances import Distances, gap_test
 from replication.stats.effect import Effect, effect
-from replication.stats.permutation import Permuted, chance_of_same_label, shuffles
-from replication.stats.seeds import generator
+from replication.stats.pair_means import PairDistances, gap_test
+from replication.stats.permutation import (
+    PermutationResult,
+    chance_of_same_label,
+    generator,
+    shuffles,
+)
 
 
 class Draws(NamedTuple):
@@ -47,19 +51,19 @@ class Design:
         rng = generator(self._draws.seed, self.name, "resamples")
         return Resampling(self._strata, self._draws.resamples, rng)
 
-    def within_and_between(self, distances: Distances) -> tuple[Array, Array]:
+    def within_and_between(self, distances: PairDistances) -> tuple[Array, Array]:
         blocks = self.resampling.blocks(distances, self.group)
         same = np.eye(self.group.max() + 1)
         return blocks.pooled(same), blocks.pooled(1 - same)
 
-    def separation(self, distances: Distances) -> Array:
+    def separation(self, distances: PairDistances) -> Array:
         within, between = self.within_and_between(distances)
         return ratio(between - within, within)
 
-    def test(self, distances: Distances) -> Permuted:
+    def test(self, distances: PairDistances) -> PermutationResult:
         return gap_test(distances, self.labellings)
 
-    def effect(self, name: str, statistic: Array, test: Permuted | None = None) -> Effect:
+    def effect(self, name: str, statistic: Array, test: PermutationResult | None = None) -> Effect:
         return effect(name, *estimate_and_se(statistic), len(self.group), test)
 
 
@@ -69,14 +73,14 @@ class Within:
     def __init__(self, design: Design, strata: Array) -> None:
         self._design, self._strata = design, strata
 
-    def separation(self, distances: Distances) -> Array:
+    def separation(self, distances: PairDistances) -> Array:
         """The separation less its mean under the shuffles."""
         pair_sum = self._design.resampling.pair_sum
         same, different = (pair_sum(distances.centred * x) / count for x, count in self._chances)
         within, between = self._design.within_and_between(distances)
         return ratio(between - within - (different - same), within)
 
-    def test(self, distances: Distances) -> Permuted:
+    def test(self, distances: PairDistances) -> PermutationResult:
         return gap_test(distances, self._labellings)
 
     @cached_property
@@ -89,3 +93,14 @@ class Within:
         same = chance_of_same_label(self._design.group, self._strata)
         different = 1 - same - np.eye(len(same), dtype=np.float32)
         return [(each, self._design.resampling.pair_sum(each)) for each in (same, different)]
+
+
+def matched(groups: Array, values: Array, rng: np.random.Generator) -> Array:
+    """A mask that keeps, for each value, the same number of items of each group, at random."""
+    luck = rng.random(len(groups))
+    kept = np.zeros(len(groups), bool)
+    for value in np.unique(values):
+        members = [np.flatnonzero((values == value) & (groups == g)) for g in np.unique(groups)]
+        for each in members:
+            kept[each[np.argsort(luck[each])][: min(map(len, members))]] = True
+    return kept

@@ -6,10 +6,11 @@ from typing import Any, Self
 
 import numpy as np
 from pydantic import ConfigDict, Field, model_validator
+from scipy.special import stdtrit
 
 from replication._compute import Array
 from replication._storage.files import Strict
-from replication.stats.permutation import Permuted
+from replication.stats.permutation import PermutationResult
 
 ALPHA = 0.05
 Z95 = 1.96
@@ -70,7 +71,7 @@ def effect(
     estimate: float,
     se: float = math.nan,
     n: int | None = None,
-    test: Permuted | None = None,
+    test: PermutationResult | None = None,
     bounds: tuple[float, float] = (-math.inf, math.inf),
 ) -> Effect:
     """The interval is estimate ± 1.96 se, cut to the values that the statistic can take."""
@@ -93,7 +94,7 @@ def resampled(
     name: str,
     values: Array,
     n: int | None = None,
-    test: Permuted | None = None,
+    test: PermutationResult | None = None,
     bounds: tuple[float, float] = (-math.inf, math.inf),
 ) -> Effect:
     """From the estimate followed by its resamples. One in which it is undefined is passed over."""
@@ -104,3 +105,24 @@ def resampled(
 
 def finite(value: float) -> float | None:
     return float(value) if math.isfinite(value) else None
+
+
+FEWEST_GROUPS = 5
+
+
+def jackknife(name: str, estimate: float, without_each: Array) -> Effect:
+    """With so few groups the standard error is itself uncertain, so the interval uses t."""
+    groups = len(without_each)
+    se = float(np.sqrt((groups - 1) * without_each.var()))
+    found = effect(name, estimate, se, groups)
+    if found.low is None:
+        return found
+    margin = float(stdtrit(groups - 1, 1 - ALPHA / 2)) * se
+    return found.model_copy(update={"low": estimate - margin, "high": estimate + margin})
+
+
+def jackknifed(name: str, estimate: float, left_out: Array, n: int | None = None) -> Effect:
+    """The same, but under five groups are too few for an interval. `n` is by default the groups."""
+    enough = len(left_out) >= FEWEST_GROUPS
+    found = jackknife(name, estimate, left_out) if enough else effect(name, estimate)
+    return found.model_copy(update={"n": len(left_out) if n is None else n})

@@ -1,5 +1,6 @@
 """Permutation tests: shuffling labels, and comparing a statistic with its null."""
 
+import hashlib
 import math
 from dataclasses import dataclass, replace
 
@@ -8,11 +9,17 @@ import numpy as np
 from replication._compute import Array
 from replication._compute.compiling import jit
 
+
+def generator(seed: int, *purpose: object) -> np.random.Generator:
+    name = hashlib.sha256("\0".join(map(str, purpose)).encode()).digest()
+    return np.random.default_rng([seed, int.from_bytes(name[:16])])
+
+
 _SHUFFLES_AT_ONCE = 512
 
 
 @dataclass(frozen=True)
-class Permuted:
+class PermutationResult:
     """A finished test. p and z are NaN when the statistic is undefined."""
 
     observed: float
@@ -23,27 +30,31 @@ class Permuted:
     p_below: float = math.nan
 
 
-def two_sided(statistics: Array, tolerance: float = 1e-12) -> Permuted:
+def two_sided(statistics: Array, tolerance: float = 1e-12) -> PermutationResult:
     """Test `statistics[0]` against the rest, about their mean. Gaps within `tolerance` are ties."""
     return _compare(statistics, np.abs(statistics - statistics[1:].mean()), tolerance, 0)
 
 
-def greater(statistics: Array, tolerance: float = 1e-12, smallest_p: float = 0) -> Permuted:
+def greater(
+    statistics: Array, tolerance: float = 1e-12, smallest_p: float = 0
+) -> PermutationResult:
     """The one-sided test. `smallest_p` is the design's own limit, if it has one."""
     below = _compare(statistics, -statistics, tolerance, smallest_p).p
     return replace(_compare(statistics, statistics, tolerance, smallest_p), p_below=below)
 
 
-def _compare(statistics: Array, extremity: Array, tolerance: float, smallest_p: float) -> Permuted:
+def _compare(
+    statistics: Array, extremity: Array, tolerance: float, smallest_p: float
+) -> PermutationResult:
     observed, null = float(statistics[0]), statistics[1:]
     smallest_p = max(smallest_p, 1 / len(statistics))
     # No comparison with NaN is true, so counting would give the smallest p of all.
     if not np.isfinite(statistics).all():
-        return Permuted(observed, null, math.nan, math.nan, smallest_p)
+        return PermutationResult(observed, null, math.nan, math.nan, smallest_p)
     p = float(np.mean(extremity >= extremity[0] - tolerance))  # (b + 1)/(K + 1)
     gap, spread = observed - float(null.mean()), float(null.std())
     z = gap / spread if spread > tolerance else 0.0 if abs(gap) <= tolerance else math.nan
-    return Permuted(observed, null, p, z, smallest_p)
+    return PermutationResult(observed, null, p, z, smallest_p)
 
 
 def shuffles(

@@ -6,12 +6,11 @@ from os.path import abspath, expanduser
 from pathlib import Path
 from typing import Any
 
+from replication._storage import CHECK, DATA
 from replication._storage.files import read_toml, suggest, validate
-from replication._storage.paths import CHECK, DATA
-from replication.corpus.settings import HOSTS
-from replication.corpus.sources import is_table, sources_of
+from replication.corpus.sources import HOSTS, is_table, sources_of
 from replication.errors import InputError
-from replication.suite.registry import papers
+from replication.suite.paper import papers
 from replication.suite.settings import CORPUS_KEYS, Common, Profile
 
 _BUNDLED = {path.stem: path for path in sorted((DATA / "profiles").glob("*.toml"))}

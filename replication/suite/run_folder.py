@@ -1,14 +1,174 @@
 """Finding a finished run, and reading its `report.json`."""
 
+import hashlib
+import io
 import json
+import math
 import os
+import re
 from pathlib import Path
+from typing import Any, cast
 
-from replication._storage.files import read_plain_file, validate
-from replication._storage.paths import REFERENCE
+import numpy as np
+from pydantic import RootModel
+
+from replication._compute import Array
+from replication._storage import REFERENCE
+from replication._storage.files import Strict, read_plain_file, validate, write_atomically
+from replication._storage.records import attach, detach
 from replication.errors import InputError
-from replication.suite.evidence.store import FOLDER, MAX_JSON_BYTES
-from replication.suite.schema import FORMAT, Report
+from replication.suite import migrations
+from replication.suite.evidence import Evidence, PaperEvidence
+from replication.suite.paper import Paper, papers
+from replication.suite.schema import FORMAT as REPORT_FORMAT
+from replication.suite.schema import Report
+
+FORMAT = 2
+FOLDER = "evidence"  # in a run folder
+MANIFEST, SEAL, TABLES = "manifest.json", "manifest.sha256", "evidence.json"
+MAX_ARRAY_BYTES = 2**30
+MAX_JSON_BYTES = 2**26
+_REPEAT_FILE = re.compile(r"([\w-]+/)?\w[\w.-]*")
+_ARRAY_FILE = re.compile(r"[a-z][a-z0-9_.]*\.npy")
+
+
+class Manifest(Strict):
+    format: int
+    files: dict[str, str]  # name → SHA-256
+
+
+def save(evidence: Evidence, folder: Path) -> str:
+    """Write the folder and give its seal: the manifest's hash, which covers every file."""
+    arrays: dict[str, Array] = {}
+    tables = evidence.model_dump()
+    tables["papers"] = detach(tables["papers"], arrays)
+    files = {TABLES: _write(folder / TABLES, _json(tables))}
+    for name, array in arrays.items():
+        buffer = io.BytesIO()
+        np.save(buffer, np.ascontiguousarray(array), allow_pickle=False)
+        files[f"{name}.npy"] = _write(folder / f"{name}.npy", buffer.getvalue())
+    seal = _write(folder / MANIFEST, _json({"format": FORMAT, "files": files}))
+    _write(folder / SEAL, _seal_line(seal))
+    return seal
+
+
+def load(folder: Path) -> tuple[Evidence, str]:
+    """The evidence and its seal."""
+    if folder.is_symlink() or not folder.is_dir():
+        raise InputError(f"{folder}: not a folder of evidence. Name a finished run's folder.")
+    manifest, seal = _manifest(folder)
+
+    def checked(name: str, limit: int) -> bytes:
+        content = read_plain_file(folder / name, limit)
+        if hashlib.sha256(content).hexdigest() != manifest.files.get(name):
+            raise _altered(folder / name)
+        return content
+
+    arrays = {
+        name.removesuffix(".npy"): _array(checked(name, MAX_ARRAY_BYTES), folder / name)
+        for name in manifest.files
+        if name != TABLES
+    }
+    tables = _parse(checked(TABLES, MAX_JSON_BYTES), folder / TABLES)
+    try:
+        tree = attach(tables, arrays.__getitem__)
+    except (KeyError, TypeError, RecursionError) as error:
+        raise InputError(f"{folder / TABLES}: names an array that the manifest lacks.") from error
+    if manifest.format == 1:
+        try:
+            tree = migrations.upgraded(tree)
+        except (KeyError, TypeError, AttributeError) as error:
+            raise InputError(f"{folder / TABLES}: not evidence of format 1 ({error!r}).") from error
+    evidence = validate(Evidence, tree, folder / TABLES, stored=True)
+    if odd := [name for name in evidence.repeat if not _REPEAT_FILE.fullmatch(name)]:
+        raise InputError(f"{folder / TABLES}: lists {odd[0]!r}, which is not a file of a run.")
+    for name in evidence.papers.keys() & papers().keys():
+        _check_parts(papers()[name], evidence.papers[name].parts, folder / TABLES)
+    return evidence, seal
+
+
+def copy(source: Path, folder: Path) -> str:
+    """The sealed files as they are, in whatever format, so that the copy has the same seal."""
+    manifest, seal = _manifest(source)
+    for name in (*manifest.files, MANIFEST, SEAL):
+        write_atomically(folder / name, read_plain_file(source / name, MAX_ARRAY_BYTES))
+    return seal
+
+
+def check_storable(part: object) -> None:
+    """Raise now for a part that `save` could not write, or `load` would not read."""
+    arrays: dict[str, Array] = {}
+    _json(detach(PaperEvidence(parts={"part": part}).model_dump(), arrays))
+    for name, array in arrays.items():
+        if array.dtype.kind not in "biuf":
+            raise TypeError(f"{name} is an array of {array.dtype}, and evidence holds numbers only")
+
+
+def _check_parts(paper: Paper, parts: dict[str, Any], origin: Path) -> None:
+    """Turn each part that the paper declares into its record. Any other stays as it was stored."""
+    for name in parts.keys() & paper.parts_by_name.keys():
+        holder: Any = cast(Any, RootModel)[paper.parts_by_name[name].record]
+        parts[name] = validate(holder, parts[name], origin, name, stored=True).root
+
+
+def _manifest(folder: Path) -> tuple[Manifest, str]:
+    path = folder / MANIFEST
+    content = read_plain_file(path, MAX_JSON_BYTES)
+    table = _parse(content, path)
+    # Before all else: a later format may be sealed in another way.
+    if isinstance(table, dict) and isinstance(found := table.get("format"), int) and found > FORMAT:
+        raise InputError(
+            f"{path}: evidence format {found} is newer than this release's {FORMAT}. Upgrade."
+        )
+    seal = hashlib.sha256(content).hexdigest()
+    if read_plain_file(folder / SEAL, MAX_JSON_BYTES) != _seal_line(seal):
+        raise InputError(f"{path}: it or {SEAL} was changed after the run. Get a fresh copy.")
+    manifest = validate(Manifest, table, path, stored=True)
+    for name in manifest.files:
+        if name != TABLES and not _ARRAY_FILE.fullmatch(name):
+            raise InputError(f"{path}: lists {name!r}, which is not a file of the evidence.")
+    return manifest, seal
+
+
+def _array(content: bytes, path: Path) -> Array:
+    """Plain numbers only, and never more of them than the file holds."""
+    stream = io.BytesIO(content)
+    try:
+        np.lib.format.read_magic(stream)
+        shape, _, dtype = np.lib.format.read_array_header_1_0(stream)
+        if dtype.kind not in "biuf" or not dtype.isnative:
+            raise ValueError(f"its type is {dtype}")
+        if math.prod(shape) * dtype.itemsize != len(content) - stream.tell():
+            raise ValueError("its size is not what its header says")
+        array: Array = np.load(io.BytesIO(content), allow_pickle=False)
+    except (ValueError, EOFError, SyntaxError) as error:
+        raise InputError(f"{path}: not a plain array of numbers ({error}).") from error
+    return array
+
+
+def _parse(content: bytes, path: Path) -> Any:
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise _altered(path) from error
+
+
+def _altered(path: Path) -> InputError:
+    return InputError(f"{path}: changed or cut short after the run. Get a fresh copy.")
+
+
+def _seal_line(seal: str) -> bytes:
+    return f"{seal}  {MANIFEST}\n".encode()
+
+
+def _json(tree: Any) -> bytes:
+    return json.dumps(tree, indent=1, ensure_ascii=False, allow_nan=False).encode() + b"\n"
+
+
+def _write(path: Path, content: bytes) -> str:
+    write_atomically(path, content)
+    return hashlib.sha256(content).hexdigest()
+
 
 JSON = "report.json"
 
@@ -43,6 +203,12 @@ def read_report(folder: Path) -> Report:
         table = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: damaged or cut short. Get a fresh copy.") from error
-    if isinstance(table, dict) and isinstance(found := table.get("format"), int) and found > FORMAT:
-        raise InputError(f"{path}: format {found} is newer than this release's {FORMAT}. Upgrade.")
+    if (
+        isinstance(table, dict)
+        and isinstance(found := table.get("format"), int)
+        and found > REPORT_FORMAT
+    ):
+        raise InputError(
+            f"{path}: format {found} is newer than this release's {REPORT_FORMAT}. Upgrade."
+        )
     return validate(Report, table, path, stored=True)

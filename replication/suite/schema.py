@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from replication._storage.files import Strict
 from replication.stats.effect import Effect
-from replication.suite.evidence.provenance import Provenance
+from replication.suite.evidence import Provenance
 
 FORMAT = 1
 Verdict = Literal["PASS", "FAIL", "INCONCLUSIVE", "NOT RUN", "ERROR"]

@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from replication._storage.files import Strict, validate
-from replication.corpus.settings import Sources
+from replication.corpus.sources import Sources
 from replication.encoders.settings import Device, EncoderSpec, Precision
 
 MAX_LINES_PER_WORD = 10_000
@@ -80,7 +80,7 @@ class Study(Strict):
         return self
 
 
-class Robustness(Strict):
+class RobustnessSettings(Strict):
     """Lines a word for the variants and controls that need new word vectors. Unset: as the run."""
 
     layer_lines: LinesPerWord | None = None
@@ -103,7 +103,7 @@ class Common(Strict):
     descriptions: dict[str, str] = {}  # of each corpus, by its folder's name
     encoders: dict[str, EncoderSpec] = {}
     sources: Sources = Sources()
-    robustness: Robustness = Robustness()
+    robustness: RobustnessSettings = RobustnessSettings()
 
 
 class Profile(Common):

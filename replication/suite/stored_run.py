@@ -8,12 +8,11 @@ from typing import Any
 import pandas as pd
 
 from replication.errors import InputError
-from replication.suite.evidence.records import Evidence
-from replication.suite.evidence.store import FOLDER, load
+from replication.suite.evidence import Evidence
 from replication.suite.judging.case import Case
 from replication.suite.judging.plugin import cases_of
-from replication.suite.registry import papers
-from replication.suite.run_folder import JSON, read_report, run_folder
+from replication.suite.paper import papers
+from replication.suite.run_folder import FOLDER, JSON, load, read_report, run_folder
 from replication.suite.schema import EFFECT_COLUMNS, Report
 
 Place = tuple[str, str, int]

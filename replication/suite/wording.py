@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 
-from replication._terminal.console import plain
+from replication._terminal import plain
 from replication.stats.effect import ALPHA, Effect
 from replication.suite.schema import Measured, PaperNote, Report, Result, VariantResult
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from replication._compute.compiling import lowest_bit, step, tail
 from replication._compute.simd import LANES, Lanes, buffer, load, store, where
-from replication.topology.diagrams import Integers
+from replication.topology.packed import Integers
 
 VACANT = -1
 """The birth of a slot that is not in use. Its cocycle is empty."""

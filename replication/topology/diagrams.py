@@ -1,130 +1,141 @@
-"""Many persistence diagrams of different sizes in two flat arrays."""
+"""Persistence diagrams of attention heads, and the distances between lines that they give."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+import pandas as pd
+from pandas.api.types import is_hashable
 
-from replication.errors import InputError
+from replication._compute import Array
+from replication._storage.cache import digest
+from replication._terminal import say
+from replication.errors import InputError, one_of, whole_number
+from replication.stats.abx import members
+from replication.stats.line_distances import Labels, LineDistances, Tabled, labels_of
 
-Floats = NDArray[np.floating[Any]]
-Integers = NDArray[np.int64]
+if TYPE_CHECKING:
+    from replication.encoders.diagram_cache import HeadDiagrams
+    from replication.encoders.settings import CrossCheck
 
-_KEPT = np.dtype(np.float32), np.dtype(np.float64)
-
-
-def offsets_of(sizes: ArrayLike) -> Integers:
-    """Where each of several runs starts when they are laid end to end, and where the last ends."""
-    return np.concatenate(([0], np.cumsum(sizes, dtype=np.int64)))
+MAX_PAIRS = 40_495_500  # those of 9,000 lines
+METRICS = ("wasserstein", "bottleneck", "wasserstein-1")
 
 
-@dataclass(frozen=True, eq=False)
-class Diagrams:
-    """Diagram `i` is the (birth, death) rows `points[offsets[i]:offsets[i + 1]]`."""
+class Diagrams(Tabled):
+    """Every head's diagrams for every line, computed or read from the cache when first used."""
 
-    points: Floats
-    offsets: Integers
+    def __init__(
+        self,
+        table: pd.DataFrame,
+        readable: Array,
+        stored: "HeadDiagrams",
+        crosschecks: "dict[str, CrossCheck]",
+        order: "pd.Index[Any]",
+    ) -> None:
+        """`table` is in the order of `stored`, and is shown in `order`, that of `lines.table`."""
+        super().__init__(table[readable])
+        self.table = self.table.loc[order[order.isin(self.table.index)]]
+        self.stored, self._crosschecks = stored, crosschecks
+        self._checkpoint = stored.model.checkpoint
+        if dropped := int((~readable).sum()):
+            say(f"{dropped} line(s) cannot be read within max_tokens, and have no diagrams")
 
-    def __post_init__(self) -> None:
-        # The kernels index by these offsets without bounds checks.
-        if self.points.ndim != 2 or self.points.shape[1] != 2:
-            raise InputError(f"points has shape {self.points.shape}; give (birth, death) rows.")
-        offsets = self.offsets
-        if (
-            offsets.ndim != 1
-            or offsets.dtype.kind != "i"
-            or len(offsets) == 0
-            or offsets[0] != 0
-            or offsets[-1] != len(self.points)
-            or (self.sizes < 0).any()
-        ):
+    def __getitem__(self, place: tuple[Hashable, int, int]) -> tuple[Array, Array]:
+        """`diagrams[line, layer, head]` is (H0, H1), each as (birth, death) rows.
+
+        The line is a label in the index of `lines.table`, or an id. Layers and heads count from 0.
+        """
+        if not isinstance(place, tuple) or len(place) != 3:
+            raise InputError(f"the index is {place!r}; give diagrams[line, layer, head].")
+        rows, head = np.array([self._row(place[0])]), self._head(*place[1:])
+        h0, h1 = (self.stored.of(head, dim, rows)[0].astype(np.float64) for dim in (0, 1))
+        return h0[np.lexsort(h0.T[::-1])], h1[np.lexsort(h1.T[::-1])]
+
+    def distances(
+        self,
+        metric: str = "wasserstein",
+        dim: int = 1,
+        heads: Iterable[tuple[int, int]] | None = None,
+        within: Labels | None = None,
+    ) -> LineDistances:
+        """The mean over all heads, or over the (layer, head) pairs in `heads`.
+
+        `dim` is 0 for components and 1 for loops. The metrics are those of `distance_matrix`.
+        With `within`, such as "tokens", only the pairs that agree in that column are computed.
+        """
+        rows = np.argsort(self.places())  # as stored, so that a sorted table finds the same cache
+        condensed = self.condensed([(metric, dim)], rows, heads, within=within)[0]
+        distances = LineDistances(self.table.iloc[rows], condensed, self._strata(within)[rows])
+        distances.table = self.table.copy()
+        return distances
+
+    def condensed(
+        self,
+        measures: Sequence[tuple[str, int]],
+        rows: Array | None = None,
+        heads: Iterable[tuple[int, int]] | None = None,
+        label: str = "all lines",
+        within: Labels | None = None,
+    ) -> Array:
+        """(measure, pair) distances for several (metric, dim) at once, among `rows` of `table`.
+
+        The pairs are in pdist order or, with `within`, in that of `stats.abx.equal_pairs`.
+        """
+        from replication.encoders.diagram_cache import head_average
+        from replication.topology.distances import Metric
+
+        for metric, dim in measures:
+            one_of("metric", metric, METRICS)
+            one_of("dim", dim, (0, 1))
+        blocks = self._blocks(np.arange(len(self.table)) if rows is None else rows, within)
+        chosen = [(Metric(metric), int(dim)) for metric, dim in measures]
+        numbers = [] if heads is None else self._heads(heads)
+        distances, check = head_average(self.stored, blocks, chosen, label, numbers)
+        lines = [block.tolist() for block in blocks]
+        self._crosschecks[digest(self.stored.identity, *lines, chosen, numbers)] = check
+        return distances
+
+    def remaining(self, measures: Sequence[tuple[str, int]]) -> tuple[int, int]:
+        """How many lines, and how many heads, `condensed` would still have to compute."""
+        from replication.encoders.diagram_cache import distances_entry
+        from replication.topology.distances import Metric
+
+        chosen = [(Metric(metric), dim) for metric, dim in measures]
+        entry = distances_entry(self.stored, [self.places()], chosen)
+        saved = self.stored.model.cache.get(entry) or {"done": 0}
+        return self.stored.missing_lines(), self.stored.heads - saved["done"]
+
+    def _strata(self, within: Labels | None) -> Array:
+        if within is None:
+            return np.zeros(len(self.table), int)
+        return pd.factorize(labels_of(self.table, "within", within), sort=True)[0]
+
+    def _blocks(self, rows: Array, within: Labels | None) -> list[Array]:
+        """The stored lines of each stratum that has a pair."""
+        places = self.places()[rows]
+        blocks = [places[each] for each in members(self._strata(within)[rows]) if len(each) > 1]
+        pairs = sum(len(block) * (len(block) - 1) // 2 for block in blocks)
+        if not 1 <= pairs <= MAX_PAIRS:
             raise InputError(
-                f"offsets is {offsets}; give integers that rise from 0 to the number of points, "
-                f"{len(self.points)}."
+                f"the {len(rows):,} lines make {pairs:,} pairs to compare, and there may be 1 to "
+                f"{MAX_PAIRS:,}; give {'fewer' if pairs else 'more'} lines, or another `within`."
             )
+        return blocks
 
-    @classmethod
-    def of(cls, diagrams: Sequence[ArrayLike]) -> Self:
-        """Pack (k, 2) arrays. Points stay float32 if all of them are, and are float64 otherwise."""
-        if not np.iterable(diagrams):
-            raise InputError(f"diagrams is {diagrams!r}; give a list of (k, 2) arrays.")
-        arrays = [_rows(diagram, f"diagrams[{i}]") for i, diagram in enumerate(diagrams)]
-        return cls(_stack(arrays), offsets_of([len(array) for array in arrays]))
+    def _row(self, line: Hashable) -> int:
+        for names in self.table.index, pd.Index(self.table["id"]):
+            if is_hashable(line) and line in names:
+                return int(np.ravel(self.places()[names.get_loc(line)])[0])
+        raise InputError(f"line {line!r} has no diagrams; give one that `diagrams.table` has.")
 
-    @classmethod
-    def concatenate(cls, parts: Sequence["Diagrams"]) -> Self:
-        """The diagrams of all the parts, in order."""
-        sizes = np.concatenate([np.empty(0, np.int64), *(part.sizes for part in parts)])
-        return cls(_stack([part.points for part in parts]), offsets_of(sizes))
+    def _head(self, layer: object, head: object) -> int:
+        layers, heads = self._checkpoint.layers, self._checkpoint.heads
+        first = whole_number("layer", layer, 0, layers - 1) * heads
+        return first + whole_number("head", head, 0, heads - 1)
 
-    @property
-    def sizes(self) -> Integers:
-        """The number of points in each diagram."""
-        return self.offsets[1:] - self.offsets[:-1]
-
-    def __len__(self) -> int:
-        return len(self.offsets) - 1
-
-    def __getitem__(self, index: int) -> Floats:
-        index = range(len(self))[index]
-        return self.points[self.offsets[index] : self.offsets[index + 1]]
-
-    def __iter__(self) -> Iterator[Floats]:
-        return (self[index] for index in range(len(self)))
-
-    def take(self, indices: ArrayLike) -> Self:
-        """The diagrams at `indices` (which may repeat), or where a boolean mask is true."""
-        chosen = np.asarray(indices)
-        if chosen.size == 0:
-            chosen = np.empty(0, np.int64)
-        starts = self.offsets[:-1][chosen]
-        sizes = self.offsets[1:][chosen] - starts
-        offsets = offsets_of(sizes)
-        rows = np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])
-        return type(self)(self.points.take(rows, axis=0), offsets)
-
-
-def real_array(value: ArrayLike, name: str) -> Floats:
-    """`value` as float32 if it is that already, and as float64 otherwise."""
-    array = value if type(value) is np.ndarray else _as_array(value, name)
-    if array.dtype in _KEPT:
-        return array
-    if array.dtype.kind not in "biuf" and array.dtype.name != "bfloat16":
-        raise InputError(f"{name} has dtype {array.dtype}; give real numbers.")
-    return array.astype(np.float64)
-
-
-def _as_array(value: Any, name: str) -> NDArray[Any]:
-    """Other libraries' arrays are known by their methods, so that none need be imported."""
-    sparse = hasattr(value, "toarray") or getattr(value, "is_sparse", False)
-    rows = value if isinstance(value, list | tuple) else [value]
-    if sparse or any(isinstance(row, np.ma.MaskedArray) and np.ma.is_masked(row) for row in rows):
-        raise InputError(
-            f"{name} is {'sparse' if sparse else 'masked'}, and an entry that it leaves out may "
-            "mean 0 or no edge; give a plain array with every entry."
-        )
-    try:
-        if hasattr(value, "detach"):  # a torch tensor, perhaps of a float type that numpy lacks
-            value = value.detach().cpu()
-            if value.is_floating_point() and value.element_size() < 4:
-                value = value.float()
-        return np.asarray(value)
-    except (TypeError, ValueError, RuntimeError) as error:
-        raise InputError(f"{name} is not an array ({error}); give rows of equal length.") from error
-
-
-def _rows(diagram: ArrayLike, name: str) -> Floats:
-    array = real_array(diagram, name)
-    if array.shape == (0,):
-        return array.reshape(0, 2)
-    if array.ndim != 2 or array.shape[1] != 2:
-        raise InputError(f"{name} has shape {array.shape}; give (birth, death) rows, shape (k, 2).")
-    return array
-
-
-def _stack(arrays: Sequence[Floats]) -> Floats:
-    # An empty list is float64 to numpy, which must not widen the other diagrams.
-    filled = [array for array in arrays if len(array)]
-    return np.concatenate(filled or arrays or [np.empty((0, 2))])
+    def _heads(self, heads: Iterable[tuple[int, int]]) -> list[int]:
+        pairs = list(heads) if np.iterable(heads) else []
+        if not pairs or any(np.shape(pair) != (2,) for pair in pairs):
+            raise InputError(f"heads is {heads!r}; give (layer, head) pairs, such as [(2, 7)].")
+        return sorted({self._head(*pair) for pair in pairs})

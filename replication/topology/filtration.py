@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from replication._compute.compiling import step, tail
 from replication._compute.simd import buffer, fill
-from replication.topology.diagrams import Integers
+from replication.topology.packed import Integers
 
 Levels = NDArray[np.int32]
 

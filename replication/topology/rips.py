@@ -20,7 +20,6 @@ from replication.topology.cocycles import (
     open_loop,
     vacate,
 )
-from replication.topology.diagrams import Integers
 from replication.topology.filtration import (
     Filtration,
     Levels,
@@ -29,6 +28,7 @@ from replication.topology.filtration import (
     enclosing_radius,
     sort_edges,
 )
+from replication.topology.packed import Integers
 
 MAX_NODES = 1024
 MAX_COCYCLE_BYTES = 2**31

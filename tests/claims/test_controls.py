@@ -9,10 +9,10 @@ from support import synthetic as make
 from support.judged import report_of, result
 
 from replication.authoring import Paper, Scores
+from replication.claims.geometry.study.conditions import ModelRdm, human_rdm
 from replication.errors import InputError
-from replication.papers.color_geometry.likeness import ModelRdm, human_rdm
 from replication.stats.correlation import ranks
-from replication.suite.registry import catalogue
+from replication.suite.paper import catalogue
 
 grid, contexts = cache(make.geometry), cache(make.contexts)
 FEW = 24, 25, 26  # token counts: too few for an interval
@@ -38,9 +38,9 @@ def resembling(model, name):
 def spelling(_):
     """A signature apart from spelling; one that is all spelling; and too few languages."""
     data = grid(language=2)
-    form = ranks(data.controls[:, 0])
+    form = ranks(data.baseline_rdms[:, 0])
     noise = np.random.default_rng(0).normal(0, form.std(), (30, 55))
-    spelt = data.model_copy(update={"sides": np.stack([form + noise] * 2)})
+    spelt = data.model_copy(update={"split_half_rdms": np.stack([form + noise] * 2)})
     return [{"geometry": x} for x in (data, spelt, grid(languages=make.LANGUAGES[:3]))]
 
 

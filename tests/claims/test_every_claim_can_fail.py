@@ -6,7 +6,7 @@ import pytest
 from support import synthetic as make
 from support.judged import report_of, result
 
-from replication.suite.registry import catalogue
+from replication.suite.paper import catalogue
 
 
 def grid(**knobs):

@@ -7,8 +7,8 @@ from support import synthetic as make
 from support.judged import report_of, result
 
 from replication.errors import InputError
-from replication.geometry.analysis import Analysis
-from replication.suite.evidence.records import RecordedVariant
+from replication.rsa.analysis import Analysis
+from replication.suite.evidence import RecordedVariant
 from replication.suite.judging.results import exit_status
 
 HEADLINE = "geometry.language-over-encoder"

@@ -16,14 +16,13 @@ from support import synthetic
 from support.judged import report_of
 
 from replication import InputError, load_run
-from replication._storage.nested import detach
+from replication._storage.records import detach
 from replication.cli import audit
 from replication.report.folder import rendered, write_reports
-from replication.suite.evidence.store import load, save
+from replication.suite.judging.plugin import judge
 from replication.suite.judging.results import exit_status
-from replication.suite.judging.session import judge
-from replication.suite.registry import catalogue, papers
-from replication.suite.run_folder import read_report
+from replication.suite.paper import catalogue, papers
+from replication.suite.run_folder import load, read_report, save
 
 STORED = Path(__file__).parents[1] / "stored"
 MAP, GRID = "topology.head-map", "geometry.language-over-encoder"

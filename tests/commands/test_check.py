@@ -4,10 +4,10 @@ from unittest.mock import patch
 
 import pytest
 
-from replication._storage.paths import CHECK
+from replication._storage import CHECK
 from replication.cli import check
-from replication.geometry import rdm
-from replication.suite.judging import session
+from replication.rsa import rdm
+from replication.suite.judging import plugin
 from replication.suite.run_folder import read_report
 
 pytestmark = pytest.mark.usefixtures("undrawn")
@@ -24,7 +24,7 @@ def test_it_passes_with_no_stored_stage_and_says_what_it_checks(command, tmp_pat
 
 def test_a_missing_claim_and_a_planted_fault_fail_it_by_name(command, monkeypatch, tmp_path):
     """On one claim, with expected values of its own."""
-    monkeypatch.setattr(check, "judge", lambda *given: session.judge(*given, GRID))
+    monkeypatch.setattr(check, "judge", lambda *given: plugin.judge(*given, GRID))
     monkeypatch.setattr(check, "EXPECTED", tmp_path / "expected.json")
     assert command("check", "--record")[0] == 0
     report = read_report(check.EXPECTED)

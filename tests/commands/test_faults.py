@@ -9,8 +9,7 @@ from unittest.mock import patch
 import pytest
 from support.tiny_run import effects, finish, start, write_profile
 
-from replication._storage import cache
-from replication._storage.paths import DATA, SAMPLE
+from replication._storage import DATA, SAMPLE, cache
 from replication.encoders import head_distances as heads
 from replication.encoders.engine import Engine
 from replication.encoders.model import Model

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from markdown_it import MarkdownIt
 from support.tiny_run import write_profile
 
-from replication._storage.paths import DATA
+from replication._storage import DATA
 from replication.suite.run_folder import read_report
 
 LEMMA, ENCODER, PROFILE = "<script>[x](y)", "a|b[/red]$x$", "=1+1 *<b>"

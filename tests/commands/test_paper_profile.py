@@ -10,9 +10,8 @@ from support.tiny_run import effects, write_profile
 
 from replication.corpus.sources import SOURCES
 from replication.encoders.engine import Engine
-from replication.suite.evidence.store import load
 from replication.suite.profiles import load_profile
-from replication.suite.run_folder import read_report
+from replication.suite.run_folder import load, read_report
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 

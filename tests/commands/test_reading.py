@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from replication.suite.registry import catalogue
+from replication.suite.paper import catalogue
 
 
 def test_list_has_every_claim_in_any_locale_and_imports_nothing_heavy():

@@ -8,9 +8,9 @@ from html import unescape
 import pytest
 from support.tiny_run import effects, write_profile
 
-from replication._storage.paths import CHECK, DATA, REFERENCE
-from replication.papers.attention_loops import PAPER
-from replication.papers.color_geometry.stand_ins import EMBEDDINGS
+from replication._storage import CHECK, DATA, REFERENCE
+from replication.claims.geometry.study.side_checks import EMBEDDINGS
+from replication.claims.topology import PAPER
 from replication.suite.run_folder import read_report
 
 pytestmark = pytest.mark.usefixtures("undrawn")

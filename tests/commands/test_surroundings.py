@@ -13,12 +13,11 @@ from filelock import FileLock
 from support.tiny_run import effects, finish, start, write_profile
 
 from replication import load_run
-from replication._storage import cache
-from replication._storage.paths import CHECK, CLAIMS, SAMPLE
+from replication._storage import CHECK, CLAIMS, SAMPLE, cache
 from replication.cli import run as running
 from replication.cli.options import Options
 from replication.suite import run_folder
-from replication.suite.judging.session import select
+from replication.suite.judging.plugin import select
 from replication.suite.run_folder import read_report
 
 pytestmark = pytest.mark.usefixtures("undrawn")

@@ -5,7 +5,7 @@ import pytest
 from replication._storage.cache import Cache
 from replication.corpus.corpora import Corpora
 from replication.corpus.miner import Recipe
-from replication.corpus.settings import Sources
+from replication.corpus.sources import Sources
 
 
 @pytest.fixture(autouse=True)

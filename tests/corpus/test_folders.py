@@ -10,8 +10,8 @@ import textwrap
 import pytest
 from support.server import leipzig_archive, sample_texts
 
-from replication.corpus.checks import wrap_width
-from replication.corpus.records import FileRead
+from replication.corpus.folders import wrap_width
+from replication.corpus.sources import FileRead
 from replication.errors import InputError
 
 SENTENCES = sample_texts()

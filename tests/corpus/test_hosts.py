@@ -5,7 +5,7 @@ import sys
 import pytest
 from support.server import ALWAYS, Server, cc100_files, closed_port
 
-from replication.corpus import hosts
+from replication.corpus import download
 from replication.errors import UnavailableError
 
 FILES = cc100_files({"en": ["A red hat."], "es": ["Un gorro rojo."]})
@@ -16,7 +16,7 @@ DEFAULT = {"backoff_seconds": None}
 def waits(monkeypatch):
     """The seconds of each wait, none of which is taken."""
     seconds = []
-    monkeypatch.setattr(hosts, "sleep", seconds.append)
+    monkeypatch.setattr(download, "sleep", seconds.append)
     return seconds
 
 

@@ -9,10 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from replication.corpus.kwic import Line, Matcher
-from replication.corpus.miner import Miner, Recipe, Reservoir
-from replication.corpus.scanner import Scanner
-from replication.corpus.spelling import clean
-from replication.corpus.words import WordList, load_word_list
+from replication.corpus.miner import Miner, Recipe, Reservoir, Scanner
+from replication.corpus.words import WordList, clean, load_word_list
 
 LANGUAGES = ("en", "ru", "es", "it", "el", "tr")
 words_of = cache(load_word_list)

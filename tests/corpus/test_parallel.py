@@ -6,7 +6,7 @@ import lzma
 import pytest
 from support.server import sample_texts
 
-from replication.corpus import parallel
+from replication.corpus import reading
 from replication.errors import InputError
 
 LANGUAGES = ("en", "es", "ru")
@@ -41,7 +41,7 @@ FAULTS = {
     "no rows": ({"es.txt": "\n"}, "no line has text in every language"),
     "format": ({"es.csv": "Uno."}, r"es\.csv: this format is not read"),
     "language": ({"es.txt": "\n".join(sample_texts()["it"])}, "reads as Italian"),
-    "too many lines": ({"es.txt": "\n" * (parallel.MAX_LINES + 1)}, "may have 100,000 lines"),
+    "too many lines": ({"es.txt": "\n" * (reading.MAX_LINES + 1)}, "may have 100,000 lines"),
     "too much text": ({"es.txt": "1" * 200_001}, "may have .* characters"),
 }
 
@@ -49,7 +49,7 @@ FAULTS = {
 @pytest.mark.parametrize("call", ["parallel", "check_parallel"])
 @pytest.mark.parametrize("fault", FAULTS)
 def test_text_that_cannot_be_aligned_is_refused(library, folder, monkeypatch, fault, call):
-    monkeypatch.setattr(parallel, "MAX_CHARACTERS", 200_000)
+    monkeypatch.setattr(reading, "MAX_CHARACTERS", 200_000)
     files, message = FAULTS[fault]
     with pytest.raises(InputError, match=message):
         getattr(library(), call)(str(folder({"en.txt": "One."} | files)), LANGUAGES)

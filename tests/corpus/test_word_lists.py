@@ -3,7 +3,7 @@
 import pytest
 
 import replication as rp
-from replication._storage.paths import DATA
+from replication._storage import DATA
 from replication.corpus.words import load_word_list, whole_text
 from replication.errors import InputError
 

@@ -16,8 +16,8 @@ import huggingface_hub as hub
 import pytest
 import torch
 
+from replication._storage import PACKAGE
 from replication._storage.cache import Cache
-from replication._storage.paths import PACKAGE
 from replication.encoders import checkpoints as module
 from replication.encoders.checkpoints import is_downloaded, loading, resolve
 from replication.encoders.model import Model
@@ -227,7 +227,9 @@ def test_a_librarys_upgrade_changes_the_identity(checkpoints, monkeypatch, libra
 def test_a_cached_run_imports_neither_torch_nor_transformers(checkpoints):
     script = f"""
 import sys
-from replication.encoders import checkpoints, diagrams, model, settings, vectors
+from replication.encoders import diagram_cache
+from replication.encoders import vector_cache
+from replication.encoders import checkpoints, model, settings
 checkpoints.resolve("own", settings.EncoderSpec(source={checkpoints["mbert"].source!r})).identity
 assert not {{"torch", "transformers"}} & set(sys.modules)
 """

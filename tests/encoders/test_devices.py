@@ -9,10 +9,9 @@ from support.encoders import LINES
 from torch._subclasses.fake_tensor import FakeTensorMode
 
 from replication.encoders import devices
-from replication.encoders.batch import Batch
-from replication.encoders.bert import Bert
+from replication.encoders.batches import Batch
 from replication.encoders.devices import choose_device, describe_device
-from replication.encoders.generic import Generic
+from replication.encoders.forward import Bert, Generic
 from replication.encoders.weights import load_model
 from replication.errors import InputError
 

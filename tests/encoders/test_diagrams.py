@@ -7,7 +7,7 @@ from ripser import ripser
 from support.encoders import LINES
 
 from replication.corpus.kwic import Line
-from replication.encoders.diagrams import HeadDiagrams
+from replication.encoders.diagram_cache import HeadDiagrams
 from replication.encoders.settings import GraphSettings
 
 UNTARGETED = [Line(line.text, 0, 0) for line in LINES[:3]]

@@ -11,7 +11,7 @@ import transformers
 from numpy.testing import assert_array_equal
 
 import replication as rp
-from replication._storage.paths import SAMPLE
+from replication._storage import SAMPLE
 
 
 @pytest.fixture

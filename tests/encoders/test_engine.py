@@ -11,7 +11,7 @@ from support.tiny import OTHERS, model_class
 from replication.encoders.checkpoints import resolve
 from replication.encoders.engine import Engine
 from replication.encoders.tokens import Tokenizer
-from replication.encoders.vectors import Vectors
+from replication.encoders.vector_cache import CachedVectors
 
 NAMES = [name for name in (*PAPER, *OTHERS) if name != "xlmr-large"]  # a deeper xlmr-base
 # Float32 rounding, grown through up to 22 layers of large random weights.
@@ -64,9 +64,9 @@ def test_each_line_is_read_as_transformers_reads_it_alone(model_of, name):
     last, pool = checkpoint.layers, {"mean": lambda x: x.mean(0), "first": lambda x: x[0]}
     # Each group is one forward pass, of a model that is cut after the group's deepest layer.
     for group in [(0, "mean")], [(checkpoint.usual_layer, "mean")], [(last, "mean"), (1, "first")]:
-        Vectors(model, 64, group[0], group).prepare(words)
+        CachedVectors(model, 64, group[0], group).prepare(words)
         for layer, how in group:
-            found = [Vectors(model, 64, (layer, how)).of(*word)[0] for word in words]
+            found = [CachedVectors(model, 64, (layer, how)).of(*word)[0] for word in words]
             states = [output.hidden_states[layer][0, span].numpy() for output, span in expected]
             assert_allclose(np.concatenate(found), list(map(pool[how], states)), **CLOSE)
 

@@ -2,7 +2,7 @@ import pytest
 import torch
 from transformers.pytorch_utils import Conv1D
 
-from replication.encoders.linear import replace_linear_layers
+from replication.encoders.forward import replace_linear_layers
 
 
 @pytest.mark.parametrize("processor", ["AVX2", "AVX512"])

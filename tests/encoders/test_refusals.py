@@ -11,10 +11,10 @@ from support.encoders import LINES, marked
 
 from replication._storage.cache import Cache
 from replication.encoders.checkpoints import resolve
-from replication.encoders.diagrams import HeadDiagrams
+from replication.encoders.diagram_cache import HeadDiagrams
 from replication.encoders.model import Model
 from replication.encoders.settings import EncoderSpec, GraphSettings
-from replication.encoders.vectors import Vectors
+from replication.encoders.vector_cache import CachedVectors
 from replication.errors import ReplicationError
 
 LAYER = "encoder.layer.0.attention.self"
@@ -70,7 +70,7 @@ def model_in(folder):
 
 
 def vectors(model, lines=LINES, max_tokens=64):
-    return Vectors(model, max_tokens, (1, "mean")).of("en", lines)[0]
+    return CachedVectors(model, max_tokens, (1, "mean")).of("en", lines)[0]
 
 
 @pytest.fixture

@@ -5,12 +5,12 @@ import pytest
 import regex
 from support.encoders import PAPER
 
+from replication._storage import SAMPLE
 from replication._storage.cache import Cache
-from replication._storage.paths import SAMPLE
 from replication.corpus.kwic import Line
-from replication.encoders.diagrams import tokenization
+from replication.encoders.diagram_cache import tokenization
 from replication.encoders.model import Model
-from replication.encoders.vectors import Vectors
+from replication.encoders.vector_cache import CachedVectors
 
 pytestmark = pytest.mark.parametrize("name", list(PAPER))
 # A Unigram model matches its own special pieces in plain text, so such a line is dropped.
@@ -54,7 +54,7 @@ def test_a_target_is_read_only_if_all_of_it_is_within_the_limit(tokenizer_of, na
 def test_a_line_past_the_limit_is_counted_and_has_no_vector(checkpoints, tmp_path, name):
     model = Model(name, checkpoints[name], Cache(tmp_path), "cpu", False)
     lines = [Line("the " * 20 + "red", 80, 83), Line("the red", 4, 7)]
-    vectors, pieces = Vectors(model, 16, (1, "mean")).of("en", lines)
+    vectors, pieces = CachedVectors(model, 16, (1, "mean")).of("en", lines)
     assert pieces.tolist() == [0, 1]
     assert np.isnan(vectors[0]).all()
     assert np.isfinite(vectors[1]).all()

@@ -10,7 +10,7 @@ from numpy.testing import assert_array_equal
 from support.encoders import LINES
 
 from replication import Encoder
-from replication.encoders.vectors import Vectors
+from replication.encoders.vector_cache import CachedVectors
 from replication.encoders.weights import load_model
 from replication.errors import InputError
 
@@ -58,10 +58,10 @@ def test_each_seed_and_precision_has_its_own_cache_entries(model_of):
         model_of("mbert", precision="bfloat16"),
     ]
     for each in models:
-        vectors = Vectors(each, 64, (1, "mean"))
+        vectors = CachedVectors(each, 64, (1, "mean"))
         assert vectors.missing([("en", LINES)])
         vectors.prepare([("en", LINES)])
-    assert not Vectors(replace(model, seed=1), 64, (1, "mean")).missing([("en", LINES)])
+    assert not CachedVectors(replace(model, seed=1), 64, (1, "mean")).missing([("en", LINES)])
     assert replace(model, seed=1).tokenizer is model.tokenizer
 
 

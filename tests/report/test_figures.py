@@ -9,17 +9,16 @@ from matplotlib.figure import Figure
 from support import drawn
 from support.drawn import part, report, result, robustness, svg_texts, variant
 
-from replication.papers.color_geometry.figures.plates import matrices
-from replication.report import plates, variants
-from replication.report.figures import canvas
-from replication.report.figures.dots import Dot, Dots
+from replication.claims.geometry.study.figures import matrices
+from replication.report import canvas, figures, variants
+from replication.report.plots import Dot, Dots
 
 
 def panels(name, domain="color", **exhibits):
     made = report(exhibits=drawn.exhibits(**exhibits))
     for study in made.papers:
         made.provenance.settings[study]["domain"] = domain
-    return next(plate.panels for plate in plates.every(made) if plate.name == name)
+    return next(plate.panels for plate in figures.every(made) if plate.name == name)
 
 
 def axes_of(panel):
@@ -83,7 +82,7 @@ def test_a_claim_is_drawn_by_its_card_or_else_by_the_parts_that_decide():
     beside = drawn.shown_beside("beside", 0.1, published=0.1)
     effects = [part("Δ", 0.5, published_range=(0.1, 0.2)), part("unpublished"), beside]
     carded, plain = (
-        plates.card(report(), result(x, effects=effects)) for x in ("geometry.star", "geometry.b")
+        figures.card(report(), result(x, effects=effects)) for x in ("geometry.star", "geometry.b")
     )
     assert [row.label for row in (*carded.rows, *plain.rows)] == ["The lead", "Δ"]
     assert (marks(plain.panel, "o"), marks(plain.panel, "D")) == ([(0.5, 0)], [(0.1, 0), (0.2, 0)])

@@ -9,7 +9,7 @@ from rich.console import Console
 from support import drawn
 from support.drawn import parse, report, result, text
 
-from replication._storage.paths import REFERENCE
+from replication._storage import REFERENCE
 from replication.report import html, markdown, terminal
 from replication.suite import wording
 from replication.suite.run_folder import read_report

@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import squareform
 from scipy.stats import spearmanr, ttest_1samp
 
-from replication.stats.bootstrap import resample_counts
-from replication.stats.concepts import (
+from replication.stats.bootstrap import (
     pair_weights,
+    resample_counts,
     spearman_over_concepts,
     weighted_ranks,
     weighted_spearman,
 )
-from replication.stats.jackknife import jackknife
+from replication.stats.effect import jackknife
 
 quick = settings(max_examples=25, derandomize=True, deadline=None)
 seeds = st.integers(0, 2**32 - 1)

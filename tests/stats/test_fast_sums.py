@@ -8,13 +8,11 @@ from scipy.spatial.distance import pdist
 from scipy.stats import rankdata
 from support.naive import SEEDS, quick
 
-from replication.stats.bootstrap import Resampling
+from replication.stats.bootstrap import Resampling, pair_sums
 from replication.stats.correlation import ranks, spearman
-from replication.stats.distances import Distances, above_median_of_others
-from replication.stats.pair_sums import pair_sums
+from replication.stats.pair_means import PairDistances, above_median_of_others
 from replication.stats.permutation import shuffles
-from replication.stats.permuted_products import permuted_products
-from replication.stats.regression import Regression
+from replication.stats.regression import Regression, permuted_products
 
 rng = np.random.default_rng
 
@@ -62,8 +60,11 @@ def test_no_bit_of_a_regression_depends_on_the_threads(monkeypatch):
         monkeypatch.setattr("numba.config.NUMBA_NUM_THREADS", threads)
         resampling = Resampling(np.zeros(210), 20, rng(0))
         fit = Regression(x, resampling, shuffles(np.arange(210), 600, rng(0)))
-        tests = *fit.raw_tests(Distances(y))["full"], *fit.freedman_lane(Distances(y))
-        beta, alone = fit.betas(Distances(y))["full"], resampling.pair_sum(Distances(y).centred)
+        tests = *fit.raw_tests(PairDistances(y))["full"], *fit.freedman_lane(PairDistances(y))
+        beta, alone = (
+            fit.betas(PairDistances(y))["full"],
+            resampling.pair_sum(PairDistances(y).centred),
+        )
         found.append(np.concatenate([beta, *(test.null for test in tests), alone]))
     assert np.array_equal(*found)
 

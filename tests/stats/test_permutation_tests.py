@@ -12,11 +12,17 @@ from scipy.spatial.distance import pdist, squareform
 from support import naive
 from support.naive import SEEDS, quick
 
-from replication.stats.distances import Distances, gap_test, label_pair_means, same_label_sums
+from replication.stats.design import matched
 from replication.stats.effect import effect
-from replication.stats.matching import matched
-from replication.stats.permutation import chance_of_same_label, greater, holm, shuffles, two_sided
-from replication.stats.seeds import generator
+from replication.stats.pair_means import PairDistances, gap_test, label_pair_means, same_label_sums
+from replication.stats.permutation import (
+    chance_of_same_label,
+    generator,
+    greater,
+    holm,
+    shuffles,
+    two_sided,
+)
 
 
 def rng(seed=0):
@@ -48,25 +54,25 @@ def test_statistics_equal_but_for_rounding_tie():
 def test_relabellings_of_one_partition_tie_in_float32():
     labels = np.repeat([0, 1, 2], 40)
     renamed = np.array([np.array(names)[labels] for names in permutations(range(3))])
-    assert gap_test(Distances(1000 + rng().random(7140)), renamed).p == 1
+    assert gap_test(PairDistances(1000 + rng().random(7140)), renamed).p == 1
 
 
 @pytest.mark.parametrize("value", [0, 0.1, 1 / 3, 1e6])
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_all_distances_equal(value, dtype):
     labellings = shuffles(np.arange(30) % 3, 99, rng())
-    found = gap_test(Distances(np.full(435, value, dtype)), labellings)
+    found = gap_test(PairDistances(np.full(435, value, dtype)), labellings)
     assert (found.z, found.p) == (0, 1)
 
 
 def test_a_perfect_separation_has_the_smallest_p_and_never_0():
     labels = np.repeat([0, 1], 20)
-    found = gap_test(Distances(pdist(labels[:, None])), shuffles(labels, 99, rng()))
+    found = gap_test(PairDistances(pdist(labels[:, None])), shuffles(labels, 99, rng()))
     assert found.p == pytest.approx(0.01)
 
 
 def test_gap_by_hand():
-    distances = Distances(pdist([[0], [1], [10], [13]]))  # within 1, 3; between 10, 13, 9, 12
+    distances = PairDistances(pdist([[0], [1], [10], [13]]))  # within 1, 3; between 10, 13, 9, 12
     found = gap_test(distances, np.array([[0, 0, 1, 1], [0, 1, 0, 1], [0, 1, 1, 0]]))
     assert found.observed == pytest.approx(11 - 2)
     assert found.null == pytest.approx([6.5 - 11, 6.5 - 11])
@@ -82,7 +88,7 @@ def test_sampled_permutations_agree_with_scipys_exhaustive_ones():
     null = exact.null_distribution
     p = np.mean(abs(null - null.mean()) >= abs(exact.statistic - null.mean()) - 1e-12)
     labellings = shuffles(np.repeat([0, 1], [4, 5]), 40_000, rng())
-    found = gap_test(Distances(squareform(square)), labellings)
+    found = gap_test(PairDistances(squareform(square)), labellings)
     assert found.observed == pytest.approx(exact.statistic, abs=1e-6)
     assert found.p == pytest.approx(p, abs=0.01)
     assert found.z == pytest.approx((exact.statistic - null.mean()) / null.std(), rel=0.03)
@@ -94,7 +100,7 @@ def test_the_kernels_equal_masked_sums(seed):
     draw = rng(seed)
     size, kinds, count = draw.integers(20, 70), draw.integers(2, 11), draw.choice([1, 15, 16, 600])
     condensed = draw.random(size * (size - 1) // 2)
-    square, distances = squareform(condensed), Distances(condensed)
+    square, distances = squareform(condensed), PairDistances(condensed)
     labellings = shuffles(np.arange(size) % kinds, count, draw)
     sums = same_label_sums(square.astype(np.float32), labellings)
     means, test = label_pair_means(distances, labellings), gap_test(distances, labellings)
@@ -109,7 +115,7 @@ def test_the_kernels_equal_masked_sums(seed):
 
 def test_a_processor_without_wide_vectors_gives_the_same_sums():
     program = (
-        "import numpy as np; from replication.stats.distances import same_label_sums as sums;"
+        "import numpy as np; from replication.stats.pair_means import same_label_sums as sums;"
         "r = np.random.default_rng(0); print(sums(r.random((70, 70)), r.integers(3, size=(9, 70))))"
     )
     plain, own = (

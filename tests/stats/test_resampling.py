@@ -19,7 +19,7 @@ from replication.stats.bootstrap import (
     rescaled,
     without_doubled_noise,
 )
-from replication.stats.distances import Distances
+from replication.stats.pair_means import PairDistances
 from replication.stats.permutation import benjamini_hochberg, shuffles
 from replication.stats.regression import Regression
 
@@ -66,7 +66,7 @@ def test_lines_alone_in_their_stratum_vary_as_the_others_do():
 def test_the_se_of_a_mean_over_independent_pairs_is_not_tripled():
     values = rng().normal(size=150 * 149 // 2)
     every_pair = 1 - np.eye(150, dtype=np.float32)
-    means = Resampling(np.zeros(150), 2000, rng()).pair_mean(Distances(values), every_pair)
+    means = Resampling(np.zeros(150), 2000, rng()).pair_mean(PairDistances(values), every_pair)
     assert estimate_and_se(means)[1] == pytest.approx(stats.sem(values), rel=0.2)
 
 
@@ -103,13 +103,15 @@ def test_weighted_means_equal_those_of_copied_lines_without_their_own_pairs(seed
     lines = np.repeat(np.arange(15), counts)
     square, distinct = squareform(condensed)[np.ix_(lines, lines)], ~naive.same(lines)
     within = square[distinct & naive.same(labels[lines])].mean()
-    blocks = resampling.blocks(Distances(condensed), labels)
+    blocks = resampling.blocks(PairDistances(condensed), labels)
     assert blocks.pooled(np.eye(3))[1] == pytest.approx(within, abs=1e-6)
     assert blocks.each(np.triu(np.ones((3, 3), bool), 1))[1] == pytest.approx(
         naive.label_pair_means(square, labels[lines]), abs=1e-6
     )
     pairs = naive.same(labels) - np.eye(15, dtype=np.float32)
-    assert resampling.pair_mean(Distances(condensed), pairs)[1] == pytest.approx(within, abs=1e-6)
+    assert resampling.pair_mean(PairDistances(condensed), pairs)[1] == pytest.approx(
+        within, abs=1e-6
+    )
 
 
 def test_a_ratio_to_0_is_undefined():
@@ -121,10 +123,10 @@ def fit(y, predictors, size, weights=None, model="full"):
     if weights is not None:
         resampling.noise[:, 0] = weights - 1
     orders = shuffles(np.arange(size), 39, rng())
-    regression, y = Regression(predictors, resampling, orders), Distances(y)
+    regression, y = Regression(predictors, resampling, orders), PairDistances(y)
     (_, raw), (freedman_lane, _) = (
-        regression.raw_tests(Distances(predictors[0]), y)[model],
-        regression.freedman_lane(y, Distances(predictors[0])),
+        regression.raw_tests(PairDistances(predictors[0]), y)[model],
+        regression.freedman_lane(y, PairDistances(predictors[0])),
     )
     beta = regression.betas(y)[model]
     return SimpleNamespace(beta=beta, raw=raw, freedman_lane=freedman_lane), orders

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from replication.suite.evidence.provenance import Provenance
+from replication.suite.evidence import Provenance
 from replication.suite.profiles import load_profile
 from replication.suite.schema import (
     Card,

@@ -2,7 +2,7 @@
 
 import tomllib
 
-from replication._storage.paths import DATA
+from replication._storage import DATA
 from replication.corpus.kwic import Line
 from replication.encoders.settings import EncoderSpec
 

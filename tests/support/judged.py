@@ -5,7 +5,7 @@ from functools import cache
 from support import synthetic
 
 from replication.cli.options import Options
-from replication.suite.judging.session import judge
+from replication.suite.judging.plugin import judge
 
 SEAL = "0" * 64
 

@@ -16,7 +16,7 @@ import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from replication._storage.paths import SAMPLE
+from replication._storage import SAMPLE
 from replication.corpus.sources import SOURCES
 
 ALWAYS = math.inf

@@ -8,29 +8,26 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import norm, zscore
 
 from replication import __version__
+from replication.claims.geometry.study.analysis import figure2
+from replication.claims.topology.study import published
+from replication.claims.topology.study.published import H1
+from replication.claims.topology.study.records import Contexts, Entropy, Figure1, Heads
 from replication.corpus.kwic import Line
+from replication.corpus.lines import Lines, WordLabel
 from replication.corpus.words import load_word_list
-from replication.geometry.cells import Cells
-from replication.geometry.resampling import spelling_distances
-from replication.geometry.settings import Method
-from replication.geometry.signature import Carried, Halves
-from replication.interface.labels import WordLabel
-from replication.interface.lines import Lines
-from replication.interface.sample import Sample
-from replication.interface.vectors import Vectors
-from replication.papers.attention_loops import published
-from replication.papers.attention_loops.published import H1
-from replication.papers.attention_loops.records import Contexts, Entropy, Figure1, Heads
-from replication.papers.color_geometry.published import figure2
-from replication.stats.apart import Apart
+from replication.encoders.vectors import Vectors
+from replication.rsa import Method
+from replication.rsa.cells import Cells
+from replication.rsa.sample import GridSample, spelling_distances
+from replication.rsa.signature import SignatureCondition, SplitHalfRdms
 from replication.stats.correlation import ranks, residual
-from replication.stats.matching import matched
-from replication.stats.seeds import generator
-from replication.suite.evidence.provenance import Provenance
-from replication.suite.evidence.records import Evidence, PaperEvidence, RecordedVariant
+from replication.stats.design import matched
+from replication.stats.groups import AbxCondition
+from replication.stats.permutation import generator
+from replication.suite.evidence import Evidence, PaperEvidence, Provenance, RecordedVariant
 from replication.suite.judging.case import case_of
+from replication.suite.paper import catalogue, papers
 from replication.suite.profiles import load_profile
-from replication.suite.registry import catalogue, papers
 
 LANGUAGES = ("en", "ru", "es", "it", "el", "tr")
 ENCODERS = ("mbert", "xlmr-base", "xlmr-large", "mdeberta", "mmbert")
@@ -172,13 +169,13 @@ def geometry(
         for name, own in zip(encoders, tokenizers or encoders, strict=True)
     ]
     own_settings = profile.studies["geometry"]
-    sample = Sample(
+    sample = GridSample(
         text, readers, Method("words", own_settings.resamples, own_settings.splits, seed)
     )
     if headline_only:
         return sample.headline(families)
     data = sample.completed(sample.headline(families))
-    for cell, (code, name) in zip(data.controls, cells, strict=True):  # arrays have no pieces
+    for cell, (code, name) in zip(data.baseline_rdms, cells, strict=True):  # arrays have no pieces
         cell[1] = pdist(generator(world, "pieces", code, name).integers(1, 5, (len(concepts), 1)))
     return data
 
@@ -188,7 +185,7 @@ def halves(language=1.0, languages=19, readers="ab", noise=0.3, shared=1.0, seed
     truth, rng = generator(world, "truth"), generator(seed, "halves", readers)
     common, own = truth.normal(size=55), truth.normal(size=(languages, 1, 55))
     rdms = shared * common + language * own + 0.7 * rng.normal(size=(languages, len(readers), 55))
-    return Halves(
+    return SplitHalfRdms(
         languages=[f"l{at}" for at in range(languages)],
         concepts=list("abcdefghijk"),
         readers=list(readers),
@@ -200,7 +197,11 @@ def halves(language=1.0, languages=19, readers="ab", noise=0.3, shared=1.0, seed
 def carried(language, languages=19, **knobs):
     """A reading whose part of the language has this weight, where the run's has 1."""
     run = halves(1, languages)
-    return {"": Carried(reading=halves(language, languages, "xy", **knobs), against=run, full=run)}
+    return {
+        "": SignatureCondition(
+            reading=halves(language, languages, "xy", **knobs), against=run, full=run
+        )
+    }
 
 
 def apart(language, lengths=None):
@@ -210,7 +211,7 @@ def apart(language, lengths=None):
         for at, x in enumerate((language, 0.05))
     )
     ours = ours.only(np.isin(ours.tokens, lengths)) if lengths else ours
-    return {"h1": Apart(lines=[ours], full=full)}
+    return {"h1": AbxCondition(lines=[ours], full=full)}
 
 
 def variant(label, claims, data, group="method"):

@@ -13,7 +13,7 @@ import tokenizers
 import torch
 import transformers
 
-from replication._storage.paths import SAMPLE
+from replication._storage import SAMPLE
 
 VOCABULARY = 4000
 # Large weights, so that attention is far from uniform and a word's context changes its vector.

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 
-from replication._storage.paths import PACKAGE
+from replication._storage import PACKAGE
 from replication.encoders.settings import bundled_encoders
 from replication.suite.run_folder import read_report
 

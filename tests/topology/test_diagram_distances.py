@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import squareform
 
+from replication._compute.threads import map_heads
 from replication.errors import InputError
 from replication.topology import distance_matrix
 from replication.topology.crosscheck import reference_distance
-from replication.topology.diagrams import Diagrams
 from replication.topology.distances import MAX_BARS, MAX_DIAGRAMS, Metric, pairwise
-from replication.topology.threads import map_heads
+from replication.topology.packed import PackedDiagrams
 
 W, B, W1 = Metric.WASSERSTEIN, Metric.BOTTLENECK, Metric.WASSERSTEIN_1
 
@@ -148,7 +148,7 @@ def test_distances_do_not_depend_on_the_threads(metric):
     batch = mixed_batch(300)
     expected = squareform(distance_matrix(batch, metric))
     for threads in 1, 2, 5:
-        assert np.array_equal(pairwise(Diagrams.of(batch), metric, threads), expected)
+        assert np.array_equal(pairwise(PackedDiagrams.of(batch), metric, threads), expected)
 
 
 @every_metric
@@ -202,19 +202,19 @@ def test_a_bad_metric_is_named_beside_the_good_ones(metric):
 @pytest.mark.parametrize("threads", [0, -1, 1.5])
 def test_a_bad_thread_count_is_named(threads):
     with pytest.raises(InputError, match="threads"):
-        pairwise(Diagrams.of([[], []]), W, threads)
+        pairwise(PackedDiagrams.of([[], []]), W, threads)
 
 
 def test_packed_diagrams_can_be_taken_and_joined():
-    packed = Diagrams.of([[(0, 1)], [], [(1, 2), (2, 3)]])
-    joined = Diagrams.concatenate([packed.take([2, 1, 2]), packed.take([]), packed.take([0])])
+    packed = PackedDiagrams.of([[(0, 1)], [], [(1, 2), (2, 3)]])
+    joined = PackedDiagrams.concatenate([packed.take([2, 1, 2]), packed.take([]), packed.take([0])])
     assert [each.tolist() for each in joined] == [[[1, 2], [2, 3]], [], [[1, 2], [2, 3]], [[0, 1]]]
 
 
 @pytest.mark.parametrize("offsets", [[], [1, 2], [0, 3], [0, 2, 1, 2], [0.0, 2.0]])
 def test_offsets_that_leave_the_points_are_refused(offsets):
     with pytest.raises(InputError, match="offsets"):
-        Diagrams(np.zeros((2, 2)), np.array(offsets))
+        PackedDiagrams(np.zeros((2, 2)), np.array(offsets))
 
 
 @pytest.mark.parametrize("metric", [W, W1])

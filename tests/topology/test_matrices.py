@@ -13,8 +13,8 @@ from support.naive import SEEDS, quick
 from replication.errors import InputError
 from replication.topology import distance_matrix, distances, persistence, rips
 from replication.topology.crosscheck import reference_diagrams
-from replication.topology.diagrams import Diagrams
 from replication.topology.distances import Metric, pairwise
+from replication.topology.packed import PackedDiagrams
 
 SQUARE = np.array([[0, 3, 8, 3], [3, 0, 3, 8], [8, 3, 0, 3], [3, 8, 3, 0]]) / 8
 OF_SQUARE = [[[0, 0.375]] * 3, [[0.375, 1]]]
@@ -154,6 +154,6 @@ def test_groups_of_diagrams_give_each_groups_own_distances(seed, counts, metric)
     def diagram():
         return np.sort(rng.random((rng.integers(6), 2))) * [rng.integers(2), 1]
 
-    groups = [Diagrams.of([diagram() for _ in range(count)]) for count in counts]
-    found = pairwise(Diagrams.concatenate(groups), metric, counts=np.array(counts))
+    groups = [PackedDiagrams.of([diagram() for _ in range(count)]) for count in counts]
+    found = pairwise(PackedDiagrams.concatenate(groups), metric, counts=np.array(counts))
     assert np.array_equal(found, np.concatenate([pairwise(each, metric) for each in groups]))

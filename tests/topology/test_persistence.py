@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from replication.errors import InputError
 from replication.topology import persistence, rips
+from replication.topology.attention import attention_diagrams, attention_graph
 from replication.topology.crosscheck import diagram_disagreement, reference_diagrams
-from replication.topology.graphs import attention_diagrams, attention_graph
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=50)
 seeds = st.integers(0, 2**32 - 1)

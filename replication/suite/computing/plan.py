@@ -7,8 +7,7 @@ from replication.corpus.sources import is_table, sources_of
 from replication.encoders.checkpoints import is_downloaded
 from replication.encoders.devices import describe_device
 from replication.errors import UnavailableError
-from replication.suite.computing.gather import Gathering
-from replication.suite.computing.inputs import Text, encoders, lacking, texts
+from replication.suite.computing.pipeline import Pipeline, Text, encoders, lacking, texts
 from replication.suite.computing.run import Run
 from replication.suite.paper import Input, Part
 from replication.suite.profiles import last_name
@@ -20,28 +19,28 @@ class Step(NamedTuple):
     detail: str = ""
 
 
-def plan(gathering: Gathering) -> list[Step]:
+def plan(pipeline: Pipeline) -> list[Step]:
     """It refuses what the run would, as far as that can be told from what is on this machine."""
-    workspace, specs = gathering.workspace, gathering.profile.encoders
-    ready = {x: is_downloaded(specs[x]) for x in gathering.find_encoders() if x in specs}
+    workspace, specs = pipeline.workspace, pipeline.profile.encoders
+    ready = {x: is_downloaded(specs[x]) for x in pipeline.find_encoders() if x in specs}
     steps = [
         Step("device", describe_device(workspace.device), f"cache in {workspace.cache.folder}"),
         *(
             Step(f"encoder {x}", "cached" if ready[x] else "download", specs[x].source)
             for x in ready
         ),
-        *_texts(gathering),
+        *_texts(pipeline),
     ]
-    for corpus, files in gathering.passed_over().items():
+    for corpus, files in pipeline.passed_over().items():
         steps += [Step(corpus + name, "passed over", why) for name, why in files.items()]
-    steps += [_part(run, part, ready) for run, part in gathering.parts]
+    steps += [_part(run, part, ready) for run, part in pipeline.parts]
     if any(step.state in ("compute", "download") for step in steps):
         workspace.cache.check_writable()
     return steps
 
 
-def _texts(gathering: Gathering) -> Iterator[Step]:
-    steps = [_text(text) for run, read in gathering.inputs() for text in texts(run, read)]
+def _texts(pipeline: Pipeline) -> Iterator[Step]:
+    steps = [_text(text) for run, read in pipeline.inputs() for text in texts(run, read)]
     for what in dict.fromkeys(step.what for step in steps):
         yield min((step for step in steps if step.what == what), key=lambda x: x.state == "cached")
 

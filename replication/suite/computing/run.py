@@ -8,19 +8,17 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
 
 from replication import __version__
 from replication._storage.cache import Cache, digest
-from replication.corpus.records import FileRead
-from replication.corpus.sources import is_table
+from replication.corpus.lines import Lines
+from replication.corpus.mining import given_lines, mine_language
+from replication.corpus.sources import FileRead, is_table
 from replication.errors import InputError, UnavailableError
-from replication.interface.given import given_lines
-from replication.interface.lines import Lines
-from replication.interface.mining import mine_language
-from replication.suite.evidence.provenance import CorpusRead
+from replication.suite.evidence import CorpusRead
 from replication.suite.settings import Profile, Study
 
 if TYPE_CHECKING:  # judging imports the papers too, and must load no model or network library
     from replication.corpus.corpora import Corpora
     from replication.corpus.miner import Recipe
-    from replication.interface.encoder import Encoder
+    from replication.encoders.encoder import Encoder
     from replication.suite.computing.workspace import Workspace
 
 Settings = TypeVar("Settings", bound=Study)

@@ -6,15 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 from replication._storage.cache import fingerprint
-from replication._terminal.progress import say
+from replication._terminal import say
 from replication.errors import UnavailableError, ends_the_run
 from replication.stats.effect import Effect
 from replication.suite.computing.run import Run
-from replication.suite.evidence.records import PaperEvidence, RecordedVariant
+from replication.suite.evidence import PaperEvidence, RecordedVariant
 from replication.suite.judging.case import Case, case_of
 from replication.suite.judging.finding import Finding
-from replication.suite.paper import Entry, Variant
-from replication.suite.registry import papers
+from replication.suite.paper import Entry, Variant, papers
 
 
 def variants(run: Run[Any], headlines: Sequence[Entry]) -> list[RecordedVariant]:

@@ -9,11 +9,11 @@ from replication._storage.cache import Cache
 from replication.corpus.corpora import Corpora
 from replication.encoders.checkpoints import resolve
 from replication.encoders.devices import choose_device
+from replication.encoders.encoder import Encoder
 from replication.encoders.model import Model
-from replication.encoders.records import CrossCheck
+from replication.encoders.settings import CrossCheck
 from replication.errors import UnavailableError
-from replication.interface.encoder import Encoder
-from replication.suite.evidence.provenance import ModelUsed
+from replication.suite.evidence import ModelUsed
 from replication.suite.settings import Profile
 
 

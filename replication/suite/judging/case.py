@@ -6,9 +6,8 @@ from typing import Any, Generic, TypeVar, cast
 from pydantic import RootModel
 
 from replication._storage.files import validate
-from replication.suite.evidence.records import PaperEvidence, RecordedVariant
-from replication.suite.paper import VARIANTS
-from replication.suite.registry import papers
+from replication.suite.evidence import PaperEvidence, RecordedVariant
+from replication.suite.paper import VARIANTS, papers
 from replication.suite.settings import Profile, Study
 
 Settings = TypeVar("Settings", bound=Study)

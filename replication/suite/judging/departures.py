@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from replication.corpus.settings import HOSTS
-from replication.corpus.sources import is_table, sources_of
+from replication.corpus.sources import HOSTS, is_table, sources_of
 from replication.encoders.settings import bundled_encoders
-from replication.suite.evidence.provenance import Provenance
+from replication.suite.evidence import Provenance
 from replication.suite.judging.case import Case
 from replication.suite.paper import Paper
 from replication.suite.profiles import last_name

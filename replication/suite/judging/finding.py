@@ -11,8 +11,7 @@ from replication.stats.contrast import Contrast
 from replication.stats.effect import ALPHA, Effect, finite
 from replication.stats.permutation import holm
 from replication.suite.judging import rules
-from replication.suite.judging.reasons import NOT_SIGNIFICANT, limits, reason, sides
-from replication.suite.judging.rules import Value
+from replication.suite.judging.rules import NOT_SIGNIFICANT, Value, limits, reason, sides
 from replication.suite.schema import Measured, Robustness, Row, Verdict
 from replication.suite.wording import bound, p_value, span
 

@@ -2,7 +2,7 @@
 
 import shlex
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from importlib.metadata import version
 from typing import Any
 
@@ -10,10 +10,8 @@ from pydantic import TypeAdapter
 
 from replication import __version__
 from replication.corpus.sources import sources_of
-from replication.suite.evidence.provenance import Provenance
-from replication.suite.evidence.records import Evidence
+from replication.suite.evidence import Evidence, Provenance
 from replication.suite.judging.case import Case
-from replication.suite.judging.conclusion import conclusion
 from replication.suite.judging.departures import (
     changed_models,
     departures,
@@ -21,12 +19,43 @@ from replication.suite.judging.departures import (
     is_model_written,
 )
 from replication.suite.judging.finding import Finding
-from replication.suite.paper import Entry
+from replication.suite.paper import Entry, catalogue, papers
 from replication.suite.profiles import folder_places
-from replication.suite.registry import catalogue, papers
 from replication.suite.schema import Answer, Card, Credit, PaperNote, Report, Rerun, Result
 from replication.suite.settings import CORPUS_KEYS, Study
-from replication.suite.wording import NONE, counted, span
+from replication.suite.wording import NONE, counted, listed, span
+
+_MOST_SENTENCES = 2
+
+
+def conclusion(
+    sentences: Iterable[Mapping[str, Any]], claim: Result, others: Iterable[Result]
+) -> list[str]:
+    """The first sentences whose conditions all hold. `{}` stands for the clauses that do too.
+
+    A condition is a code, or "not" and a code. Commas join several.
+    """
+    codes = {claim.verdict, *claim.caveat_codes, *_answers(claim)}
+    for other in others:
+        codes |= {f"{other.id} {code}" for code in (other.verdict, *_answers(other))}
+
+    def hold(conditions: str) -> bool:
+        each = filter(None, map(str.strip, conditions.split(",")))
+        return all((x.removeprefix("not ") in codes) != x.startswith("not ") for x in each)
+
+    said = []
+    for sentence in sentences:
+        clauses = [text for when, text in sentence.get("clauses", {}).items() if hold(when)]
+        if hold(sentence.get("when", "")) and (clauses or "clauses" not in sentence):
+            said.append(sentence["say"].replace("{}", listed(clauses)))
+    return said[:_MOST_SENTENCES]
+
+
+def _answers(result: Result) -> Iterator[str]:
+    """Such as "signature there YES"."""
+    for row in result.rows:
+        yield from (f"{row.value} there {row.there}", f"{row.value} weaker {row.weaker}")
+
 
 REPEAT = "repeat"  # the folder, in a run's, of its profile and word lists
 UNPUBLISHED = "none for this set-up"

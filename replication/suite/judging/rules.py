@@ -1,12 +1,13 @@
 """The kinds of part, and the comparison of sizes. An undefined effect never passes."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from replication._storage.files import Strict
 from replication.stats.contrast import Contrast
 from replication.stats.effect import Z95, Effect
-from replication.suite.schema import Answer, Size, Verdict
+from replication.suite.schema import Answer, Measured, Size, Verdict
+from replication.suite.wording import bound, span, tested
 
 
 class Value(Strict):
@@ -101,3 +102,101 @@ def size(effect: Effect, published: Value) -> Size | None:
     if effect.estimate < bounds[0] - margin:
         return "smaller"
     return "larger" if effect.estimate > bounds[1] + margin else "consistent"
+
+
+NOT_SIGNIFICANT = "must not be significant, after Holm's correction"
+
+# What became of a part, by its kind of rule and its verdict. A word in braces has a singular and
+# a plural, and {limit} is the floor or the bounds.
+_TOLD = {
+    ("tested", "PASS"): "{is} significantly {side} 0",
+    ("tested", "FAIL"): "{is} not significantly {side} 0, and {lies} wholly {other} {limit}",
+    ("tested", "INCONCLUSIVE"): "{is} not significantly {side} 0, but could still reach {limit}",
+    ("present", "PASS"): "{lies} wholly {side} 0",
+    ("present", "FAIL"): "{is} not clearly {side} 0, and {lies} wholly {other} {limit}",
+    ("present", "INCONCLUSIVE"): "could be 0, but could also reach {limit}",
+    ("floor", "PASS"): "{lies} wholly above {limit}",
+    ("floor", "FAIL"): "{lies} wholly below {limit}",
+    ("floor", "INCONCLUSIVE"): "could lie on either side of {limit}",
+    ("within", "PASS"): "{lies} wholly {limit}",
+    ("within", "FAIL"): "should lie {limit}, and {is} wholly outside",
+    ("within", "INCONCLUSIVE"): "{is} too uncertain to be placed {limit}",
+    ("no effect", "PASS"): "{shows} no significant effect, after Holm's correction",
+    ("no effect", "FAIL"): "{shows} a significant effect, even after Holm's correction",
+    ("exact", "PASS"): "{meets} the requirement ({limit})",
+    ("exact", "FAIL"): "{does} not meet the requirement ({limit})",
+}
+_UNDEFINED = "could not be measured on this text"
+_SINGULAR = {"is": "is", "lies": "lies", "shows": "shows", "meets": "meets", "does": "does"}
+_PLURAL = {"is": "are", "lies": "lie", "shows": "show", "meets": "meet", "does": "do"}
+
+
+def reason(verdict: Verdict, parts: Sequence[Measured]) -> str:
+    """A sentence for each kind of rule among the parts that decided the verdict."""
+    deciding: dict[str, list[Measured]] = {}
+    for part in parts:
+        if part.verdict == verdict:
+            deciding.setdefault(_told(part), []).append(part)
+    said = [_sentence(told, alike, len(parts)) for told, alike in deciding.items()]
+    no_effect = all(x.kind == "within" and x.p is not None and not x.significant for x in parts)
+    if verdict == "INCONCLUSIVE" and no_effect:
+        said.insert(0, "No test found an effect, but that does not rule one out.")
+    if verdict == "PASS" and len(said) > 1:
+        said.insert(0, "Every part of the rule holds.")
+    return " ".join(said)
+
+
+def sides(floor: float) -> tuple[str, str]:
+    """Where an effect must lie, and where it fails."""
+    return ("above", "below") if math.copysign(1, floor) > 0 else ("below", "above")
+
+
+def limits(low: float | None, high: float | None) -> str:
+    """Such as "below our bound of .02"."""
+    if low is None or high is None:
+        side, end = ("below", high) if low is None else ("above", low)
+        return f"{side} our bound of {bound(end)}"
+    return f"between our bounds of {bound(low)} and {bound(high)}"
+
+
+def _told(part: Measured) -> str:
+    kind = "tested" if part.kind == "present" and part.smallest_p else str(part.kind)
+    kind = "no effect" if part.rule == NOT_SIGNIFICANT else kind
+    lacking = part.estimate is None or (part.low is None and kind != "tested")
+    if part.verdict == "INCONCLUSIVE" and lacking:
+        return _UNDEFINED if part.estimate is None else "cannot be judged without an interval"
+    side, other = sides(0 if part.floor is None else part.floor)
+    told = _TOLD.get((kind, str(part.verdict)), _UNDEFINED)
+    return told.replace("{side}", side).replace("{other}", other)
+
+
+def _sentence(told: str, alike: list[Measured], total: int) -> str:
+    first, count = alike[0], len(alike)
+    predicate = told.format(limit=_limit(alike), **_SINGULAR if count == 1 else _PLURAL)
+    if count == 1:
+        return f"The measure {_named(first)} {predicate}."
+    every = "Both" if count == 2 else f"All {count}"
+    if first.verdict != "PASS":
+        subject = every if count == total else f"{count} of the {total}"
+        return f"{subject} measures {predicate}. One is {_named(first)}."
+    if count == 2:
+        return f"The measures {_named(first)} and {_named(alike[1])} {predicate}."
+    return f"{every if count == total else count} measures, such as {_named(first)}, {predicate}."
+
+
+def _named(part: Measured) -> str:
+    if part.estimate is None:
+        return f"“{part.name}”"
+    p = f", p {tested(part)}" if part.p is not None and part.kind in ("present", "exact") else ""
+    return f"“{part.name}” ({span([part])}{p})"
+
+
+def _limit(alike: list[Measured]) -> str:
+    first = alike[0]
+    if first.kind == "exact":
+        return "; ".join(dict.fromkeys(str(part.rule) for part in alike))
+    if first.bounds:
+        same = all(part.bounds == first.bounds for part in alike)
+        return limits(*first.bounds) if same else "within the bounds that we set"
+    floors = {bound(part.floor) for part in alike}
+    return f"our floor of {floors.pop()}" if len(floors) == 1 else "the floors that we set"

@@ -1,0 +1,168 @@
+"""The geometry study's evidence, with the effects that only this paper's claims read."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from replication._compute import Array
+from replication._storage import CLAIMS
+from replication._storage.files import read_toml
+from replication.authoring import Case, Value
+from replication.claims.geometry.study import GeometrySettings
+from replication.encoders.settings import bundled_encoders
+from replication.errors import UnavailableError
+from replication.rsa.analysis import CORRELATION, Analysis, Geometry
+from replication.rsa.cells import Cells
+from replication.stats import correlation
+from replication.stats.effect import Effect
+from replication.stats.permutation import PermutationResult, generator
+from replication.suite.evidence import RecordedVariant
+from replication.suite.judging.finding import half_of
+
+DATA = CLAIMS / "geometry" / "published"
+TEXT = read_toml(DATA / "text.toml")
+
+
+@cache
+def figure2() -> pd.DataFrame:
+    """The correlations between its 30 RDMs, labelled such as "en/mbert"."""
+    return pd.read_csv(DATA / "geometry-figure2.csv").set_index("cell")
+
+
+class PublishedGeometry:
+    """The geometry paper's values for the cells of a run, where it has them all."""
+
+    def __init__(
+        self, cells: Sequence[tuple[str, str]], families: Sequence[str], words: int
+    ) -> None:
+        self.matrix = figure2()
+        names = [f"{language}/{encoder}" for language, encoder in cells]
+        self.shared = [name for name in names if name in self.matrix.index]
+        encoders = list(dict.fromkeys(name.split("/")[1] for name in self.matrix.index))
+        self._whole = Cells.of(len(self.matrix) // len(encoders), encoders), self.matrix.to_numpy()
+        self.has_all_cells = self.shared == names
+        self._same = self._whole
+        if self.has_all_cells:
+            self._same = Cells.of(len(names) // len(families), families), self.rho(names)
+        self.cells = len(self._same[1])
+        self._lines = words * TEXT["lines_per_word"]
+
+    def rho(self, names: list[str]) -> Array:
+        return self.matrix.loc[names, names].to_numpy()
+
+    def of(self, statistic: Callable[[Cells, Array], Array]) -> Value:
+        same, whole = float(statistic(*self._same)), float(statistic(*self._whole))
+        differs = self.cells != len(self.matrix)
+        return Value(value=same, n=self._lines, whole_grid=whole if differs else None)
+
+    def english_pair(self) -> Value:
+        lines = len(TEXT["concepts"]) * TEXT["lines_per_word"]
+        return Value(value=self.rho(["en/mbert", "en/xlmr-base"])[0, 1], n=lines)
+
+    def mmbert_lead(self) -> Value:
+        own = self.has_all_cells and any(name.endswith("/mmbert") for name in self.shared)
+        names = self.shared if own else list(self.matrix.index)
+        grid, rho = self._same if own else self._whole
+        lead = grid.lead_over(rho, np.array([name.endswith("/mmbert") for name in names]))
+        return Value(value=float(lead), n=self._lines)
+
+
+class GeometryCase(Case[GeometrySettings]):
+    @cached_property
+    def grid(self) -> Analysis:
+        data: Geometry = self.need("grid")
+        if not data.tokenizers:  # older runs do not say, but an encoder's family has one tokenizer
+            families = {name: x.family for name, x in bundled_encoders().items()}
+            data = data.model_copy(
+                update={"tokenizers": [families.get(x) or x for x in data.encoders]}
+            )
+        return Analysis(data, self.seed, self.permutations)
+
+    @cached_property
+    def published(self) -> PublishedGeometry:
+        data = self.grid.data
+        return PublishedGeometry(data.cells, data.families, sum(map(len, data.lines)))
+
+    @cached_property
+    def variants(self) -> list[RecordedVariant]:
+        return list(map(_with_floors, super().variants))
+
+    @property
+    def has_the_papers_concepts(self) -> bool:
+        """A word list may put any words under the name "color"."""
+        if (grid := self.evidence.parts.get("grid")) is None:
+            return self.settings.domain == GeometrySettings().domain
+        return {*grid.concepts, *grid.left_out} == set(TEXT["concepts"])
+
+    def projected_reliability(self) -> Effect:
+        lines = f"{TEXT['lines_per_word']:,} lines a word"
+        values = self.grid.reliabilities(TEXT["lines_per_word"]).mean(1)
+        found = self.grid.effect(f"mean reliability at {lines}", values, (0, 1))
+        return found.called(f"agreement between two samples, projected to {lines} (ρ)")
+
+    def english_pair(self) -> Effect:
+        grid, wanted = self.grid, [("en", "mbert"), ("en", "xlmr-base")]
+        if lacking := [cell for cell in wanted if cell not in grid.data.cells]:
+            raise UnavailableError(f"it needs {lacking[0][1]} on en")
+        a, b = map(grid.data.cells.index, wanted)
+        test = self._mantel("english pair", grid.ranks[0, a], grid.ranks[0, b])
+        found = grid.effect("ρ of mBERT and XLM-R in English", grid.rho[:, a, b], CORRELATION, test)
+        lines = {"n": sum(grid.data.lines[grid.data.languages.index("en")])}
+        return found.model_copy(update=lines).called("agreement of the two encoders on English (ρ)")
+
+    def lead_over_mmbert(self) -> Effect:
+        grid = self.grid
+        if "mmbert" not in grid.data.encoders:
+            raise UnavailableError("it is about the encoder mmbert, which this run lacks")
+        if (count := len(set(grid.data.families))) < 3:
+            raise UnavailableError(f"it needs three encoders in all, and this run has {count}")
+        lead = grid.cells.lead_over(grid.rho, np.array([x == "mmbert" for _, x in grid.data.cells]))
+        return grid.effect("the others' lead over mmbert in same-language ρ", lead).called(
+            "how much more the other encoders agree with each other than with mmBERT (ρ)"
+        )
+
+    def reliability_and_agreement(self) -> Effect:
+        grid = self.grid
+        r = correlation.pearson(grid.reliabilities(), grid.cells.same_language_by_cell(grid.rho))
+        return grid.effect(
+            "r over cells of reliability and same-language ρ", r, CORRELATION
+        ).called("correlation of an RDM's reliability with its agreement with other encoders (r)")
+
+    def shared_cells(self) -> tuple[Cells, Array]:
+        """The cells that the published matrix has too, and our correlations among them."""
+        if not self.has_the_papers_concepts:
+            raise UnavailableError("the published matrix is for the paper's own words only")
+        grid = self.grid
+        chosen = np.array(["/".join(cell) in self.published.shared for cell in grid.data.cells])
+        cells = Cells(grid.cells.language[chosen], grid.cells.encoder[chosen])
+        if len(set(cells.language)) < 2 or len(set(cells.encoder)) < 2:
+            raise UnavailableError("it needs two of the paper's languages and two of its encoders")
+        return cells, grid.rho[:, chosen][:, :, chosen]
+
+    def pattern(self) -> Effect:
+        cells, rho = self.shared_cells()
+        ours = cells.without_means(rho)
+        theirs = cells.without_means(self.published.rho(self.published.shared))
+        key = "r with the published matrix, beyond its three means"
+        r = correlation.pearson(ours, theirs)
+        found = self.grid.effect(key, r, CORRELATION, self._mantel("pattern", ours[0], theirs))
+        return found.called("correlation with the published matrix, beyond its block means (r)")
+
+    def _mantel(self, purpose: str, a: Array, b: Array) -> PermutationResult:
+        return correlation.mantel(a, b, self.permutations, generator(self.seed, purpose))
+
+
+def _with_floors(variant: RecordedVariant) -> RecordedVariant:
+    """An older run recorded a variant's cells, and not the floors that follow from them."""
+    if not variant.context.get("cells"):
+        return variant
+    published = PublishedGeometry(variant.context["cells"], variant.context["families"], 0)
+    floors: dict[str, Any] = {
+        effect.key: half_of(published.of(getattr(Cells, name)))
+        for name in ("advantage", "same_language", "language_accuracy", "accuracy_lead")
+        if isinstance(effect := variant.effects.get(f"{name}()"), Effect)
+    }
+    return variant.model_copy(update={"context": {"floors": floors}})

@@ -1,0 +1,190 @@
+"""How far the run's RDMs resemble a model RDM: human colour space, or the user's own."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+import pandas as pd
+import regex
+from pydantic import Field, model_validator
+from scipy.spatial.distance import pdist
+
+from replication._compute import Array
+from replication._storage import CLAIMS
+from replication._storage.records import expect, pairs_of
+from replication.authoring import Finding, Input, Part, Record, Run
+from replication.claims.geometry.study import GeometrySettings
+from replication.claims.geometry.study.analysis import GeometryCase
+from replication.claims.geometry.study.pipeline import GeometryStudy
+from replication.corpus.kwic import Line
+from replication.corpus.lines import Lines
+from replication.encoders.vectors import Vectors
+from replication.errors import UnavailableError
+from replication.rsa.analysis import CORRELATION
+from replication.rsa.compare import read_rdm
+from replication.rsa.rdm import pairs_among, rdm
+from replication.rsa.sample import GridSample
+from replication.rsa.signature import FEWEST_CONCEPTS, SignatureCondition, SplitHalfRdms
+from replication.stats.bootstrap import CONCEPT_RESAMPLES, spearman_over_concepts
+from replication.stats.correlation import mantel, ranks, unit
+from replication.stats.effect import Effect, resampled
+from replication.stats.permutation import generator
+from replication.suite.wording import listed, number, p_value, span
+
+if TYPE_CHECKING:
+    from replication.encoders.encoder import Encoder
+
+FEWEST_OCCURRENCES = 5
+_WORD = regex.compile(r"[\p{Alphabetic}\p{M}]+")
+
+
+def size(run: Run[GeometrySettings]) -> int:
+    most = run.settings.lines_per_word
+    return min(run.profile.robustness.probe_lines or most, most)
+
+
+def first_lines(run: Run[GeometrySettings]) -> list[Input]:
+    return [Input(per_word=size(run))]
+
+
+class ControlConditions:
+    """The first of the run's lines, for the controls that need new vectors."""
+
+    def __init__(self, run: Run[GeometrySettings]) -> None:
+        self.run, self.study = run, run.shared(GeometryStudy)
+        self.sample, self.encoders = self.study.sample, self.study.encoders
+        self.lines = Lines({x: self.sample.used(x) for x in self.sample.rows}).first(size(run))
+
+    def read(
+        self, encoders: "Iterable[Encoder]", rewritten: Lines | None = None
+    ) -> SignatureCondition:
+        """A `rewritten` line stands for the line in its place, and lies in that line's half."""
+        vectors = [self.study.vectors(each, rewritten or self.lines) for each in encoders]
+        own = [
+            Vectors.from_array(self.lines, x.values, x.name, tokenizer=x.tokenizer) for x in vectors
+        ]
+        return self._against_the_run(self.lines, own)
+
+    def read_text(self, corpus: str) -> SignatureCondition:
+        """Another corpus, less the lines that the run's sample has too."""
+        languages = [code for code in self.sample.languages if self.run.has_text(code, corpus)]
+        if len(languages) < 2:
+            raise UnavailableError("it needs two of the run's languages in the second corpus")
+        lines = self.study.analysed(self.study.mine(languages, corpus).first(size(self.run)))
+        ours = {line.text for line in self.study.lines}
+        lines = lines.keeping([line.text not in ours for line in lines])
+        if not len(lines):
+            raise UnavailableError("the second corpus has no line that the first lacks")
+        self.run.record(lines, corpus)
+        return self._against_the_run(lines, [self.study.vectors(x, lines) for x in self.encoders])
+
+    def in_shared_frames(self) -> Lines:
+        """Within each half, a language's words all stand in the same lines, drawn at random."""
+        found = {}
+        for language in self.sample.languages:
+            words, half = self.sample.words(language), self.sample.dealt(language)
+            pool = [line for word in words for line in self.sample.used(word)]
+            order = generator(self.run.seed, "frames", language).permutation(len(pool))
+            frames = [[pool[at] for at in order if half[pool[at].text] == x] for x in (0, 1)]
+            for word in words:
+                unused = list(map(iter, frames))
+                own = self.lines.by_word[word]
+                found[word] = [_put(line.form, next(unused[half[line.text]])) for line in own]
+        return Lines({word: found[word] for word in self.lines.by_word})
+
+    def word_counts(self) -> SplitHalfRdms:
+        """A word's vector is the root of the relative frequencies of the words around it."""
+        sample, rdms = self.sample, []
+        for words in map(sample.words, sample.languages):
+            concept = np.array([sample.concepts.index(word.concept) for word in words])
+            counts = neighbour_counts(
+                [sample.used(x) for x in words], [sample.half[x] for x in words]
+            )
+            rdms.append(
+                rdm(np.sqrt(counts / np.maximum(counts.sum(-1, keepdims=True), 1)), concept)
+            )
+        return self.study.grid.split_half_rdms.with_rdms(
+            np.stack(rdms, 1)[:, :, None], ["word counts"]
+        )
+
+    def _against_the_run(self, lines: Lines, vectors: list[Vectors]) -> SignatureCondition:
+        return self.study.grid.reading_of(
+            GridSample(lines, vectors, self.sample.method, self.sample)
+        )
+
+
+def neighbour_counts(words: Sequence[Sequence[Line]], halves: Sequence[Array]) -> Array:
+    """(half, target, word), for the words that the lines have often enough."""
+    around = [[Counter[str]() for _ in words] for _ in (0, 1)]
+    for at, (lines, own) in enumerate(zip(words, halves, strict=True)):
+        for (text, start, end), half in zip(lines, own, strict=True):
+            around[half][at].update(_WORD.findall(f"{text[:start]} {text[end:]}".lower()))
+    seen = sum((each for half in around for each in half), Counter[str]())
+    kept = sorted(word for word, count in seen.items() if count >= FEWEST_OCCURRENCES)
+    return np.array([[[each[word] for word in kept] for each in half] for half in around], float)
+
+
+def _put(form: str, frame: Line) -> Line:
+    text, start, end = frame
+    return Line(text[:start] + form + text[end:], start, start + len(form))
+
+
+class ModelRdm(Record):
+    name: str
+    concepts: list[str] = Field(min_length=4, max_length=100)
+    distances: np.ndarray  # in pdist order
+
+    @model_validator(mode="after")
+    def _shapes(self) -> Self:
+        expect("distances", self.distances, "f", pairs_of(len(self.concepts)))
+        return self
+
+
+def human_rdm(speakers: str, concepts: list[str]) -> ModelRdm:
+    """CIELAB distances, for the colours among `concepts`. Greek's two blues are averaged."""
+    table = pd.read_csv(CLAIMS / "geometry" / "human-colours.csv", comment="#")
+    places = table[table.language == speakers].groupby("concept")[["L", "a", "b"]].mean()
+    if len(known := [name for name in concepts if name in places.index]) < FEWEST_CONCEPTS:
+        raise UnavailableError(f"its data cover {len(known)} of this run's concepts")
+    return ModelRdm(name="human colour space", concepts=known, distances=pdist(places.loc[known]))
+
+
+def _own_rdm(run: Run[GeometrySettings]) -> ModelRdm:
+    if run.settings.model_rdm is None:
+        raise UnavailableError(
+            "it needs a CSV file: set model_rdm, under [geometry] in the profile"
+        )
+    path = Path(run.settings.model_rdm)
+    concepts, distances = read_rdm(path, run.shared(GeometryStudy).concepts)
+    return ModelRdm(name=path.name, concepts=concepts, distances=distances)
+
+
+PART = Part("model", ModelRdm, _own_rdm, lambda _: [Input(None, encoders=())])
+
+
+def likeness(case: GeometryCase, model: ModelRdm, key: str, rdms: Array) -> tuple[Effect, Array]:
+    """The RDMs' mean ρ with the model, with an interval over concepts; and each one's ρ."""
+    rng, both = generator(case.seed, "model concepts"), np.vstack([model.distances, rdms])
+    rho = spearman_over_concepts(both, CONCEPT_RESAMPLES, rng)[:, 0, 1:]
+    # The mean of the correlations rises and falls with the correlation of the mean.
+    pooled, rng = unit(ranks(rdms)).mean(0), generator(case.seed, "model test")
+    test = mantel(pooled, ranks(model.distances), case.permutations, rng)
+    return resampled(key, rho.mean(1), len(model.concepts), test, CORRELATION), rho[0]
+
+
+def encoders_likeness(case: GeometryCase, model: ModelRdm, finding: Finding) -> Effect:
+    data = case.grid.data
+    shared = [name for name in model.concepts if name in data.concepts]
+    cut = {"concepts": shared, "distances": model.distances[pairs_among(model.concepts, shared)]}
+    key = "mean agreement of the encoders' RDMs with the model (ρ)"
+    rdms = data.rdms[:, pairs_among(data.concepts, shared)]
+    found, each = likeness(case, model.model_copy(update=cut), key, rdms)
+    finding.ours = f"ρ {span([found])}, p {p_value(found.p)}"
+    if np.isfinite(means := each.reshape(len(data.languages), -1).mean(1)).all():
+        told = (f"{code} {number(x)}" for code, x in zip(data.languages, means, strict=True))
+        finding.notes.append(f"By language, the mean ρ is: {', '.join(told)}.")
+    if absent := [name for name in data.concepts if name not in shared]:
+        finding.notes.append(f"Left out, as {model.name} lacks them: {listed(absent)}.")
+    return found.called(key.replace("the model", model.name))

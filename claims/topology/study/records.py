@@ -1,0 +1,153 @@
+"""The topology study's distance matrices with their labels, for `load_run`."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import Field, model_validator
+from scipy.spatial.distance import squareform
+
+from replication._compute import Array
+from replication._storage.files import validate
+from replication._storage.records import Record, expect, pairs_of
+from replication.claims.topology.study.analysis import TopologyCase
+from replication.claims.topology.study.published import H1, MEASURES, METRICS, Measure
+from replication.corpus.lines import WordLabel
+from replication.stats.abx import of_equal_pairs
+from replication.stats.groups import AbxCondition, EqualLengthPairs
+from replication.suite.settings import MAX_MATRIX_LINES
+
+
+class Contexts(Record):
+    """Lines of the topology study: their labels, tokenization, and head-averaged distances."""
+
+    words: list[WordLabel] = Field(max_length=1000)
+    word: np.ndarray  # (line,), an index into `words`
+    counts: np.ndarray  # (line, 4): tokens, fertility, share of later pieces, the target's pieces
+    matched: np.ndarray  # (line,)
+    distances: np.ndarray  # (metric, dimension, pair), Wasserstein first. H0 may be left out.
+    ids: np.ndarray | None = None  # (line,): each line's id, as a number. Format 1 has none.
+    sentence: np.ndarray | None = None  # (line,): equal for windows of one. Older runs have none.
+
+    @model_validator(mode="after")
+    def _shapes(self) -> Self:
+        expect("word", self.word, "i", None)
+        size = len(self.word)
+        if size > MAX_MATRIX_LINES or not np.isin(self.word, range(len(self.words))).all():
+            raise ValueError("word is too long, or holds a number that is no word's")
+        expect("counts", self.counts, "f", size, 4)
+        if self.ids is not None:
+            expect("ids", self.ids, "u", size)
+        expect("matched", self.matched, "b", size)
+        expect("distances", self.distances, "f", 2, None, pairs_of(size))
+        if not 1 <= self.distances.shape[1] <= 2:
+            raise ValueError(f"distances has {self.distances.shape[1]} homology dimensions")
+        return self
+
+    @property
+    def measures(self) -> list[Measure]:
+        return [measure for measure in MEASURES if measure.dim >= 2 - self.distances.shape[1]]
+
+    def condensed(self, measure: Measure) -> Array:
+        # The dimensions are counted from the last, which is always H1.
+        distances: Array = self.distances[METRICS.index(measure.metric), measure.dim - 2]
+        return distances
+
+    def pairs(self, measure: Measure, by: str = "language") -> EqualLengthPairs:
+        groups = np.array([getattr(x, by) for x in self.words])[self.word]
+        distances = of_equal_pairs(self.condensed(measure), tokens := self.counts[:, 0])
+        return EqualLengthPairs.of(groups, tokens, distances, self.sentence)
+
+    @property
+    def word_counts(self) -> Array:
+        """Only the right number of special tokens makes every line's count whole."""
+        each = (self.counts[:, 0] - np.arange(3)[:, None]) / self.counts[:, 1]
+        counts: Array = each[np.abs(each - each.round()).sum(1).argmin()].round().astype(np.int16)
+        return counts
+
+
+class Heads(Record):
+    """Each head's language test: Wasserstein, colour terms, matched for length."""
+
+    lines: int
+    concepts: list[str] = []  # format 1 does not say
+    z: np.ndarray  # (dimension, layer, head)
+    p: np.ndarray
+    resampled_z: np.ndarray  # (resample, dimension, layer, head)
+
+    @model_validator(mode="after")
+    def _shapes(self) -> Self:
+        expect("z", self.z, "f", 2, None, None)
+        expect("p", self.p, "f", *self.z.shape)
+        expect("resampled_z", self.resampled_z, "f", None, *self.z.shape)
+        return self
+
+
+class Figure1(Record):
+    graph: np.ndarray  # (token, token) distances
+    bars: np.ndarray  # (bar, 3): dimension, birth, death
+    pieces: list[str]
+
+    @model_validator(mode="after")
+    def _shapes(self) -> Self:
+        expect("graph", self.graph, "f", None, None)
+        expect("bars", self.bars, "f", None, 3)
+        return self
+
+
+class Entropy(Record):
+    by_head: np.ndarray  # (length-matched colour line, head)
+
+
+PARTS = {
+    "probe.word-order": "shuffled",
+    "probe.loops-need-training": "untrained",
+    "probe.loops-other-encoder": "other_encoder",
+    "probe.language-not-genre": "genre",
+    "probe.same-content": "translations",
+}
+
+
+class _Translations(Record):
+    languages: list[str]
+    tokens: np.ndarray  # (language, sentence)
+    distances: np.ndarray  # (metric, pair)
+
+
+def readings(part: Any, main: Contexts) -> dict[str, AbxCondition]:
+    """Those controls read only the lines matched for length, so the full value does too."""
+    lines = [_pairs(each) for each in (part if isinstance(part, list) else [part])]
+    return {"h1": AbxCondition(lines=lines, full=main.pairs(H1[0]).only(main.matched))}
+
+
+def _pairs(part: dict[str, Any]) -> EqualLengthPairs:
+    if "offered" not in part:
+        return validate(Contexts, part, "the evidence", stored=True).pairs(H1[0])
+    found = validate(_Translations, part, "the evidence", stored=True)
+    tokens, (languages, sentences) = found.tokens.ravel(), found.tokens.shape
+    distances = of_equal_pairs(found.distances[0], tokens)
+    sentence = np.tile(range(sentences), languages)
+    return EqualLengthPairs.of(np.repeat(found.languages, sentences), tokens, distances, sentence)
+
+
+def labelled_distances(case: TopologyCase) -> dict[tuple[str, str, int], Callable[[], Any]]:
+    parts = {  # an older run also has the matrices of some controls
+        name: Contexts.model_validate(part)
+        for name, part in case.evidence.parts.items()
+        if isinstance(part, Contexts) or (isinstance(part, dict) and "matched" in part)
+    }
+    return {
+        (name, *x): partial(_matrix, own, x) for name, own in parts.items() for x in own.measures
+    }
+
+
+def _matrix(contexts: Contexts, measure: Measure) -> pd.DataFrame:
+    """Format 1 recorded no ids, so there a line has its row number in their place."""
+    words = [contexts.words[at] for at in contexts.word]
+    ids = range(len(words)) if contexts.ids is None else [f"{x:016x}" for x in contexts.ids]
+    rows = zip(words, ids, contexts.counts[:, 0], strict=True)
+    labels = [(w.language, w.concept, w.lemma, line, int(tokens)) for w, line, tokens in rows]
+    index = pd.MultiIndex.from_tuples(labels, names=["language", "concept", "word", "id", "tokens"])
+    return pd.DataFrame(squareform(contexts.condensed(measure), checks=False), index, index)

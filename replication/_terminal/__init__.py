@@ -1,1 +1,0 @@
-"""Plumbing for the terminal: tables, messages and progress bars."""

@@ -1,0 +1,226 @@
+"""Distances between lines, averaged over heads. Only a few heads' matrices are ever in memory."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.special import entr
+
+from replication._compute import Array
+from replication._compute.threads import map_heads
+from replication._storage.cache import digest
+from replication.encoders.batching import feed, turn_of
+from replication.encoders.checkpoints import versions
+from replication.encoders.model import Model
+from replication.encoders.settings import CrossCheck, GraphSettings
+from replication.encoders.tokens import Tokens
+from replication.encoders.vector_cache import Block, blocks_of
+from replication.errors import UnavailableError
+from replication.stats.permutation import generator
+from replication.topology.attention import attention_diagrams, attention_graph
+from replication.topology.crosscheck import diagram_disagreement, reference_distance
+from replication.topology.distances import Metric, pairwise
+from replication.topology.packed import PackedDiagrams
+
+TOLERANCE = 1e-4  # of a cross-check; float32 alone gives about 1e-6
+# Raise this whenever a change to the code changes the diagrams of the same attention.
+STAGE_VERSION = 2
+_LIBRARIES = ("llvmlite", "numba", "ripser", "scipy")  # besides the model's own
+_BLOCK_LINES = 20
+
+
+def tokenization(tokens: Tokens | None) -> list[float]:
+    """Token count, fertility, share of pieces that continue a word, and the target's pieces.
+
+    All are NaN for an unreadable line.
+    """
+    if tokens is None:
+        return [np.nan] * 4
+    pieces, words = len(tokens.pieces), tokens.words
+    return [len(tokens.ids), pieces / words, 1 - words / pieces, len(tokens.target)]
+
+
+def verify(what: str, error: float) -> float:
+    if not error <= TOLERANCE:
+        raise ArithmeticError(f"{what} differs from the reference library's by {error:.3g}")
+    return error
+
+
+@dataclass
+class HeadDiagrams:
+    """The diagrams of each word's lines, computed or read when first asked for."""
+
+    model: Model
+    settings: GraphSettings
+    words: Sequence[Block]
+
+    @property
+    def heads(self) -> int:
+        return self.model.checkpoint.layers * self.model.checkpoint.heads
+
+    @cached_property
+    def identity(self) -> str:
+        return digest([self._entry(block).name for block in self._blocks])
+
+    def missing_lines(self) -> int:
+        has = self.model.cache.has
+        return sum(len(block[1]) for block in self._blocks if not has(self._entry(block)))
+
+    def load(self) -> list[PackedDiagrams]:
+        """H0 and H1, by line and then by head."""
+        return self._diagrams
+
+    def of(self, head: int, dim: int, lines: Array) -> PackedDiagrams:
+        return self.load()[dim].take(lines * self.heads + head)
+
+    def entropy(self) -> Array:
+        """(line, head): the mean entropy of a head's rows."""
+        return np.concatenate([block["entropy"] for block in self._stored])
+
+    def crosscheck(self) -> CrossCheck:
+        errors = [block["error"] for block in self._stored]
+        return CrossCheck(diagrams=len(errors), diagram_error=max(errors))
+
+    @cached_property
+    def _blocks(self) -> list[Block]:
+        return blocks_of(self.words, _BLOCK_LINES)
+
+    @cached_property
+    def _diagrams(self) -> list[PackedDiagrams]:
+        stored = [block["diagrams"] for block in self._stored]
+        return [
+            PackedDiagrams.concatenate([PackedDiagrams(**each[dim]) for each in stored])
+            for dim in (0, 1)
+        ]
+
+    @cached_property
+    def _stored(self) -> list[dict[str, Any]]:
+        stored = [self.model.cache.get(self._entry(block)) for block in self._blocks]
+        if not (missing := [at for at, block in enumerate(stored) if block is None]):
+            return stored
+
+        def read(at: int) -> list[Tokens | None]:
+            language, lines = self._blocks[at]
+            tokens = tokenizer(lines, self.settings.max_tokens, language)
+            if not all(tokens):
+                raise UnavailableError("the tokenizer cannot read one of the lines")
+            return tokens
+
+        def forward(lines: list[Tokens]) -> list[Array]:
+            found = dict(engine.attention(lines))
+            return [found[at] for at in range(len(lines))]
+
+        def store(at: int, tokens: list[Tokens | None], weights: list[Array]) -> None:
+            entry = self._entry(self._blocks[at])
+            stored[at] = self._compute([*filter(None, tokens)], weights, generator(0, entry.name))
+            self.model.cache.put(entry, stored[at])
+
+        tokenizer = self.model.tokenizer
+        with turn_of(self.model):
+            engine = self.model.in_float32().load(self.model.checkpoint.layers)
+            feed(engine, missing, read, forward, store, "attention and diagrams")
+        return stored
+
+    def _entry(self, block: Block) -> Path:
+        stage = STAGE_VERSION, versions(*_LIBRARIES), self.settings.model_dump()
+        model = self.model.in_float32()
+        return model.cache.entry("diagrams", model.identity, stage, digest(block))
+
+    def _compute(
+        self, lines: list[Tokens], weights: list[Array], rng: np.random.Generator
+    ) -> dict[str, Any]:
+        diagrams, entropy = [], np.empty((len(lines), self.heads), np.float32)
+        checked_line, checked_head = rng.integers([len(lines), self.heads]).tolist()
+        for at, (line, attention) in enumerate(zip(lines, weights, strict=True)):
+            entropy[at] = entr(attention).sum(2).mean(1)
+            if self.settings.float16_attention:
+                attention = attention.astype(np.float16).astype(np.float32)
+            if not self.settings.special_tokens:
+                attention = attention.take(line.written, 1).take(line.written, 2)
+            h0, h1 = attention_diagrams(attention, self.settings.cutoff, threads=1)
+            diagrams.append((h0, h1))
+            if at == checked_line:
+                graph = attention_graph(attention[checked_head], self.settings.cutoff)
+                error = diagram_disagreement(graph, h0[checked_head], h1[checked_head])
+        by_dim = zip(*diagrams, strict=True)
+        return {
+            "diagrams": [vars(PackedDiagrams.concatenate(each)) for each in by_dim],
+            "entropy": entropy,
+            "error": verify("a diagram", error),
+        }
+
+
+Measure = tuple[Metric, int]  # a distance between diagrams, and their homology dimension
+_Measured = tuple[list[Array], CrossCheck]  # one head's matrix for each measure
+_CHECKED_HEADS = 12
+
+
+def distances_entry(
+    diagrams: HeadDiagrams,
+    blocks: Sequence[Array],
+    measures: Sequence[Measure],
+    heads: Sequence[int] = (),
+) -> Path:
+    inputs = diagrams.identity, *(block.tolist() for block in blocks), list(measures), list(heads)
+    return diagrams.model.cache.entry("distances", *inputs)
+
+
+def head_average(
+    diagrams: HeadDiagrams,
+    blocks: Sequence[Array],
+    measures: Sequence[Measure],
+    label: str,
+    heads: Sequence[int] = (),
+) -> tuple[Array, CrossCheck]:
+    """(measure, pair) means over `heads` or all heads, and a sample's check against references.
+
+    The pairs are those within each block of lines, in pdist order, one block after another.
+    """
+    entry = distances_entry(diagrams, blocks, measures, heads)
+    chosen = list(heads or range(diagrams.heads))
+    checked = generator(0, entry.name).permutation(len(chosen))[:_CHECKED_HEADS]
+    lines, counts = np.concatenate(blocks), np.array([len(block) for block in blocks])
+    pairs = int((counts * (counts - 1) // 2).sum())
+
+    def measure(step: int, threads: int) -> _Measured:
+        matrices, check = [], CrossCheck() if step else diagrams.crosscheck()
+        own = {dim: diagrams.of(chosen[step], dim, lines) for dim in {dim for _, dim in measures}}
+        for metric, dim in measures:
+            matrices.append(pairwise(own[dim], metric, threads, counts))
+            if step in checked:
+                rng = generator(step, entry.name, dim, metric)
+                check += _check_a_pair(own[dim], metric, counts, matrices[-1], rng)
+        return matrices, check
+
+    def measure_all(steps: range) -> Iterable[_Measured]:
+        if steps:
+            diagrams.load()  # here, so that the threads do not all start on it
+        return map_heads(measure, steps, 8 * len(measures) * pairs)
+
+    def add(state: dict[str, Any], measured: _Measured) -> None:
+        for total, matrix in zip(state["sum"], measured[0], strict=True):
+            total += matrix
+        state["check"] = (CrossCheck(**state["check"]) + measured[1]).model_dump()
+
+    start, cache = {"sum": np.zeros((len(measures), pairs)), "check": {}}, diagrams.model.cache
+    state = cache.fold(entry, f"distances, {label}", len(chosen), start, add, measure_all)
+    return (state["sum"] / len(chosen)).astype(np.float32), CrossCheck(**state["check"])
+
+
+def _check_a_pair(
+    diagrams: PackedDiagrams,
+    metric: Metric,
+    counts: Array,
+    distances: Array,
+    rng: np.random.Generator,
+) -> CrossCheck:
+    pairs = counts * (counts - 1) // 2
+    block = rng.choice(len(counts), p=pairs / pairs.sum())
+    size, first = counts[block], counts[:block].sum()
+    i, j = sorted(rng.choice(size, 2, replace=False))
+    ours = distances[pairs[:block].sum() + i * (2 * size - i - 3) // 2 + j - 1]
+    error = abs(ours - reference_distance(diagrams[first + i], diagrams[first + j], metric))
+    return CrossCheck(distances=1, distance_error=verify(f"a {metric} distance", float(error)))

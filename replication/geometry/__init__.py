@@ -1,1 +1,0 @@
-"""Word vectors in, representational dissimilarity matrices (RDMs) and their agreement out."""

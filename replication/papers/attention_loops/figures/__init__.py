@@ -1,1 +1,0 @@
-"""The paper's figures, drawn from our values."""

@@ -1,0 +1,142 @@
+"""Distances with their labels: ours between lines, and a user's own square tables."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.spatial.distance import squareform
+
+from replication._compute import Array
+from replication.errors import InputError, one_of
+from replication.stats.abx import members
+
+Labels = str | ArrayLike  # a column's name, a Series, or a label for each row
+
+_MOST_LINES_IN_A_SQUARE = 20_000
+# Of the largest distance: what rounding may leave between two mirror entries, or on the diagonal.
+_ROUNDING = 1e-4
+
+
+class Tabled:
+    """Numbers stored line by line, and a table of the lines that a user may sort, cut or add to."""
+
+    def __init__(self, table: pd.DataFrame) -> None:
+        self.table, self._as_stored = table.copy(), table.filter(["id"]).copy()
+
+    def places(self) -> Array:
+        """Where the numbers of each row of `table` are stored."""
+        index, stored = self.table.index, self._as_stored
+        places = np.arange(len(index))
+        if not index.equals(stored.index):
+            places = stored.index.get_indexer(index)
+        ids = [name for name in stored if name in self.table]
+        known = index.is_unique and (places >= 0).all()
+        if not known or not np.array_equal(stored[ids].iloc[places], self.table[ids]):
+            raise InputError(
+                "table's index and ids no longer name its lines; sort it or drop rows if you like, "
+                "but add no rows, and keep the index and the ids."
+            )
+        return places
+
+
+class LineDistances(Tabled):
+    """The distance between every two lines, or between those of each stratum only."""
+
+    def __init__(self, table: pd.DataFrame, condensed: Array, strata: Array | None = None) -> None:
+        super().__init__(table)
+        self.condensed = condensed  # in the order of scipy's pdist, one stratum after another
+        self._strata = np.zeros(len(table), int) if strata is None else strata
+        # The distance of lines i < j of one stratum is condensed[_start[i] + _rank[j]].
+        self._start, self._rank = np.empty((2, len(table)), int)
+        before = 0
+        for rows in members(self._strata):
+            self._rank[rows] = rank = np.arange(size := len(rows))
+            self._start[rows] = before + rank * (2 * size - rank - 3) // 2 - 1
+            before += size * (size - 1) // 2
+
+    def among(self, places: Array) -> Array:
+        """The distances of the lines stored at these rising places, in pdist order."""
+        if len(set(self._strata[places])) > 1:
+            raise InputError(
+                "distances has only the pairs that share a value of its `within`, and this test "
+                "needs others; give `diagrams.distances()` without `within`, or call `told_apart` "
+                "with the same `within`."
+            )
+        starts, ranks = self._start[places], self._rank[places]
+        rows = (self.condensed[start + ranks[at + 1 :]] for at, start in enumerate(starts))
+        return np.concatenate([self.condensed[:0], *rows])
+
+    @cached_property
+    def matrix(self) -> pd.DataFrame:
+        """N × N by the lines' ids, in the order of `table`. A pair not computed is NaN."""
+        places, ids = self.places(), pd.Index(self.table["id"])
+        if len(ids) > _MOST_LINES_IN_A_SQUARE:
+            raise InputError(
+                f"a matrix of {len(ids):,} lines is over the limit of {_MOST_LINES_IN_A_SQUARE:,}; "
+                "give the distances themselves to `told_apart`."
+            )
+        square = np.full((len(ids), len(ids)), np.nan, self.condensed.dtype)
+        for stratum in members(self._strata[places]):
+            rows = stratum[np.argsort(places[stratum])]
+            square[np.ix_(rows, rows)] = squareform(self.among(places[rows]), checks=False)
+        return pd.DataFrame(square, ids, ids, copy=False)
+
+    def __repr__(self) -> str:
+        return f"<{len(self.condensed):,} distances between {len(self._strata):,} lines>"
+
+
+def labels_of(table: pd.DataFrame, name: str, given: Labels) -> Array:
+    """A label for each row of `table`. A Series is aligned by its index."""
+    if isinstance(given, str):
+        one_of(name, given, list(table.columns))
+        given = table[given]
+    if isinstance(given, pd.Series) and not given.index.equals(table.index):
+        if not given.index.is_unique or not set(table.index) <= set(given.index):
+            raise InputError(
+                f"{name} is a Series whose index lacks some lines or repeats them; give it the "
+                "lines' own index, or give a list in the lines' order."
+            )
+        given = given.reindex(table.index)
+    values = np.asarray(given, dtype=object)  # or else a NaN among strings would become "nan"
+    if values.shape != (len(table),):
+        raise InputError(
+            f"{name} has shape {values.shape}; name a column, or label each of {len(table)} lines."
+        )
+    if (missing := pd.isna(values)).any():
+        raise InputError(
+            f"{name} has no label for {_some(table.index[missing].tolist())}; "
+            "label every line, or drop those rows."
+        )
+    return values
+
+
+def square_of(table: pd.DataFrame, name: str, labels: "pd.Index[Any]") -> Array:
+    """A table of distances as an array, with both axes in the order of `labels`. Gaps stay NaN."""
+    for axis in table.index, table.columns:
+        if odd := [*axis[axis.duplicated()], *set(axis) ^ set(labels)]:
+            raise InputError(
+                f"{name}: {_some(odd)} not once in every index and columns; give each row and its "
+                "column a label of their own, and select those shared with .loc[shared, shared]."
+            )
+    try:
+        values = table.to_numpy(float, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} holds more than numbers ({error}); give distances.") from error
+    square = values[np.ix_(table.index.get_indexer(labels), table.columns.get_indexer(labels))]
+    if np.isinf(square).any():
+        raise InputError(f"{name} has an infinite distance; give finite numbers.")
+    np.fill_diagonal(square, np.nan_to_num(square.diagonal()))
+    tolerance = _ROUNDING * np.nanmax(np.abs(square), initial=0)
+    if not np.allclose(square, square.T, 0, tolerance, equal_nan=True):
+        raise InputError(f"{name} has a gap or is not symmetric; give each pair's number twice.")
+    if (np.abs(square.diagonal()) > tolerance).any():
+        raise InputError(f"{name} is not 0 on its diagonal; give distances, not similarities.")
+    return square
+
+
+def _some(labels: Sequence[object]) -> str:
+    named = sorted(map(repr, labels))
+    return ", ".join(named[:10]) + (f" and {len(named) - 10:,} more" if named[10:] else "")

@@ -1,1 +1,0 @@
-"""Setting one report against another: two runs, or a stored report and its evidence."""

@@ -1,1 +1,0 @@
-"""The seam between computing and judging: plain arrays and tables, with no text of a corpus."""
