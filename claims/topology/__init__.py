@@ -28,7 +28,7 @@ class AttentionLoops(Paper):
     variants = lazily(f"{__name__}.study.pipeline:variants")
     exhibits = lazily(f"{__name__}.study.figures:exhibits")
     figures = lazily(f"{__name__}.study.figures:figures")
-    distances = lazily(f"{__name__}.study.records:labelled_distances")
+    distances = lazily(f"{__name__}.study.analysis:labelled_distances")
 
     def parts(self) -> Sequence[Part]:
         from replication.claims.topology.study.pipeline import PARTS

@@ -16,7 +16,7 @@ def page(report: Report, pictures: bool = True) -> str:
     """Without `pictures` it has the same text, and nothing is drawn."""
     text = _template().render(
         report=report,
-        figures=figures.of_papers(report),
+        drawn=figures.of_papers(report),
         glossary=Glossary({study: paper.terms for study, paper in report.papers.items()}),
         picture=_picture if pictures else lambda _: "",
     )

@@ -10,7 +10,7 @@ import pytest
 from support.tiny_run import effects, finish, start, write_profile
 
 from replication._storage import DATA, SAMPLE, cache
-from replication.encoders import head_distances as heads
+from replication.encoders import diagram_cache as heads
 from replication.encoders.engine import Engine
 from replication.encoders.model import Model
 from replication.suite.run_folder import read_report

@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
-from replication.interface import diagrams as module
 from scipy.spatial.distance import pdist, squareform
 
 import replication as rp
@@ -13,6 +12,7 @@ from replication._storage import CHECK, SAMPLE
 from replication.encoders import diagram_cache
 from replication.stats.abx import of_equal_pairs, tally
 from replication.stats.line_distances import LineDistances
+from replication.topology import diagrams as module
 
 pytestmark = pytest.mark.filterwarnings("ignore:The inplace keyword")  # users still write it
 

@@ -1,18 +1,19 @@
 """The topology study's evidence, with the language effects in it."""
 
-from collections.abc import Sequence
-from functools import cache, cached_property
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import pdist
+import pandas as pd
+from scipy.spatial.distance import pdist, squareform
 
 from replication._compute import Array
 from replication.authoring import Case
 from replication.claims.topology.study import TopologySettings, names, published, records
 from replication.claims.topology.study.blues import Blues
 from replication.claims.topology.study.published import Measure
-from replication.claims.topology.study.records import Figure1, Heads
+from replication.claims.topology.study.records import Contexts, Figure1, Heads
 from replication.claims.topology.study.subsets import Languages
 from replication.corpus.words import language_name
 from replication.errors import UnavailableError
@@ -195,3 +196,24 @@ class TopologyCase(Case[TopologySettings]):
         alike = np.array_equal(ours[:, 0], theirs[:, 0])
         error = float(np.abs(ours - theirs).max()) if alike else np.nan
         return effect("largest difference from a published bar", error, n=len(ours))
+
+
+def labelled_distances(case: TopologyCase) -> dict[tuple[str, str, int], Callable[[], Any]]:
+    parts = {  # an older run also has the matrices of some controls
+        name: Contexts.model_validate(part)
+        for name, part in case.evidence.parts.items()
+        if isinstance(part, Contexts) or (isinstance(part, dict) and "matched" in part)
+    }
+    return {
+        (name, *x): partial(_matrix, own, x) for name, own in parts.items() for x in own.measures
+    }
+
+
+def _matrix(contexts: Contexts, measure: Measure) -> pd.DataFrame:
+    """Format 1 recorded no ids, so there a line has its row number in their place."""
+    words = [contexts.words[at] for at in contexts.word]
+    ids = range(len(words)) if contexts.ids is None else [f"{x:016x}" for x in contexts.ids]
+    rows = zip(words, ids, contexts.counts[:, 0], strict=True)
+    labels = [(w.language, w.concept, w.lemma, line, int(tokens)) for w, line, tokens in rows]
+    index = pd.MultiIndex.from_tuples(labels, names=["language", "concept", "word", "id", "tokens"])
+    return pd.DataFrame(squareform(contexts.condensed(measure), checks=False), index, index)
