@@ -131,6 +131,7 @@ class Plate:
     panels: Sequence[Panel] = ()
     table: Sequence[Sequence[str]] = ()  # the headers, then the rows
     dots: "Sequence[Dots]" = ()  # the report's own plots, shown after the panels
+    where: bool = False  # it belongs to the section on where the effects lie
     study: str = ""  # the paper whose terms it uses; the report fills it in
 
 

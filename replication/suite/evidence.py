@@ -39,6 +39,8 @@ class Provenance(Strict):
     models: dict[str, ModelUsed] = {}
     corpora: list[CorpusRead] = []
     passed_over: dict[str, dict[str, str]] = {}  # by corpus and file, why it was not read
+    rows: dict[str, str] = {}  # by table, one line on what became of its rows
+    missing_encoders: dict[str, str] = {}  # those that the claims were to read, and why not
     # Departures that only computing could find, such as a missing model or dropped lines.
     departures: dict[str, list[str]] = {}
     crosscheck: CrossCheck = CrossCheck()

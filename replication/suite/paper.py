@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from replication.suite.computing.run import Run
     from replication.suite.judging.case import Case
     from replication.suite.judging.finding import Finding
-    from replication.suite.schema import Report
+    from replication.suite.schema import Report, TextTable
     from replication.suite.settings import Study
 
 VARIANTS = "variants"  # the part that `--robustness` adds, in a paper that has any
@@ -156,6 +156,17 @@ class Paper:
     def exhibits(self, case: "Case[Any]") -> dict[str, Any]:
         """The numbers behind its figures, by a name that no other paper uses."""
         return {}
+
+    def tables(self, case: "Case[Any]") -> "dict[str, TextTable]":
+        """Tables for the report's section on where the effects lie."""
+        return {}
+
+    def stored(self, case: "Case[Any]") -> Mapping[str, Callable[[], Any]]:
+        """What `load_run` offers of its evidence: a function for each attribute, by name."""
+        return {}
+
+    def migrate(self, parts: dict[str, Any], settings: dict[str, Any]) -> None:
+        """Bring an older run's parts and settings, as plain trees, to today's shape, in place."""
 
     def figures(self, report: "Report") -> Sequence[Any]:
         """Its `Plate`s, drawn from the report alone."""

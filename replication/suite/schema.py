@@ -56,6 +56,26 @@ class Row(Strict):
     chance: float = 0
     there: Answer  # to "is it there?"
     weaker: Answer | None = None  # to "is it weaker?", if the control asks that
+    loss: str | None = None  # the baseline minus the value, paired, with its own interval
+    average: bool = False  # it is the mean of other rows, so a table of rows leaves it out
+    measure: str = ""  # if it is not on the scale of its paper's other rows
+
+
+class TextTable(Strict):
+    """A small table, already in words. Each row is its label and then a cell for each column."""
+
+    title: str  # what the cells are; it heads the column of labels
+    columns: list[str]
+    rows: list[list[str]]
+    note: str = ""
+
+
+class SharedCells(Strict):
+    """Both sides of a claim on the languages and encoders that the run and the paper share."""
+
+    label: str  # such as "10 shared RDMs"
+    published: str
+    ours: str
 
 
 class Result(Strict):
@@ -82,7 +102,9 @@ class Result(Strict):
     comparable: bool = True  # whether the run studied what the paper did, so that its values apply
     plain: str = ""  # the statement, for a reader who has not seen the paper
     our_choices: str = ""  # what in the rule is not the paper's
-    shows: list[str] = []  # for a headline claim: its conclusion, in one or two sentences
+    table: TextTable | None = None  # a headline's card; its last column is the whole run's
+    shows: list[str] = []  # a headline's limits, at most three
+    shared: SharedCells | None = None  # if the run's languages or encoders are not the paper's
     recomputed: str = ""  # from the paper's figures, for just this run's languages and encoders
     follows: str = ""  # the claim whose effect this one restates, so that it is no new evidence
     caveat_codes: list[str] = []
@@ -126,6 +148,9 @@ class PaperNote(Strict):
     texts: dict[str, str]  # by setting, each corpus that the run read, in words
     credits: list[Credit] = []
     scope: str = ""  # how many of the paper's languages and encoders the run has
+    languages: list[str] = []  # the names of those that the run read
+    encoders: list[str] = []  # those that ran
+    tables: dict[str, TextTable] = {}  # where its effects lie; the terminal shows "encoders"
     measure: str = ""  # what its controls are judged by, for the axis of their plot
     terms: dict[str, str] = {}  # its symbols and words, each with a plain definition
     cards: dict[str, Card] = {}  # by claim; without one, the parts of its rule are drawn

@@ -52,7 +52,7 @@ def gpu(monkeypatch):
 
     def limited(forward):
         def run(batch, *rest):
-            state.tried.append(len(batches.lengths))
+            state.tried.append(len(batch.lengths))
             state.threads.add(threading.current_thread())
             state.held += sum(batches.lengths)
             try:
@@ -163,7 +163,7 @@ def test_tf32_is_off_unless_asked_for_on_a_gpu(model_of, device, tf32, precision
 @given(st.lists(st.integers(1, 40), max_size=25), st.integers(1, 150))
 def test_batches_keep_to_their_size_and_give_every_line_its_own_result(lengths, limit):
     def forward(batch):
-        assert sum(batches.lengths) <= limit or len(batches.lengths) == 1
+        assert sum(batches.lengths) <= limit or len(batch.lengths) == 1
         return [row.tolist() for row in batches.tokens.pack(batches.ids).split(batches.lengths)]
 
     lines = [Tokens([at] * length, [], [0], [], 1) for at, length in enumerate(lengths)]

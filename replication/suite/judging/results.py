@@ -159,6 +159,7 @@ def _note(case: Case[Any], evidence: Evidence, entries: list[Entry]) -> PaperNot
             Credit(name=x.title, makers=x.makers, licence=x.licence, url=x.link) for x in used
         ],
         scope=_scope(case.settings, paper.settings(), evidence.provenance, paper.name),
+        tables=paper.tables(case),
         measure=paper.measure,
         terms=paper.worded(dict(paper.terms), case.settings),
         cards={x.id: Card(**x.card) for x in entries if x.card and x.study == paper.name},
