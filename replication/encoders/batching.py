@@ -32,7 +32,7 @@ _TURN = threading.Lock()
 @contextmanager
 def turn_of(model: Model) -> Iterator[None]:
     """Wait until no other model runs, so that this one has the memory and torch's settings."""
-    from replication.encoders.devices import pinned
+    from replication.encoders.engine import pinned
 
     with _TURN, pinned(model.tf32 and model.device == "cuda"):
         if model.device == "cuda":

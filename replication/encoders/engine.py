@@ -1,18 +1,20 @@
 """Word vectors and attention from a loaded model."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import numpy as np
 import torch
+from transformers import logging
 
 from replication._compute import Array
 from replication.encoders.batches import Batch, Batcher
 from replication.encoders.checkpoints import Checkpoint, loading
 from replication.encoders.forward import Bert, Generic, is_bert
+from replication.encoders.loaders import load_model
 from replication.encoders.settings import Precision, Reading
 from replication.encoders.tokens import Tokens
-from replication.encoders.weights import load_model
 from replication.errors import InputError
 
 BATCH_TOKENS = {"cpu": 1024, "cuda": 16_384}
@@ -102,3 +104,23 @@ def _positions(model: Any) -> int:
     padding = getattr(table, "padding_idx", None)  # RoBERTa's positions start after it
     rows = getattr(model.config, "max_position_embeddings", None) or 0
     return int(rows if padding is None else rows - padding - 1)
+
+
+@contextmanager
+def pinned(tf32: bool) -> Iterator[None]:
+    """One thread for each caller, full float32 unless `tf32`, and no news of unused task heads."""
+    backends: Any = torch.backends
+    with ExitStack() as undo:
+        undo.callback(torch.set_num_threads, torch.get_num_threads())
+        torch.set_num_threads(1)
+        # torch will not tell its overall precision while a backend's own differs from it.
+        for products in (backends.cuda.matmul, backends.mkldnn.matmul):
+            undo.callback(setattr, products, "fp32_precision", products.fp32_precision)
+            products.fp32_precision = "ieee"
+        undo.callback(torch.set_float32_matmul_precision, torch.get_float32_matmul_precision())
+        torch.set_float32_matmul_precision("high" if tf32 else "highest")
+        undo.callback(logging.set_verbosity, logging.get_verbosity())
+        logging.set_verbosity_error()
+        hook = logging.set_tqdm_hook(lambda bar, args, more: bar(*args, **more | {"disable": True}))
+        undo.callback(logging.set_tqdm_hook, hook)
+        yield

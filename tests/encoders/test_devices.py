@@ -12,7 +12,7 @@ from replication.encoders import devices
 from replication.encoders.batches import Batch
 from replication.encoders.devices import choose_device, describe_device
 from replication.encoders.forward import Bert, Generic
-from replication.encoders.weights import load_model
+from replication.encoders.loaders import load_model
 from replication.errors import InputError
 
 NO_KERNEL = "CUDA error: no kernel image is available for execution on the device"

@@ -10,8 +10,8 @@ from numpy.testing import assert_array_equal
 from support.encoders import LINES
 
 from replication import Encoder
+from replication.encoders.loaders import load_model
 from replication.encoders.vector_cache import CachedVectors
-from replication.encoders.weights import load_model
 from replication.errors import InputError
 
 NAMES = ["mbert", "xlmr-base", "mdeberta", "mmbert", "gpt2", "llama", "t5", "bart", "albert", "xlm"]
