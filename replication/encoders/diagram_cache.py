@@ -1,7 +1,11 @@
-"""Distances between lines, averaged over heads. Only a few heads' matrices are ever in memory."""
+"""The persistence diagrams of every attention head on some lines, and the distances between them.
+
+Diagrams, and distances averaged over heads, are computed once and kept in the cache. A sample of
+each is checked against a reference library.
+"""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -30,6 +34,10 @@ TOLERANCE = 1e-4  # of a cross-check; float32 alone gives about 1e-6
 STAGE_VERSION = 2
 _LIBRARIES = ("llvmlite", "numba", "ripser", "scipy")  # besides the model's own
 _BLOCK_LINES = 20
+_CHECKED_HEADS = 12
+
+Measure = tuple[str, int]  # the name of a distance between diagrams, and their homology dimension
+_Measured = tuple[list[Array], CrossCheck]  # one head's distances for each measure
 
 
 def tokenization(tokens: Tokens | None) -> list[float]:
@@ -56,10 +64,16 @@ class HeadDiagrams:
     model: Model
     settings: GraphSettings
     words: Sequence[Block]
+    crosschecks: dict[str, CrossCheck] = field(default_factory=dict)  # one for each computation
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The layers, and the heads in each. Heads are numbered layer by layer."""
+        return self.model.checkpoint.layers, self.model.checkpoint.heads
 
     @property
     def heads(self) -> int:
-        return self.model.checkpoint.layers * self.model.checkpoint.heads
+        return self.shape[0] * self.shape[1]
 
     @cached_property
     def identity(self) -> str:
@@ -83,6 +97,56 @@ class HeadDiagrams:
     def crosscheck(self) -> CrossCheck:
         errors = [block["error"] for block in self._stored]
         return CrossCheck(diagrams=len(errors), diagram_error=max(errors))
+
+    def head_average(
+        self,
+        blocks: Sequence[Array],
+        measures: Sequence[Measure],
+        label: str,
+        heads: Sequence[int] = (),
+    ) -> Array:
+        """(measure, pair): the mean distance over `heads`, or over all heads.
+
+        The pairs are those within each block of lines, in pdist order, one block after another.
+        Only a few heads' distances are ever in memory. `label` names the progress bar.
+        """
+        entry = self._distances_entry(blocks, measures, heads)
+        chosen = list(heads or range(self.heads))
+        checked = generator(0, entry.name).permutation(len(chosen))[:_CHECKED_HEADS]
+        lines, counts = np.concatenate(blocks), np.array([len(block) for block in blocks])
+        pairs = int((counts * (counts - 1) // 2).sum())
+
+        def measure(step: int, threads: int) -> _Measured:
+            matrices, check = [], CrossCheck() if step else self.crosscheck()
+            own = {dim: self.of(chosen[step], dim, lines) for dim in {dim for _, dim in measures}}
+            for metric, dim in measures:
+                matrices.append(pairwise(own[dim], Metric(metric), threads, counts))
+                if step in checked:
+                    rng = generator(step, entry.name, dim, metric)
+                    check += _check_a_pair(own[dim], Metric(metric), counts, matrices[-1], rng)
+            return matrices, check
+
+        def measure_all(steps: range) -> Iterable[_Measured]:
+            if steps:
+                self.load()  # here, so that the threads do not all start on it
+            return map_heads(measure, steps, 8 * len(measures) * pairs)
+
+        def add(state: dict[str, Any], measured: _Measured) -> None:
+            for total, matrix in zip(state["sum"], measured[0], strict=True):
+                total += matrix
+            state["check"] = (CrossCheck(**state["check"]) + measured[1]).model_dump()
+
+        start, cache = {"sum": np.zeros((len(measures), pairs)), "check": {}}, self.model.cache
+        state = cache.fold(entry, f"distances, {label}", len(chosen), start, add, measure_all)
+        self.crosschecks[entry.name] = CrossCheck(**state["check"])
+        mean: Array = (state["sum"] / len(chosen)).astype(np.float32)
+        return mean
+
+    def _distances_entry(
+        self, blocks: Sequence[Array], measures: Sequence[Measure], heads: Sequence[int]
+    ) -> Path:
+        lines = (block.tolist() for block in blocks)
+        return self.model.cache.entry("distances", self.identity, *lines, [*measures], [*heads])
 
     @cached_property
     def _blocks(self) -> list[Block]:
@@ -153,19 +217,10 @@ class HeadDiagrams:
         }
 
 
-Measure = tuple[Metric, int]  # a distance between diagrams, and their homology dimension
-_Measured = tuple[list[Array], CrossCheck]  # one head's matrix for each measure
-_CHECKED_HEADS = 12
-
-
 def distances_entry(
-    diagrams: HeadDiagrams,
-    blocks: Sequence[Array],
-    measures: Sequence[Measure],
-    heads: Sequence[int] = (),
+    diagrams: HeadDiagrams, blocks: Sequence[Array], measures: Sequence[Measure]
 ) -> Path:
-    inputs = diagrams.identity, *(block.tolist() for block in blocks), list(measures), list(heads)
-    return diagrams.model.cache.entry("distances", *inputs)
+    return diagrams._distances_entry(blocks, measures, ())
 
 
 def head_average(
@@ -175,39 +230,8 @@ def head_average(
     label: str,
     heads: Sequence[int] = (),
 ) -> tuple[Array, CrossCheck]:
-    """(measure, pair) means over `heads` or all heads, and a sample's check against references.
-
-    The pairs are those within each block of lines, in pdist order, one block after another.
-    """
-    entry = distances_entry(diagrams, blocks, measures, heads)
-    chosen = list(heads or range(diagrams.heads))
-    checked = generator(0, entry.name).permutation(len(chosen))[:_CHECKED_HEADS]
-    lines, counts = np.concatenate(blocks), np.array([len(block) for block in blocks])
-    pairs = int((counts * (counts - 1) // 2).sum())
-
-    def measure(step: int, threads: int) -> _Measured:
-        matrices, check = [], CrossCheck() if step else diagrams.crosscheck()
-        own = {dim: diagrams.of(chosen[step], dim, lines) for dim in {dim for _, dim in measures}}
-        for metric, dim in measures:
-            matrices.append(pairwise(own[dim], metric, threads, counts))
-            if step in checked:
-                rng = generator(step, entry.name, dim, metric)
-                check += _check_a_pair(own[dim], metric, counts, matrices[-1], rng)
-        return matrices, check
-
-    def measure_all(steps: range) -> Iterable[_Measured]:
-        if steps:
-            diagrams.load()  # here, so that the threads do not all start on it
-        return map_heads(measure, steps, 8 * len(measures) * pairs)
-
-    def add(state: dict[str, Any], measured: _Measured) -> None:
-        for total, matrix in zip(state["sum"], measured[0], strict=True):
-            total += matrix
-        state["check"] = (CrossCheck(**state["check"]) + measured[1]).model_dump()
-
-    start, cache = {"sum": np.zeros((len(measures), pairs)), "check": {}}, diagrams.model.cache
-    state = cache.fold(entry, f"distances, {label}", len(chosen), start, add, measure_all)
-    return (state["sum"] / len(chosen)).astype(np.float32), CrossCheck(**state["check"])
+    distances = diagrams.head_average(blocks, measures, label, heads)
+    return distances, diagrams.crosschecks[diagrams._distances_entry(blocks, measures, heads).name]
 
 
 def _check_a_pair(

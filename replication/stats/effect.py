@@ -1,23 +1,56 @@
-"""An estimate with its uncertainty."""
+"""Effect sizes: an estimate with its standard error, 95% interval and p-value.
+
+The standard error is given, or comes from bootstrap resamples or from a jackknife.
+"""
 
 import math
 import re
+from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from pydantic import ConfigDict, Field, model_validator
 from scipy.special import stdtrit
 
 from replication._compute import Array
 from replication._storage.files import Strict
+from replication.errors import InputError
 from replication.stats.permutation import PermutationResult
 
 ALPHA = 0.05
 Z95 = 1.96
+FEWEST_GROUPS = 5  # for a jackknife's interval
+_COLUMNS = dict.fromkeys(("estimate", "low", "high", "se", "p", "z"), "float64") | {"n": "Int64"}
 
 
 class Effect(Strict):
-    """None stands for a value that is undefined or does not apply; there is never a NaN."""
+    """An effect size: an estimate with its standard error, 95% interval and p-value.
+
+    A value that is undefined or does not apply is `None`, never NaN. `rp.table` puts several
+    effects in a DataFrame.
+
+    Attributes:
+        name: What was measured.
+        key: Its name in every release, however `name` is reworded.
+        estimate: The value on the sample.
+        se: Its standard error, from a bootstrap or a jackknife.
+        low: The lower end of the 95% confidence interval.
+        high: The upper end.
+        p: The p-value of a permutation test.
+        z: The statistic's distance from its mean under that test's shuffles, in their standard
+            deviations.
+        smallest_p: The least p that the test could have given.
+        n: How many lines, concepts or languages the estimate rests on.
+
+    Examples:
+        >>> import replication as rp
+        >>> rho = rp.Effect(name="ρ", estimate=0.61, low=0.43, high=0.74, p=0.001)
+        >>> rho
+        ρ = .61 [.43, .74], p = .001
+        >>> rho.low, rho.z
+        (0.43, None)
+    """
 
     model_config = ConfigDict(allow_inf_nan=False)
 
@@ -66,6 +99,37 @@ class Effect(Strict):
         return self.significant and (self.estimate or 0) > 0
 
 
+def table(effects: Mapping[Any, Effect]) -> pd.DataFrame:
+    """Several effects as one DataFrame, which `rp.plot.effects` can draw.
+
+    Args:
+        effects: An `Effect` for each label. Tuples as labels give an index of several levels.
+
+    Returns:
+        A row for each label, in the given order, with the columns `estimate`, `low`, `high`, `se`,
+        `p`, `z` and `n`. What an effect lacks is missing.
+
+    Examples:
+        >>> import replication as rp
+        >>> colour = rp.Effect(name="Δ", estimate=0.34, low=0.28, high=0.4, p=0.001, n=900)
+        >>> kinship = rp.Effect(name="Δ", estimate=0.12, n=300)
+        >>> rp.table({"colour": colour, "kinship": kinship})
+                 estimate   low  high  se      p   z    n
+        colour       0.34  0.28   0.4 NaN  0.001 NaN  900
+        kinship      0.12   NaN   NaN NaN    NaN NaN  300
+    """
+    example = 'such as {"colour": grid.delta}'
+    if not isinstance(effects, Mapping):
+        raise InputError(f"effects is a {type(effects).__name__}; give a dict, {example}.")
+    for label, each in effects.items():
+        if not isinstance(each, Effect):
+            kind = type(each).__name__
+            raise InputError(f"effects[{label!r}] is a {kind}; give an Effect, {example}.")
+    rows = [each.model_dump() for each in effects.values()]
+    found = pd.DataFrame(rows, pd.Index(list(effects)), list(_COLUMNS), dtype=object)
+    return found.astype(_COLUMNS)
+
+
 def effect(
     name: str,
     estimate: float,
@@ -105,9 +169,6 @@ def resampled(
 
 def finite(value: float) -> float | None:
     return float(value) if math.isfinite(value) else None
-
-
-FEWEST_GROUPS = 5
 
 
 def jackknife(name: str, estimate: float, without_each: Array) -> Effect:
