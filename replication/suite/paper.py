@@ -50,6 +50,8 @@ class Entry:
     follows: str = ""  # the claim whose effect this one restates
     figures: list[str] = field(default_factory=list)
     reads_text: bool = True
+    domain: str = ""  # if it concerns only this one; a run of another domain leaves it out
+    rule_changed: str = ""  # the release that last changed its rule
     rows: dict[str, str] = field(default_factory=dict)  # the label of each row, by its key
     card: dict[str, Any] = field(default_factory=dict)  # a headline's small plot
     conclusion: list[dict[str, Any]] = field(default_factory=list)

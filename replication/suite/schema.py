@@ -104,6 +104,7 @@ class Result(Strict):
     our_choices: str = ""  # what in the rule is not the paper's
     table: TextTable | None = None  # a headline's card; its last column is the whole run's
     shows: list[str] = []  # a headline's limits, at most three
+    size: str = ""  # how ours compares with the paper's, such as "ours is smaller"
     shared: SharedCells | None = None  # if the run's languages or encoders are not the paper's
     recomputed: str = ""  # from the paper's figures, for just this run's languages and encoders
     follows: str = ""  # the claim whose effect this one restates, so that it is no new evidence

@@ -215,5 +215,5 @@ def exit_status(report: Report, strict: bool = False) -> int:
     if "ERROR" in verdicts or verdicts == {"NOT RUN"}:
         return 3
     if strict:
-        return int(bool(verdicts - {"PASS"}))
+        return int(bool(verdicts - {"PASS"} or report.provenance.missing_encoders))
     return int(any(each.verdict == "FAIL" and not each.model_written for each in report.claims))
