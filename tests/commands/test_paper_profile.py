@@ -32,7 +32,7 @@ def test_it_judges_19_claims_on_30_cells_and_then_only_judges(command, tiny, tmp
         status, out, _ = command("run", "--profile", profile, "--verbose")
         first = (tmp_path / "runs" / "latest").resolve()
         _, plan, _ = command("run", "--profile", profile, "--dry-run")
-        assert "download " not in plan and "0 heads to go" in plan
+        assert "download " not in plan
         monkeypatch.setattr(Engine, "__init__", None)  # loading any model would now crash
         command("run", "--profile", profile)
 

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from replication.corpus.sources import is_table, sources_of
 from replication.encoders.checkpoints import is_downloaded
 from replication.encoders.devices import describe_device
-from replication.errors import UnavailableError
 from replication.suite.computing.pipeline import Pipeline, Text, encoders, lacking, texts
 from replication.suite.computing.run import Run
 from replication.suite.paper import Input, Part
@@ -33,7 +32,7 @@ def plan(pipeline: Pipeline) -> list[Step]:
     ]
     for corpus, files in pipeline.passed_over().items():
         steps += [Step(corpus + name, "passed over", why) for name, why in files.items()]
-    steps += [_part(run, part, ready) for run, part in pipeline.parts]
+    steps += [_part(run, part) for run, part in pipeline.parts]
     if any(step.state in ("compute", "download") for step in steps):
         workspace.cache.check_writable()
     return steps
@@ -78,19 +77,11 @@ def _text(text: Text) -> Step:
     return Step(what, "download", f"{fetched}: {extent}; {held:,} bytes are here")
 
 
-def _part(run: Run[Any], part: Part, ready: dict[str, bool]) -> Step:
+def _part(run: Run[Any], part: Part) -> Step:
     what = f"{run.paper} {part.name}"
     if reason := lacking(run, part):
         return Step(what, "missing", reason)
     reads = list(part.reads(run))
-    mined = all(_text(x).state in ("cached", "missing") for read in reads for x in texts(run, read))
-    here = all(ready.get(x) for each in reads for x in encoders(run, each))
-    if part.remaining and mined and here:
-        try:
-            done, detail = part.remaining(run)
-        except UnavailableError as error:
-            return Step(what, "missing", str(error))
-        return Step(what, "cached" if done else "compute", detail)
     costs = [_cost(run, read) for read in reads if encoders(run, read)]
     return Step(what, "compute", f"unless cached, {'; '.join(costs)}" if costs else "no encoder")
 
