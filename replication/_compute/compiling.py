@@ -1,4 +1,6 @@
-"""How the kernels are compiled, and the few machine operations that numba lacks.
+"""Decorators that compile numeric code with numba, and the few machine operations that it lacks.
+
+Python calls a `kernel`, which calls `step`s. `jit` is for ordinary numba functions.
 
 Kernels allocate nothing: their callers hand them every buffer. That lets numba's reference counting
 be switched off (`_nrt=False`), which otherwise costs atomic operations at each call and slice.
@@ -35,7 +37,7 @@ class _ForgivingCache(FunctionCache):
 
 
 def jit(function: F, **options: Any) -> F:
-    """It releases the GIL. numba stores it beside the source, or else in the user's cache."""
+    """Compile a function that releases the GIL, cached beside its source or in the user's cache."""
     options |= {"nogil": True, "error_model": "numpy"}
     compiled: Any = numba.njit(**options)(function)
     with suppress(RuntimeError):  # neither folder can be written

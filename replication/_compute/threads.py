@@ -1,7 +1,10 @@
-"""Threads that cannot change a result.
+"""Running work on several threads, in ways that cannot change a result.
 
-Work is cut into pieces that do not depend on the number of threads, and each piece runs on one
-thread, so every sum is taken in the same order on any machine size.
+Each piece of work runs on one thread, and results come back in order. No sum is cut in a way that
+depends on the number of threads, so it is taken in the same order on any machine size.
+
+The kernels release the GIL, so plain threads serve. Unlike numba's `prange`, they start no OpenMP
+runtime that could clash with another library's.
 """
 
 import os
@@ -17,12 +20,13 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from replication.errors import InputError
-
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _WORKER = "replication-worker"
+# Work is only estimated, so a thread that finishes early must find another range waiting.
+_RANGES_PER_THREAD = 8
+_HELD_BYTES = 2**30
 
 
 def thread_count() -> int:
@@ -66,31 +70,18 @@ def share_out(function: Callable[[Item], Result], items: Sequence[Item]) -> list
     return list(thread_map(function, items, threads))
 
 
-# Share out the work of kernels that release the GIL.
-#
-# Plain threads, unlike numba's `prange`, start no OpenMP runtime that could clash with another's.
-
-T = TypeVar("T")
-
-# Work is only estimated, so a thread that finishes early must find another range waiting.
-RANGES_PER_THREAD = 8
-_HELD_BYTES = 2**30
-
-
 def map_ranges(
-    task: Callable[[int, int], T], work: ArrayLike, threads: int | None, most: float = np.inf
-) -> list[T]:
+    task: Callable[[int, int], Result], work: ArrayLike, threads: int | None, most: float = np.inf
+) -> list[Result]:
     """Call `task(start, stop)` on consecutive ranges of about equal `work`; results in order.
 
     Ctrl-C is noticed only between calls, so a range of several items has about `most` work at most.
     """
-    workers = thread_count() if threads is None else threads
-    if not isinstance(workers, int | np.integer) or workers < 1:
-        raise InputError(f"threads is {threads!r}; give a positive integer, or None for all cores.")
+    workers = threads or thread_count()
     done = np.cumsum(work)
     if not done.any():
         return []
-    ranges = max(1 if workers == 1 else workers * RANGES_PER_THREAD, int(done[-1] / most))
+    ranges = max(1 if workers == 1 else workers * _RANGES_PER_THREAD, int(done[-1] / most))
     if ranges == 1 or len(done) == 1:
         return [task(0, len(done))]
     shares = np.linspace(0, done[-1], min(ranges, 8 * len(done)), endpoint=False)
@@ -100,13 +91,15 @@ def map_ranges(
     return list(thread_map(lambda bounds: task(*bounds), pairwise(cuts), workers))
 
 
-def map_heads(task: Callable[[int, int], T], heads: Iterable[int], size: int) -> Iterator[T]:
+def map_heads(
+    task: Callable[[int, int], Result], heads: Iterable[int], size: int
+) -> Iterator[Result]:
     """`task(head, threads)` for each head, in order. A result takes `size` bytes.
 
     Threads that fill one matrix fight over its cache lines, so each takes a head of its own. They
     share one only when the results are too large to hold so many.
     """
     threads = thread_count()
-    held = min(max(_HELD_BYTES // max(size, 1), 1), threads * RANGES_PER_THREAD)
+    held = min(max(_HELD_BYTES // max(size, 1), 1), threads * _RANGES_PER_THREAD)
     workers = min(threads, held)
     return thread_map(lambda head: task(head, -(-threads // workers)), heads, workers, held)

@@ -1,4 +1,13 @@
-"""Exact persistent homology of small graphs, and exact distances between persistence diagrams."""
+"""Exact persistent homology of small graphs, and exact distances between persistence diagrams.
+
+A *diagram* lists *bars*: the lengths at which a connected component (H0) or a loop (H1) is born and
+dies, as a graph's edges are added from the shortest to the longest.
+
+- Graph to diagrams: `matrices` and `attention` prepare the graphs for `rips`, which rests on
+  `filtration` and `cocycles`.
+- Diagrams to distances: `distances`, which rests on `packed` and `matching`.
+- `diagrams` holds an encoder's diagrams for many lines, and `crosscheck` asks other libraries.
+"""
 
 from replication.topology.distances import distance_matrix
 from replication.topology.matrices import persistence

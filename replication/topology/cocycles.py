@@ -1,9 +1,9 @@
-"""H1 of a growing clique complex over Z/2, kept as a basis of cocycles, one for each open loop.
+"""Which loops of a growing clique complex are open: a basis of cocycles over Z/2, one for each.
 
 This is the algorithm of de Silva, Morozov and Vejdemo-Johansson. A cocycle is a set of edges that
 has an even number of the sides of every triangle. It is stored like a graph, as a set of neighbours
 for each node, so all the triangles on a new edge are checked by one XOR of two such sets. A set of
-nodes is `words` 64-bit words. Each cocycle has a *slot*, and adjacent slots share a vector.
+nodes is `words` 64-bit words. Each cocycle has a *slot*, and adjacent slots share a SIMD vector.
 """
 
 from typing import NamedTuple

@@ -1,4 +1,7 @@
-"""The same answers from ripser, persim and scipy, which share no code with our kernels."""
+"""Diagrams and their distances from ripser, persim and scipy, to check our kernels against.
+
+Those libraries share no code with ours. Every run compares a random sample of its results.
+"""
 
 import warnings
 

@@ -1,4 +1,13 @@
-"""Exact distances between all pairs of many persistence diagrams."""
+"""`distance_matrix`: exact Wasserstein and bottleneck distances between all pairs of diagrams.
+
+Pairs of any shape go to `matching`. This module has a faster kernel for *anchored* diagrams, whose
+bars are all born at 0, as in H0. Such a diagram is a sorted list of deaths, and the cost of a pair
+is convex in their difference, so some best matching has no two pairs that cross.
+
+That leaves no search and no branch, and a *block* of `LANES` diagrams is compared with another
+diagram at once, one in each SIMD lane. Bars of length 0 bring the block to one size: they go to the
+diagonal for nothing, and change no bit of a result.
+"""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -12,7 +21,7 @@ from scipy.spatial.distance import squareform
 from replication._compute.compiling import bare, kernel, step
 from replication._compute.simd import LANES, Lanes, buffer, lane, load, spread, store
 from replication._compute.threads import map_ranges
-from replication.errors import InputError
+from replication.errors import InputError, one_of
 from replication.topology.matching import general_distances
 from replication.topology.packed import (
     CHEBYSHEV,
@@ -30,16 +39,117 @@ from replication.topology.packed import (
     record,
 )
 
-# Distances between diagrams whose bars are all born at 0, as in H0.
-#
-# Such a diagram is a sorted list of deaths, and the cost of a pair is convex in their difference,
-# so some best matching has no two pairs that cross. That leaves no search and no branch, and a
-# *block* of `LANES` diagrams is compared with another diagram at once, one in each lane. Bars of
-# length 0 bring the block to one size: they go to the diagonal for nothing, and change no bit of a
-# result.
-
+MAX_DIAGRAMS = 20_000  # their square matrix takes 3.2 GB
+MAX_BARS = 2_000  # in one diagram; the time for a pair can grow with the cube
+MAX_VALUE = 1e150  # so that sums of squares stay finite
+_WORK_AT_ONCE = 2e7  # as `_work` counts it: about a tenth of a second
 # A bar over this share of another's length costs less paired with it than if both are dropped.
 _SHORT = 0.46
+
+
+class Metric(StrEnum):
+    """A distance between diagrams: the cost of the best matching, the diagonal taking any point."""
+
+    WASSERSTEIN = "wasserstein"
+    """The root of the sum of the squared L-infinity distances."""
+    BOTTLENECK = "bottleneck"
+    """The largest L-infinity distance."""
+    WASSERSTEIN_1 = "wasserstein-1"
+    """The sum of the Euclidean distances, which is what `persim.wasserstein` gives."""
+
+
+_GROUND = {
+    Metric.WASSERSTEIN: SQUARED_CHEBYSHEV,
+    Metric.BOTTLENECK: CHEBYSHEV,
+    Metric.WASSERSTEIN_1: EUCLIDEAN,
+}
+
+
+def distance_matrix(diagrams: Sequence[ArrayLike], metric: str) -> NDArray[np.float64]:
+    """The exact Wasserstein or bottleneck distance between every two persistence diagrams.
+
+    A distance is the cost of the best matching of two diagrams' points, in which any point may go
+    to the diagonal instead. To the last bit, it depends on its two diagrams alone.
+
+    Args:
+        diagrams: Up to 20,000 arrays, each of up to 2,000 finite (birth, death) rows with
+            birth <= death. A diagram may be empty.
+        metric: `"wasserstein"` is the root of the summed squared L-infinity distances (order 2),
+            `"bottleneck"` the largest L-infinity distance, and `"wasserstein-1"` the sum of the
+            Euclidean distances, as in persim.
+
+    Returns:
+        A symmetric float64 matrix, with a row and a column for each diagram.
+
+    Raises:
+        InputError: If either argument is anything else. It names the first faulty bar.
+
+    Examples:
+        >>> from replication.topology import distance_matrix
+        >>> distance_matrix([[(3, 8)], [(3, 7)], []], "bottleneck")
+        array([[0. , 1. , 2.5],
+               [1. , 0. , 2. ],
+               [2.5, 2. , 0. ]])
+    """
+    one_of("metric", metric, [each.value for each in Metric])
+    packed = PackedDiagrams.of(diagrams)
+    if len(packed) > MAX_DIAGRAMS:
+        raise InputError(f"there are {len(packed):,} diagrams; give at most {MAX_DIAGRAMS:,}.")
+    matrix: NDArray[np.float64] = squareform(pairwise(packed, Metric(metric)))
+    return matrix if len(packed) else np.zeros((0, 0))
+
+
+def pairwise(
+    diagrams: PackedDiagrams,
+    metric: Metric,
+    threads: int | None = None,
+    counts: Integers | None = None,
+) -> NDArray[np.float64]:
+    """The distances between all pairs, in the order of scipy's `pdist`.
+
+    With `counts`, the diagrams are in groups of these sizes, and each group's pairs come in turn.
+    To the last bit, each depends on its two diagrams alone: not on the others, nor on `threads`.
+    """
+    ground = _GROUND[metric]
+    _check(diagrams)
+    counts = np.array([len(diagrams)]) if counts is None else counts
+    distances = np.empty((counts * (counts - 1) // 2).sum())
+    for batch in batches_of(diagrams, ground, counts, distances):
+        if batch.anchored > 1:
+            blocks = _work(batch, 0, batch.anchored)[: batch.anchored : LANES]
+            map_ranges(partial(_anchored_distances, batch, ground), blocks, threads, _WORK_AT_ONCE)
+        if batch.anchored < batch.size:
+            ranks = _work(batch, batch.anchored, batch.size)
+            map_ranges(partial(general_distances, batch, ground), ranks, threads, _WORK_AT_ONCE)
+    return distances
+
+
+def _work(batch: KernelInput, start: int, stop: int) -> Integers:
+    """For each rank, roughly the time to compare it with the later ranks from `start` to `stop`."""
+    weights, others = batch.sizes + 4, np.zeros_like(batch.sizes)
+    others[start:stop] = weights[start:stop]
+    work: Integers = weights * (others.sum() - others.cumsum())
+    return work
+
+
+def _check(diagrams: PackedDiagrams) -> None:
+    if (largest := diagrams.sizes.max(initial=0)) > MAX_BARS:
+        raise InputError(
+            f"diagrams[{diagrams.sizes.argmax()}] has {largest:,} bars; give at most {MAX_BARS:,}, "
+            "or use gudhi."
+        )
+    births, deaths = diagrams.points.T.astype(np.float64)
+    finite = (np.abs(births) <= MAX_VALUE) & (np.abs(deaths) <= MAX_VALUE)
+    _refuse(diagrams, ~finite, f"; give finite numbers, of size at most {MAX_VALUE:g}")
+    _refuse(diagrams, deaths < births, ", which dies before it is born; give (birth, death) rows")
+
+
+def _refuse(diagrams: PackedDiagrams, faulty: NDArray[np.bool_], reason: str) -> None:
+    if faulty.any():
+        at = faulty.argmax()
+        i = np.searchsorted(diagrams.offsets, at, side="right") - 1
+        bar = tuple(diagrams.points[at].tolist())
+        raise InputError(f"diagrams[{i}][{at - diagrams.offsets[i]}] is {bar}{reason}.")
 
 
 class Block(NamedTuple):
@@ -50,7 +160,7 @@ class Block(NamedTuple):
     costs: Reals  # one row of the alignment's table
 
 
-def anchored_distances(batch: KernelInput, ground: int, start: int, stop: int) -> None:
+def _anchored_distances(batch: KernelInput, ground: int, start: int, stop: int) -> None:
     """Compare the blocks from `start` to `stop` with every anchored diagram of a later rank."""
     size = int(batch.sizes[batch.anchored - 1]) * LANES
     _compare_blocks(batch, ground, start, stop, Block(buffer(size), buffer(size), buffer(size)))
@@ -142,103 +252,3 @@ def _align(a: Diagram, block: Block, depth: int, ground: int) -> Lanes:
             store(block.costs, j, cost)
             corner = above
     return cost
-
-
-MAX_DIAGRAMS = 20_000  # their square matrix takes 3.2 GB
-MAX_BARS = 2_000  # in one diagram; the time for a pair can grow with the cube
-MAX_VALUE = 1e150  # so that sums of squares stay finite
-_WORK_AT_ONCE = 2e7  # as `_work` counts it: about a tenth of a second
-
-
-class Metric(StrEnum):
-    """A distance between diagrams: the cost of the best matching, the diagonal taking any point."""
-
-    WASSERSTEIN = "wasserstein"
-    """The root of the sum of the squared L-infinity distances."""
-    BOTTLENECK = "bottleneck"
-    """The largest L-infinity distance."""
-    WASSERSTEIN_1 = "wasserstein-1"
-    """The sum of the Euclidean distances, which is what `persim.wasserstein` gives."""
-
-
-_GROUND = {
-    Metric.WASSERSTEIN: SQUARED_CHEBYSHEV,
-    Metric.BOTTLENECK: CHEBYSHEV,
-    Metric.WASSERSTEIN_1: EUCLIDEAN,
-}
-
-
-def distance_matrix(diagrams: Sequence[ArrayLike], metric: str) -> NDArray[np.float64]:
-    """The N x N matrix of exact distances between N diagrams.
-
-    Each diagram is an array of finite (birth, death) rows with birth <= death, and may be empty.
-    There may be 20,000 diagrams, of 2,000 bars each. `metric` is "wasserstein" (order 2, with the
-    L-infinity ground metric), "bottleneck", or "wasserstein-1" (order 1, Euclidean, as in persim).
-
-    Raises `InputError` for anything else.
-    """
-    chosen, packed = _metric(metric), PackedDiagrams.of(diagrams)
-    if len(packed) > MAX_DIAGRAMS:
-        raise InputError(f"there are {len(packed):,} diagrams; give at most {MAX_DIAGRAMS:,}.")
-    matrix: NDArray[np.float64] = squareform(pairwise(packed, chosen))
-    return matrix if len(packed) else np.zeros((0, 0))
-
-
-def pairwise(
-    diagrams: PackedDiagrams,
-    metric: Metric,
-    threads: int | None = None,
-    counts: Integers | None = None,
-) -> NDArray[np.float64]:
-    """The distances between all pairs, in the order of scipy's `pdist`.
-
-    With `counts`, the diagrams are in groups of these sizes, and each group's pairs come in turn.
-    To the last bit, each depends on its two diagrams alone: not on the others, nor on `threads`.
-    """
-    ground = _GROUND[_metric(metric)]
-    _check(diagrams)
-    counts = np.array([len(diagrams)]) if counts is None else counts
-    distances = np.empty((counts * (counts - 1) // 2).sum())
-    for batch in batches_of(diagrams, ground, counts, distances):
-        if batch.anchored > 1:
-            blocks = _work(batch, 0, batch.anchored)[: batch.anchored : LANES]
-            map_ranges(partial(anchored_distances, batch, ground), blocks, threads, _WORK_AT_ONCE)
-        if batch.anchored < batch.size:
-            ranks = _work(batch, batch.anchored, batch.size)
-            map_ranges(partial(general_distances, batch, ground), ranks, threads, _WORK_AT_ONCE)
-    return distances
-
-
-def _work(batch: KernelInput, start: int, stop: int) -> Integers:
-    """For each rank, roughly the time to compare it with the later ranks from `start` to `stop`."""
-    weights, others = batch.sizes + 4, np.zeros_like(batch.sizes)
-    others[start:stop] = weights[start:stop]
-    work: Integers = weights * (others.sum() - others.cumsum())
-    return work
-
-
-def _metric(name: str) -> Metric:
-    if name not in list(Metric):
-        known = ", ".join(repr(metric.value) for metric in Metric)
-        raise InputError(f"metric is {name!r}; give one of {known}.")
-    return Metric(name)
-
-
-def _check(diagrams: PackedDiagrams) -> None:
-    if (largest := diagrams.sizes.max(initial=0)) > MAX_BARS:
-        raise InputError(
-            f"diagrams[{diagrams.sizes.argmax()}] has {largest:,} bars; give at most {MAX_BARS:,}, "
-            "or use gudhi."
-        )
-    births, deaths = diagrams.points.T.astype(np.float64)
-    finite = (np.abs(births) <= MAX_VALUE) & (np.abs(deaths) <= MAX_VALUE)
-    _refuse(diagrams, ~finite, f"; give finite numbers, of size at most {MAX_VALUE:g}")
-    _refuse(diagrams, deaths < births, ", which dies before it is born; give (birth, death) rows")
-
-
-def _refuse(diagrams: PackedDiagrams, faulty: NDArray[np.bool_], reason: str) -> None:
-    if faulty.any():
-        at = faulty.argmax()
-        i = np.searchsorted(diagrams.offsets, at, side="right") - 1
-        bar = tuple(diagrams.points[at].tolist())
-        raise InputError(f"diagrams[{i}][{at - diagrams.offsets[i]}] is {bar}{reason}.")

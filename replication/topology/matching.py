@@ -1,6 +1,17 @@
-"""Augmenting paths between the points of two diagrams: the *rows* of `a` and the *columns* of `b`.
+"""The bottleneck and Wasserstein distances of any two diagrams, by augmenting paths.
 
-Costs are computed where they are needed, a vector of columns at a time, so no matrix is stored.
+The points of diagram `a` are the *rows* of an assignment, and those of `b` its *columns*. Costs are
+computed where they are needed, a SIMD vector of columns at a time, so no matrix is stored.
+
+**Bottleneck.** Within a bound, only the *long* bars, which are further than that from the diagonal,
+need partners. If one matching serves the long bars of `a` and another those of `b`, then some
+matching serves both (Mendelsohn-Dulmage). So each side in turn raises the bound as far as it must.
+
+**Wasserstein,** by shortest augmenting paths (Jonker-Volgenant). Start with every column on the
+diagonal. A row then pays for the diagonal itself, or for a pair less the column's diagonal cost,
+which it saves. That is an assignment of size n × m, not the usual (n + m)². A column's *toll* is
+its price less that saving. Prices start at 0, rise only on owned columns, and keep every placed row
+on its cheapest choice, which by duality makes the matching optimal.
 """
 
 from typing import NamedTuple
@@ -105,16 +116,9 @@ def flip(matching: Matching, column: int) -> None:
         matching.partner[row], column = column, matching.partner[row]
 
 
-# The bottleneck distance of any two diagrams.
-#
-# Within a bound, only the *long* bars, which are further than that from the diagonal, need
-# partners. If one matching serves the long bars of `a` and another those of `b`, then some matching
-# serves both (Mendelsohn-Dulmage). So each side in turn raises the bound as far as it must.
-
-
 @step
 def bottleneck(a: Diagram, b: Diagram, matching: Matching) -> float:
-    """The distance under the L-infinity ground cost."""
+    """The bottleneck distance, under the L-infinity ground cost."""
     return _cover(a, b, _cover(b, a, 0.0, matching), matching)
 
 
@@ -168,19 +172,9 @@ def _augment_within(a: Diagram, row: int, b: Diagram, bound: float, matching: Ma
     return bound
 
 
-# The Wasserstein distance of any two diagrams, by shortest augmenting paths (Jonker-Volgenant).
-#
-# Start with every column on the diagonal. A row then pays for the diagonal itself, or for a pair
-# less the column's diagonal cost, which it saves. That is an n x m assignment, not the usual (n +
-# m)².
-#
-# A column's toll is its price less that saving. Prices start at 0, rise only on owned columns, and
-# keep every placed row on its cheapest choice, which by duality makes the matching optimal.
-
-
 @step
 def wasserstein(a: Diagram, b: Diagram, ground: int, matching: Matching) -> float:
-    """The distance under a ground cost. It is fastest when `a` is the smaller diagram."""
+    """The Wasserstein distance under a ground cost. It is fastest when `a` is the smaller."""
     for at in range(0, b.size, LANES):
         store(matching.owner, at, NOBODY)
         store(matching.toll, at, 0.0 - load(b.diagonal, at))

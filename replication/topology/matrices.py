@@ -1,7 +1,8 @@
-"""The diagrams of a user's distance matrices, exact in float64.
+"""`persistence`: the diagrams of any distance matrices, exact in float64.
 
-A small graph takes microseconds, so the work around the sweep is done in kernels too: checking the
-entries, turning lengths into levels, and turning the bars' levels back into lengths.
+Persistence depends only on the order of the lengths. So each length becomes an integer *level* that
+sorts as it does, `rips` sweeps the levels, and the bars' levels are turned back into lengths. A
+small graph takes microseconds, so those conversions and the checks of the entries are kernels too.
 """
 
 from collections import defaultdict
@@ -17,11 +18,61 @@ from replication.topology.filtration import Levels
 from replication.topology.packed import Floats, Integers, Reals, real_array
 from replication.topology.rips import BATCH_ENTRIES, MAX_NODES, Sweep, find_bars, resized, sweep_of
 
+Pair = tuple[Reals, Reals]  # H0 and H1
+
 # d[i, j] and d[j, i] may differ by this share of the largest distance: a few float32 roundings.
 ASYMMETRY = 1e-6
 
+# What `_read` finds. Lengths that float32 cannot hold need ranks as their levels.
+_DOUBTFUL, _NEEDS_RANKS = 1, 2
+_NO_LENGTHS = np.empty((0, 0))
+
+# Making the buffers for one small graph takes longer than sweeping it, so they are kept, by size.
+# A call takes them out while it works: no two threads share any, and a failed call leaves none.
+_idle: dict[int, Sweep] = {}
+_MOST_KEPT_NODES = 64
+
+
+def persistence(d: ArrayLike) -> Any:
+    """The Vietoris-Rips persistence diagrams of a distance matrix, in H0 and H1, over Z/2.
+
+    Edges are added from the shortest to the longest, and a triangle is filled once it has all its
+    sides. The diagrams say at which length each connected component (H0) and each loop (H1) is
+    born and dies.
+
+    Args:
+        d: A square array, DataFrame or torch tensor of 1 to 1,024 nodes: finite, non-negative,
+            zero on the diagonal, and symmetric up to rounding (the upper triangle counts). It need
+            not obey the triangle inequality. Or several of them, as an array of shape (G, T, T) or
+            as a list, in which they may differ in size.
+
+    Returns:
+        `(h0, h1)`, or for several matrices a list of such pairs. Each diagram is a float64 array
+        of (birth, death) rows, sorted by birth and then by death. The values are entries of `d`,
+        unrounded. Bars of length zero and the infinite H0 bar are left out.
+
+    Raises:
+        InputError: If `d` is anything else. It names the first faulty entry.
+
+    Examples:
+        A square whose sides are 3 long and whose diagonals are 8 is a loop from 3 to 8.
+
+        >>> from replication.topology import persistence
+        >>> h0, h1 = persistence([[0, 3, 8, 3], [3, 0, 3, 8], [8, 3, 0, 3], [3, 8, 3, 0]])
+        >>> h0.tolist(), h1.tolist()
+        ([[0.0, 3.0], [0.0, 3.0], [0.0, 3.0]], [[3.0, 8.0]])
+    """
+    if isinstance(d, (list, tuple)) and _depth(d) > 2:
+        return _of_list([square(each, f"d[{at}]", ndim=2) for at, each in enumerate(d)])
+    array = real_array(d, "d")
+    if array.ndim < 3:
+        return _of_one(square(array, "d", ndim=2))
+    stack = square(array, "d", ndim=3)
+    return _of_one_size(stack, range(len(stack)), stack.shape[1])
+
 
 def square(value: ArrayLike, name: str, ndim: int) -> Floats:
+    """`value` as one square matrix of real numbers or, if `ndim` is 3, as a stack of them."""
     array = real_array(value, name)
     if array.ndim != ndim or array.shape[-1] != array.shape[-2]:
         wanted = "a square matrix" if ndim == 2 else "square matrices, shape (G, T, T)"
@@ -50,41 +101,6 @@ def _refuse(faulty: NDArray[np.bool_], array: Floats, name: str, reason: str) ->
     if faulty.any():
         index = [int(i) for i in np.unravel_index(faulty.argmax(), faulty.shape)]
         raise InputError(f"{name}{index} is {array[tuple(index)]!s}, {reason}.")
-
-
-Pair = tuple[Reals, Reals]
-
-# What `_read` finds. Lengths that float32 cannot hold need ranks as their levels.
-_DOUBTFUL, _NEEDS_RANKS = 1, 2
-_NO_LENGTHS = np.empty((0, 0))
-
-# Making the buffers for one small graph takes longer than sweeping it, so they are kept, by size.
-# A call takes them out while it works: no two threads share any, and a failed call leaves none.
-_idle: dict[int, Sweep] = {}
-_MOST_KEPT_NODES = 64
-
-
-def persistence(d: ArrayLike) -> Any:
-    """The Vietoris-Rips persistence diagrams (H0, H1), over Z/2, of a distance matrix.
-
-    `d` is square, with 1 to 1,024 nodes, finite, non-negative, zero on the diagonal and symmetric
-    (up to rounding: the upper triangle counts). The triangle inequality is not needed.
-
-    Each diagram is a float64 array of (birth, death) rows, sorted by birth and then by death. The
-    values are entries of `d`, unrounded. Bars of length zero and the infinite H0 bar are left out.
-
-    A stack of matrices gives a list with the (H0, H1) of each. It is an array of shape (G, T, T),
-    or a list of matrices, which may differ in size.
-
-    Raises `InputError` if `d` is anything else.
-    """
-    if isinstance(d, (list, tuple)) and _depth(d) > 2:
-        return _of_list([square(each, f"d[{at}]", ndim=2) for at, each in enumerate(d)])
-    array = real_array(d, "d")
-    if array.ndim < 3:
-        return _of_one(square(array, "d", ndim=2))
-    stack = square(array, "d", ndim=3)
-    return _of_one_size(stack, range(len(stack)), stack.shape[1])
 
 
 def _depth(value: Any) -> int:

@@ -1,8 +1,11 @@
-"""Diagrams laid out for the distance kernels.
+"""Many persistence diagrams in one array, and their layout for the distance kernels.
 
-A diagram is *anchored* if all its bars are born at 0, as in H0. Anchored diagrams are ranked first,
-and each kind by size, so that neighbours need about the same work. Within a diagram the longest bar
-comes first, and bars at infinity, which nothing can be matched to, fill up the last vector.
+`PackedDiagrams` is how diagrams are stored and passed around. `batches_of` turns them into a
+`KernelInput`, priced by a *ground* cost: that of matching one point with another.
+
+There, the diagrams whose bars are all born at 0 (*anchored* ones, as in H0) are ranked first, and
+each kind by size, so that neighbours need about the same work. Within a diagram the longest bar
+comes first, and bars at infinity, which nothing can be matched to, fill up the last SIMD vector.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,8 +20,10 @@ from replication._compute.simd import LANES, Lanes, buffer
 from replication.errors import InputError
 
 Floats = NDArray[np.floating[Any]]
+Reals = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
+CHEBYSHEV, SQUARED_CHEBYSHEV, EUCLIDEAN = range(3)  # the ground costs
 _KEPT = np.dtype(np.float32), np.dtype(np.float64)
 
 
@@ -137,10 +142,6 @@ def _stack(arrays: Sequence[Floats]) -> Floats:
     return np.concatenate(filled or arrays or [np.empty((0, 2))])
 
 
-# The ground costs.
-CHEBYSHEV, SQUARED_CHEBYSHEV, EUCLIDEAN = range(3)
-
-
 @step
 def pair_cost(births_apart: Lanes, deaths_apart: Lanes, ground: int) -> Lanes:
     """The cost of matching two points whose coordinates differ by these amounts."""
@@ -161,9 +162,6 @@ def diagonal_cost(persistence: Lanes, ground: int) -> Lanes:
 def as_distance(cost: Lanes, ground: int) -> Lanes:
     """The distance that the cost of a whole matching stands for."""
     return np.sqrt(cost) if ground == SQUARED_CHEBYSHEV else cost
-
-
-Reals = NDArray[np.float64]
 
 
 class Diagram(NamedTuple):

@@ -3,6 +3,9 @@
 Edges enter in order, each with the triangles that it completes: one for each common neighbour of
 its ends. An edge in no triangle joins two components, which ends an H0 bar, or else opens a loop.
 An edge in triangles opens none that lasts, but its triangles may end some.
+
+One such pass over a graph is a *sweep*. `filtration` sorts its edges, and `cocycles` tracks which
+loops are open.
 """
 
 from typing import Any, NamedTuple
@@ -11,15 +14,8 @@ import numpy as np
 
 from replication._compute.compiling import bare, kernel, lowest_bit, monomorphic, step, tail
 from replication.errors import InputError
-from replication.topology.cocycles import (
-    VACANT,
-    Cocycles,
-    extend,
-    fill_triangle,
-    no_cocycles,
-    open_loop,
-    vacate,
-)
+from replication.topology import cocycles
+from replication.topology.cocycles import VACANT, Cocycles, no_cocycles
 from replication.topology.filtration import (
     Filtration,
     Levels,
@@ -156,13 +152,13 @@ def _sweep_graph(sweep: Sweep, g: int) -> bool:
         level, u, v = edge_at(filtration, at)
         apex = _add_edge(skeleton, basis.words, u, v)
         if apex >= 0:
-            if not extend(basis, used, u, v, apex, skeleton.common):
+            if not cocycles.extend(basis, used, u, v, apex, skeleton.common):
                 work += used * basis.nodes
                 used = _fill_triangles(sweep, g, used, level, u, v)
         elif _join(skeleton.parent, u, v):
             _record(h0, g, 0, level)
         elif used < basis.capacity:
-            used = open_loop(basis, used, u, v, level)
+            used = cocycles.open_loop(basis, used, u, v, level)
         else:
             return False
         work += used
@@ -227,7 +223,7 @@ def _fill_triangles(sweep: Sweep, g: int, used: int, level: int, u: int, v: int)
     for k in range(sweep.basis.words):
         common = sweep.skeleton.common[k]
         while common:
-            birth = fill_triangle(sweep.basis, used, u, v, 64 * k + lowest_bit(common))
+            birth = cocycles.fill_triangle(sweep.basis, used, u, v, 64 * k + lowest_bit(common))
             if birth != VACANT:
                 _record(sweep.h1, g, birth, level)
             common &= common - 1
@@ -245,7 +241,7 @@ def _end_all(sweep: Sweep, g: int, used: int, radius: int) -> None:
     for slot in range(used):
         if sweep.basis.births[slot] != VACANT:
             _record(sweep.h1, g, sweep.basis.births[slot], radius)
-    vacate(sweep.basis, used)
+    cocycles.vacate(sweep.basis, used)
 
 
 @step

@@ -199,12 +199,6 @@ def test_a_bad_metric_is_named_beside_the_good_ones(metric):
         distance_matrix([[], []], metric)
 
 
-@pytest.mark.parametrize("threads", [0, -1, 1.5])
-def test_a_bad_thread_count_is_named(threads):
-    with pytest.raises(InputError, match="threads"):
-        pairwise(PackedDiagrams.of([[], []]), W, threads)
-
-
 def test_packed_diagrams_can_be_taken_and_joined():
     packed = PackedDiagrams.of([[(0, 1)], [], [(1, 2), (2, 3)]])
     joined = PackedDiagrams.concatenate([packed.take([2, 1, 2]), packed.take([]), packed.take([0])])
