@@ -54,15 +54,15 @@ def gpu(monkeypatch):
         def run(batch, *rest):
             state.tried.append(len(batch.lengths))
             state.threads.add(threading.current_thread())
-            state.held += sum(batches.lengths)
+            state.held += sum(batch.lengths)
             try:
                 if state.held > state.room:
                     raise state.error
                 time.sleep(state.seconds)
-                state.ran.append(sum(batches.lengths))
+                state.ran.append(sum(batch.lengths))
                 return forward(batch, *rest)
             finally:
-                state.held -= sum(batches.lengths)
+                state.held -= sum(batch.lengths)
 
         return run
 
@@ -163,8 +163,8 @@ def test_tf32_is_off_unless_asked_for_on_a_gpu(model_of, device, tf32, precision
 @given(st.lists(st.integers(1, 40), max_size=25), st.integers(1, 150))
 def test_batches_keep_to_their_size_and_give_every_line_its_own_result(lengths, limit):
     def forward(batch):
-        assert sum(batches.lengths) <= limit or len(batch.lengths) == 1
-        return [row.tolist() for row in batches.tokens.pack(batches.ids).split(batches.lengths)]
+        assert sum(batch.lengths) <= limit or len(batch.lengths) == 1
+        return [row.tolist() for row in batch.tokens.pack(batch.ids).split(batch.lengths)]
 
     lines = [Tokens([at] * length, [], [0], [], 1) for at, length in enumerate(lengths)]
     results = Batcher(limit, 0, "cpu").run(lines, forward)

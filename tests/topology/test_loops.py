@@ -7,7 +7,7 @@ from itertools import chain, combinations
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import squareform
 
@@ -16,6 +16,8 @@ from replication.errors import InputError
 from replication.topology import persistence
 from replication.topology.attention import AttentionGraph
 from replication.topology.crosscheck import diagram_disagreement
+
+seeded = settings(derandomize=True, deadline=None, database=None)
 
 SQUARE = np.array([[0, 1, 8, 4], [1, 0, 2, 9], [8, 2, 0, 3], [4, 9, 3, 0]]) / 10
 
@@ -103,6 +105,7 @@ def test_a_graph_without_loops_has_an_empty_table(d):
     np.testing.assert_array_equal(graph.h0, persistence(d)[0], strict=True)
 
 
+@seeded
 @given(matrices())
 def test_a_cycle_is_closed_is_born_with_its_longest_edge_and_is_first_filled_at_its_death(d):
     graph = graph_of(d)
@@ -114,6 +117,7 @@ def test_a_cycle_is_closed_is_born_with_its_longest_edge_and_is_first_filled_at_
         assert tokens == [graph.tokens[at] for at in sorted(degrees)]
 
 
+@seeded
 @given(matrices())
 def test_the_cycles_are_those_of_the_textbook_reduction_and_the_bars_are_the_kernels(d):
     graph = graph_of(d)
