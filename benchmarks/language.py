@@ -6,7 +6,7 @@ from scipy.stats import permutation_test
 
 from benchmarks.timing import Row, best_of, threads
 from replication._compute import Array
-from replication.stats.pair_means import PairDistances, gap_test
+from replication.stats.label_sums import PairDistances, gap_test
 from replication.stats.permutation import shuffles
 
 PERMUTATIONS = 10_000

@@ -1,1 +1,1 @@
-"""Arrays and labels in; estimates, intervals and p-values out."""
+"""Statistics on arrays and labels: effect sizes, permutation tests, the bootstrap, and ABX."""

@@ -1,14 +1,15 @@
-"""The ABX test: how often a line is nearer to one of its own group than to one of another.
+"""ABX accuracy: how often a line is nearer to one of its own group than to one of another.
 
-A triple is X and A from one group and B from another, all of one stratum (a token count), and of
-three different sentences. A share is found with X from each group in turn, and the two are
-averaged: pooling the triples is biased when groups differ in size and spread. Chance is a half.
+A triple is X and A from one group and B from another, all of one stratum (such as a token count),
+and of three different sentences. It is won if X is nearer to A than to B, and half won in a tie.
+The accuracy is found with X from each of two groups in turn, and the two are averaged: pooling the
+triples is biased when groups differ in size and spread. Chance is a half.
 
 Only the distances within strata are needed. They come in the order of `equal_pairs`.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, NamedTuple, Self
@@ -19,99 +20,15 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import squareform
 
 from replication._compute import Array
-from replication._compute.compiling import jit
+from replication._compute.compiling import bare, jit, kernel, step
+from replication._compute.simd import LANES, Lanes, buffer, lane, load, spread, store, where
 from replication._compute.threads import share_out
 from replication.stats.effect import FEWEST_GROUPS, Effect, finite, jackknifed
 from replication.stats.permutation import PermutationResult, generator, greater, shuffles
 
-# Counting the ABX triples of some lines without listing them, for many labellings at once.
-#
-# From each X the other lines are visited, nearest first. A line B then loses to every A visited
-# before it, so the time goes as the pairs and not as the triples.
-
-
-class Triples:
-    """The triples of lines of three different sentences."""
-
-    def __init__(self, square: Array, sentences: Array) -> None:
-        self._square = np.ascontiguousarray(square, np.float64)
-        self._sentences = np.unique(sentences, return_inverse=True)[1]
-        self._order = np.argsort(square, axis=1).astype(np.int32)
-        same = self._sentences[:, None] == self._sentences
-        self._twins = np.ascontiguousarray(np.argwhere(same & ~np.eye(len(same), dtype=bool)))
-
-    def among(self, chosen: Array) -> Self:
-        return type(self)(self._square[np.ix_(chosen, chosen)], self._sentences[chosen])
-
-    def count(self, labels: Array, groups: int) -> Array:
-        """For (line, labelling) labels, counts by (won or all, X's group, B's group, labelling).
-
-        A triple is won if X is nearer to A than to B, and half won in a tie.
-        """
-        labels = np.ascontiguousarray(labels, np.int32)
-        sizes = np.stack([(labels == group).sum(0, dtype=np.int32) for group in range(groups)])
-        counts = np.zeros((2, groups, *sizes.shape))
-        _count(self._square, self._order, self._sentences, self._twins, labels, sizes, counts)
-        return counts
-
-
-@jit
-def _count(
-    square: Array,
-    order: Array,
-    sentences: Array,
-    twins: Array,
-    labels: Array,
-    sizes: Array,
-    counts: Array,
-) -> None:
-    for x in range(len(square)):
-        own, row, others = labels[x], square[x], sizes.copy()
-        halves = _halves_won(row, order[x][sentences[order[x]] != sentences[x]], own, labels, sizes)
-        for line in np.flatnonzero(sentences == sentences[x]):
-            for k in range(len(own)):
-                others[labels[line, k], k] -= 1
-        for group in range(len(sizes)):
-            for k in range(len(own)):
-                counts[0, own[k], group, k] += halves[group, k] / 2
-                counts[1, own[k], group, k] += others[own[k], k] * others[group, k]
-        # That has counted the triples whose A and B are one sentence, so they are taken out.
-        for a, b in twins:
-            if sentences[a] != sentences[x]:
-                won = (row[a] < row[b]) + (row[a] == row[b]) / 2
-                for k in range(len(own)):
-                    counted = labels[a, k] == own[k]
-                    counts[0, own[k], labels[b, k], k] -= counted * won
-                    counts[1, own[k], labels[b, k], k] -= counted
-
-
-@jit
-def _halves_won(row: Array, order: Array, own: Array, labels: Array, sizes: Array) -> Array:
-    """(B's group, labelling). The inner loops run over the labellings, and so vectorise."""
-    halves, nearer, start = np.zeros_like(sizes), np.zeros_like(own), 0
-    for stop in range(1, len(order) + 1):
-        if stop < len(order) and row[order[stop]] == row[order[start]]:
-            continue
-        # An A counts one half against the lines that it ties with, and two against later ones.
-        _add_own(order[start:stop], own, labels, nearer)
-        for b in order[start:stop]:
-            for group in range(len(halves)):
-                for k in range(len(own)):
-                    halves[group, k] += nearer[k] * (labels[b, k] == np.int32(group))
-        _add_own(order[start:stop], own, labels, nearer)
-        start = stop
-    return halves
-
-
-@jit
-def _add_own(lines: Array, own: Array, labels: Array, nearer: Array) -> None:
-    for a in lines:
-        for k in range(len(own)):
-            nearer[k] += labels[a, k] == own[k]
-
-
 CHANCE = 0.5
 _SHUFFLES_AT_ONCE = 512
+_WEIGHTS_AT_ONCE = 2**21
 
 Pair = tuple[Any, Any]  # two groups, the lesser first
 
@@ -150,13 +67,13 @@ def linked(i: Array, j: Array, size: int) -> Array:
 class AbxCell(NamedTuple):
     """Two groups in one stratum."""
 
-    share: float
+    accuracy: float
     lines: tuple[int, int]  # of each group; their sum is the cell's weight
 
 
 @dataclass(frozen=True)
 class Tally:
-    """The shares by (stratum, pair of groups). These are named by value, so any two align."""
+    """ABX accuracy by (stratum, pair of groups). These are named by value, so any two align."""
 
     cells: dict[tuple[Any, Pair], AbxCell]
 
@@ -223,108 +140,211 @@ class Tally:
         return type(self)({place: cell for place, cell in self.cells.items() if place in places})
 
     def _weighted(self) -> Array:
-        """(2, stratum, pair): each share times its weight, and the weight."""
+        """(2, stratum, pair): each accuracy times its weight, and the weight."""
         row, column = ({x: at for at, x in enumerate(each)} for each in (self.strata, self.pairs))
         weighted = np.zeros((2, len(row), len(column)))
-        for (stratum, pair), (share, lines) in self.cells.items():
-            weighted[:, row[stratum], column[pair]] = share * sum(lines), sum(lines)
+        for (stratum, pair), (accuracy, lines) in self.cells.items():
+            weighted[:, row[stratum], column[pair]] = accuracy * sum(lines), sum(lines)
         return weighted
 
 
-def tally(
-    distances: Array,
-    strata: Array,
-    groups: Array,
-    sentences: Array | None = None,
-    words: Array | None = None,
-) -> Tally:
-    """Lines with one value of `sentences` never stand in one triple.
+class AbxTest:
+    """The ABX test of some lines, under one or more sets of distances, such as one for each head.
 
-    With `words`, each line's word count, a triple's counts may differ by at most one.
+    `distances` is (set, pair). The other arguments label each line. Lines with one value of
+    `sentences` never stand in one triple.
     """
-    names, labels = np.unique(groups, return_inverse=True)
-    pairs, cells = list(combinations(range(len(names)), 2)), {}
-    for rows, triples in _by_stratum(distances, strata, sentences):
-        own, sizes = labels[rows, None], np.bincount(labels[rows], minlength=len(names)).tolist()
-        if words is None:
-            counts = triples.count(own, len(names))
-        else:
-            counts = _count_among_like(triples, own, len(names), words[rows])
-        for (a, b), share in zip(pairs, _shares(counts)[0].tolist(), strict=True):
-            if not np.isnan(share):
-                place = strata.item(rows[0]), (names.item(a), names.item(b))
-                cells[place] = AbxCell(share, (sizes[a], sizes[b]))
-    return Tally(cells)
+
+    def __init__(self, distances: Array, strata: Array, groups: Array, sentences: Array) -> None:
+        self._names, self._labels = np.unique(groups, return_inverse=True)
+        self._sets, self._sentences = len(distances), np.unique(sentences, return_inverse=True)[1]
+        self._strata, blocks = strata, members(strata)
+        ends = np.cumsum([len(rows) * (len(rows) - 1) // 2 for rows in blocks])
+        if distances.shape[1:] != (ends[-1],) or np.isnan(distances).any():
+            raise ValueError(f"these strata need {ends[-1]} distances, ordered as `equal_pairs`")
+        self._blocks = [
+            _block(rows, own, self._sentences[rows], self._labels[rows])
+            for rows, own in zip(blocks, np.split(distances, ends[:-1], 1), strict=True)
+            if len(rows) >= 4  # two of each of two groups
+        ]
+
+    def tallies(self, words: Array | None = None) -> list[Tally]:
+        """One for each set. With each line's word count, a triple's may differ by at most one."""
+        cells: list[dict[tuple[Any, Pair], AbxCell]] = [{} for _ in range(self._sets)]
+        words = np.zeros_like(self._labels) if words is None else words
+        for block in self._blocks:
+            present, labels = np.unique(self._labels[block.rows], return_inverse=True)
+            names, sizes = self._names[present].tolist(), np.bincount(labels).tolist()
+            won, triples = _count_among_like(block, labels, len(names), words[block.rows])
+            for a, b in combinations(range(len(names)), 2):
+                if triples[a, b] and triples[b, a]:
+                    place = self._strata.item(block.rows[0]), (names[a], names[b])
+                    accuracy = (won[:, a, b] / triples[a, b] + won[:, b, a] / triples[b, a]) / 2
+                    for own, each in zip(cells, accuracy.tolist(), strict=True):
+                        own[place] = AbxCell(each, (sizes[a], sizes[b]))
+        return [*map(Tally, cells)]
+
+    def permutation_tests(self, permutations: int, seed: int = 0) -> list[PermutationResult]:
+        """Each set's accuracy against the same shuffles of the groups within strata, one-sided.
+
+        A group's lines of one sentence are not independent, so they are shuffled as one.
+        """
+        keys = np.unique(self._strata, return_inverse=True)[1], self._sentences, self._labels
+        (stratum, _, label), unit = np.unique(keys, axis=1, return_inverse=True)
+        most = max(_WEIGHTS_AT_ONCE // (len(self._blocks) * len(self._names) ** 2), 1)
+
+        def null(start: int) -> Array:
+            count, rng = min(_SHUFFLES_AT_ONCE, permutations - start), generator(seed, "abx", start)
+            labellings = shuffles(label, count, rng, stratum)[1:, unit]
+            some = np.split(labellings, range(most, count, most))
+            return np.nan_to_num(np.hstack([*map(self._accuracies, some)]), nan=CHANCE)
+
+        nulls = share_out(null, range(0, permutations, _SHUFFLES_AT_ONCE))
+        return [*map(greater, np.hstack([self._accuracies(self._labels[None]), *nulls]))]
+
+    def _accuracies(self, labellings: Array) -> Array:
+        """(set, labelling): `Tally.value`, as a weighted sum of the triples that are won.
+
+        What a triple weighs depends on the labelling alone, so all sets share that work.
+        """
+        labels = [labellings[:, block.rows].astype(np.int16, order="C") for block in self._blocks]
+        triples = np.zeros((len(labels), len(labellings), len(self._names), len(self._names)))
+        lines, total = np.zeros_like(triples), np.zeros((self._sets, len(labellings)))
+        for at, block in enumerate(self._blocks):
+            _count_triples(block.twins, labels[at], triples[at], lines[at])
+        pairs = np.count_nonzero(of_pair := lines.sum(0), axis=(1, 2), keepdims=True)
+        weights = lines / np.maximum(triples * (of_pair * pairs), 1)
+        for at, block in enumerate(self._blocks):
+            total += _won(block, labels[at], weights[at], np.zeros_like(block.rows))[0]
+        return np.where(pairs.ravel(), total, np.nan)
 
 
-def shuffle_test(
-    distances: Array,
-    strata: Array,
-    groups: Array,
-    sentences: Array | None = None,
-    *,
-    permutations: int,
-    seed: int = 0,
-) -> PermutationResult:
-    """The value against shuffles of the groups within strata, one-sided.
+class _Block(NamedTuple):
+    """The lines of one stratum."""
 
-    A group's lines of one sentence are not independent, so they are shuffled as one.
+    rows: Array
+    distances: Array  # (X, set, line)
+    nearest: Array  # (X, set, rank): the lines in order of their distance from X
+    sentences: Array
+    twins: Array  # the ordered pairs of lines of one sentence
+    translations: Array  # those of them that lie in two groups
+
+
+def _block(rows: Array, distances: Array, sentences: Array, labels: Array) -> _Block:
+    squares = np.stack([squareform(each, checks=False) for each in distances], 1, dtype=np.float64)
+    same = (sentences[:, None] == sentences) & ~np.eye(len(rows), dtype=bool)
+    twins = (np.argwhere(each).copy() for each in (same, same & (labels[:, None] != labels)))
+    return _Block(rows, squares, squares.argsort().astype(np.int32), sentences, *twins)
+
+
+def _count_among_like(
+    block: _Block, labels: Array, groups: int, words: Array
+) -> tuple[Array, Array]:
+    """The (set, X's group, B's group) triples that are won, and the (group, group) triples.
+
+    A triple whose least word count is w lies among the lines of w or w + 1, and not all in w + 1.
     """
-    names, labels = np.unique(groups, return_inverse=True)
-    sentences = np.arange(len(labels)) if sentences is None else sentences
-    keys = [np.unique(each, return_inverse=True)[1] for each in (strata, sentences, labels)]
-    (stratum, _, label), unit = np.unique(keys, axis=1, return_inverse=True)
-    blocks, (a, b) = list(_by_stratum(distances, strata, sentences)), np.triu_indices(len(names), 1)
-
-    def values(labellings: Array) -> Array:
-        weighted = np.zeros((2, len(labellings), len(a)))
-        for rows, triples in blocks:
-            own = labellings.T[unit[rows]]
-            shares = _shares(triples.count(own, len(names)))
-            sizes = np.stack([(own == group).sum(0) for group in range(len(names))], 1)
-            weights = np.isfinite(shares) * (sizes[:, a] + sizes[:, b])
-            weighted += np.nan_to_num(shares) * weights, weights
-        return _mean(*weighted)
-
-    def null(start: int) -> Array:
-        count, rng = min(_SHUFFLES_AT_ONCE, permutations - start), generator(seed, "abx", start)
-        return np.nan_to_num(values(shuffles(label, count, rng, stratum)[1:]), nan=CHANCE)
-
-    nulls = share_out(null, range(0, permutations, _SHUFFLES_AT_ONCE))
-    return greater(np.concatenate([values(label[None]), *nulls]))
+    size = groups + 1  # the lines that are not chosen make a group of their own
+    won, triples = np.zeros((size, block.distances.shape[1], size)), np.zeros((size, size))
+    each_group = np.repeat(np.eye(size)[:, None], size, 1)  # labelling k weighs only Bs of group k
+    for w in np.unique(words):
+        for sign, chosen in (1, np.isin(words, [w, w + 1])), (-1, words == w + 1):
+            if chosen.any():
+                own = np.where(chosen, labels, groups).astype(np.int16)
+                counts = np.zeros((2, 1, size, size))
+                _count_triples(block.twins, own[None], *counts)
+                won += sign * _won(block, np.tile(own, (size, 1)), each_group, own, size)
+                triples += sign * counts[0, 0]
+    return won.swapaxes(0, 1), triples
 
 
-def _by_stratum(
-    distances: Array, strata: Array, sentences: Array | None
-) -> Iterator[tuple[Array, Triples]]:
-    """Each stratum that has lines enough for two of each of two groups."""
-    sentences = np.arange(len(strata)) if sentences is None else sentences
-    blocks = members(strata)
-    ends = np.cumsum([len(rows) * (len(rows) - 1) // 2 for rows in blocks])
-    if distances.shape != (ends[-1],) or np.isnan(distances).any():
-        raise ValueError(f"these strata need {ends[-1]} distances, in the order of `equal_pairs`")
-    for rows, own in zip(blocks, np.split(distances, ends[:-1]), strict=True):
-        if len(rows) >= 4:
-            yield rows, Triples(squareform(own, checks=False), sentences[rows])
+@jit
+def _count_triples(twins: Array, labels: Array, triples: Array, lines: Array) -> None:
+    """Fill the (labelling, X's group, B's group) triples, and the lines of groups that have any."""
+    groups = triples.shape[1]
+    sizes, pairs, partners = np.zeros(groups), np.zeros(groups), np.zeros(labels.shape[1])
+    for k, label in enumerate(labels):
+        sizes[:] = pairs[:] = 0
+        for own in label:
+            sizes[own] += 1
+        # A line's partners are those of its group and another sentence: any can be its A.
+        for x, own in enumerate(label):
+            partners[x] = sizes[own] - 1
+        for a, b in twins:
+            partners[a] -= label[a] == label[b]
+        for x, own in enumerate(label):
+            pairs[own] += partners[x]
+        for a, b in twins:  # B may be of the sentence of neither X nor A
+            triples[k, label[a], label[b]] -= 2 * partners[a]
+        for g in range(groups):
+            for h in range(g):
+                triples[k, g, h] += pairs[g] * sizes[h]
+                triples[k, h, g] += pairs[h] * sizes[g]
+                if triples[k, g, h] and triples[k, h, g]:
+                    lines[k, g, h] = lines[k, h, g] = sizes[g] + sizes[h]
 
 
-def _count_among_like(triples: Triples, labels: Array, groups: int, words: Array) -> Array:
-    """A triple whose least count is w lies among the lines of w or w + 1, and not all in w + 1."""
+def _won(block: _Block, labels: Array, weights: Array, bins: Array, size: int = 1) -> Array:
+    """(X's bin, set, labelling): the weight of the triples that are won.
 
-    def among(chosen: Array) -> Array:
-        return triples.among(chosen).count(labels[chosen], groups)
+    `labels` is (labelling, line), and `weights` is (labelling, X's group, B's group).
+    """
+    won = np.zeros((size, block.distances.shape[1], len(labels)))
+    whole = np.resize(labels, (-(-len(labels) // LANES), LANES, len(bins)))
+    places = whole.swapaxes(1, 2).copy() * LANES + np.arange(LANES, dtype=np.int16)
+    scratch = tuple(buffer(x * LANES) for x in (len(bins), len(bins), weights.shape[2]))
+    _add_won(block, places, weights, bins.astype(np.int64), scratch, won)
+    return won
 
-    each = [among(np.isin(words, [w, w + 1])) - among(words == w + 1) for w in np.unique(words)]
-    counts: Array = np.sum(each, 0)
-    return counts
+
+@kernel
+def _add_won(
+    block: _Block, places: Array, weights: Array, bins: Array, scratch: Any, won: Array
+) -> None:
+    """A vector holds `LANES` labellings, and `places` is (vector, line, lane).
+
+    For the X in hand, `table` has each (group, lane)'s weight, and a line's label is its place
+    there. `a` is 1 where a line can be A, and `b` is its weight as B.
+    """
+    a, b, table, size = bare(scratch[0]), bare(scratch[1]), bare(scratch[2]), len(bins)
+    for x in range(size):
+        for first in range(0, len(weights), LANES):
+            place, lanes = bare(places[first // LANES]), min(LANES, len(weights) - first)
+            for k in range(lanes):
+                weight = bare(weights[first + k, place[x * LANES + k] // LANES])
+                for group in range(weights.shape[2]):
+                    table[group * LANES + k] = weight[group]
+            for line in range(size):
+                counted, at = block.sentences[line] != block.sentences[x], line * LANES
+                store(a, at, where(load(place, at) == load(place, x * LANES), 1.0 * counted, 0.0))
+                for k in range(LANES):
+                    b[at + k] = table[place[at + k]] if counted else 0.0
+            for one in range(won.shape[1]):
+                row, sums = bare(block.distances[x, one]), bare(won[bins[x], one])
+                total = _scan(row, bare(block.nearest[x, one]), size, a, b)
+                # That has counted the triples whose A and B are one sentence.
+                for i, j in block.translations:
+                    score = (row[i] < row[j]) + (row[i] == row[j]) / 2
+                    total = total - load(a, i * LANES) * load(b, j * LANES) * score
+                for k in range(lanes):
+                    sums[first + k] += lane(total, k)
 
 
-def _shares(counts: Array) -> Array:
-    """(labelling, pair of groups). NaN unless there is a triple with X from each of the two."""
-    won, triples = counts
-    one_way, (a, b) = won / np.where(triples, triples, np.nan), np.triu_indices(len(won), 1)
-    shares: Array = (one_way[a, b] + one_way[b, a]).T / 2
-    return shares
+@step
+def _scan(row: Array, nearest: Array, size: int, as_a: Array, as_b: Array) -> Lanes:
+    """Each B loses to every A that is nearer to X, so the time goes as pairs and not as triples."""
+    total = nearer = spread(0.0)
+    at = 0
+    while at < size:
+        line, at = nearest[at], at + 1
+        a, b = load(as_a, line * LANES), load(as_b, line * LANES)
+        if at < size and row[nearest[at]] == row[line]:
+            while at < size and row[nearest[at]] == row[line]:
+                a, b = a + load(as_a, nearest[at] * LANES), b + load(as_b, nearest[at] * LANES)
+                at += 1
+            total = total + a * b * 0.5
+        total, nearer = total + nearer * b, nearer + a
+    return total
 
 
 def _mean(totals: Array, weights: Array) -> Array:

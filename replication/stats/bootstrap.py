@@ -1,6 +1,6 @@
-"""Resampling lines, for statistics that average over pairs of them.
+"""The bootstrap for statistics of pairs: over lines (`Resampling`), and over an RDM's concepts.
 
-Two faults of the plain bootstrap are corrected, both of which spoil coverage here:
+Over lines, two faults of the plain bootstrap are corrected, both of which spoil coverage:
 
 - In a stratum of n lines it finds only (n - 1)/n of the variance, and length-matched strata
   hold about three. The weights' deviations from 1 are rescaled to make that up. A line alone
@@ -9,7 +9,7 @@ Two faults of the plain bootstrap are corrected, both of which spoil coverage he
   bootstrap counts the second three times, and with no effect it is the only one. So each
   resample w comes with its mirror image 2 - w, which separates the two parts.
 
-Every statistic here is a vector: the estimate, the resamples, then their mirror images.
+Such a statistic is a vector: the estimate, the resamples, then their mirror images.
 Arithmetic on such vectors gives the vector of the combined statistic.
 """
 
@@ -21,20 +21,20 @@ from scipy.spatial.distance import num_obs_y
 from replication._compute import Array
 from replication._compute.threads import share_out
 from replication.stats.correlation import ranks
-from replication.stats.pair_means import PairDistances
+from replication.stats.label_sums import PairDistances
 
-# Sums of w[i] * matrix[i, j] * w[j] over pairs of lines, for many weightings w at once.
-#
-# The weightings are 1, then 1 + e and then 1 - e for each column e of `noise`. Each sum is a
-# constant, plus or minus a part that is linear in e, plus a part that is quadratic in e. So one
-# matrix product serves a resample and its mirror image. Folding the matrix onto its lower half
-# halves the work again.
-
+CONCEPT_RESAMPLES = 1000
 _STRIP = 96  # rows: enough for a fast matrix product, few enough to follow the diagonal closely
 
 
 def pair_sums(matrix: Array, noise: Array, labels: Array) -> Array:
-    """(weighting, label, label) sums. Between two labels, it is the mean of the two directions."""
+    """(weighting, label, label) sums of w[i] * matrix[i, j] * w[j], for many weightings w at once.
+
+    The weightings are 1, then 1 + e and then 1 - e for each column e of `noise`. Each sum is a
+    constant, plus or minus a part that is linear in e, plus a part that is quadratic in e. So one
+    matrix product serves a resample and its mirror image. Folding the matrix onto its lower half
+    halves the work again, so between two labels the sum is the mean of the two directions.
+    """
     if (np.diff(labels) < 0).any():
         order = np.argsort(labels, kind="stable")
         matrix, noise, labels = matrix[order][:, order], noise[order], labels[order]
@@ -82,6 +82,8 @@ def rescaled(counts: Array) -> Array:
 
 
 class Resampling:
+    """`count` bootstrap resamples of lines within strata, as a weight for each line."""
+
     def __init__(self, strata: Array, count: int, rng: np.random.Generator) -> None:
         noise = np.zeros((len(strata), count), np.float32)
         names, sizes = np.unique(strata, return_counts=True)
@@ -179,17 +181,13 @@ def ratio(numerator: Array, denominator: Array) -> Array:
     return quotient
 
 
-# Resampling concepts, for an interval that speaks of other concepts of the same kind.
-#
-# A concept that is drawn twice would be paired with itself at distance 0 in every RDM, which would
-# make any two RDMs agree. Those pairs are left out: pair (i, j) counts as often as i was drawn
-# times as often as j was.
-
-CONCEPT_RESAMPLES = 1000
-
-
 def pair_weights(concepts: int, count: int, rng: np.random.Generator) -> Array:
-    """(1 + resample, pair): how often each pair counts, in the sample and then in each resample."""
+    """(1 + resample, pair): how often each pair counts, in the sample and then in each resample.
+
+    A concept that is drawn twice would be paired with itself at distance 0 in every RDM, which
+    would make any two RDMs agree. Those pairs are left out: pair (i, j) counts as often as i was
+    drawn times as often as j was.
+    """
     drawn = np.vstack([np.ones(concepts), resample_counts(concepts, count, rng)])
     i, j = np.triu_indices(concepts, 1)
     weights: Array = drawn[:, i] * drawn[:, j]
@@ -219,5 +217,8 @@ def weighted_spearman(rdms: Array, weights: Array) -> Array:
 
 
 def spearman_over_concepts(rdms: Array, count: int, rng: np.random.Generator) -> Array:
-    """(1 + resample, RDM, RDM): the correlations of condensed RDMs, then of `count` resamples."""
+    """(1 + resample, RDM, RDM): the correlations of condensed RDMs, then of `count` resamples.
+
+    Concepts are resampled, so an interval speaks of other concepts of the same kind.
+    """
     return weighted_spearman(rdms, pair_weights(num_obs_y(rdms[0]), count, rng))

@@ -1,4 +1,4 @@
-"""What every control comes to: a value, between chance and the full value."""
+"""The result of a control condition: its value, beside its baseline and chance."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, Self
@@ -14,9 +14,11 @@ from replication.stats.effect import Effect, jackknifed
 
 
 class Contrast(NamedTuple):
+    """A measure under a control condition. Where there is a baseline, there is a loss too."""
+
     value: Effect
-    full: Effect | None = None  # what the value would be if nothing were lost
-    loss: Effect | None = None  # full − value, jackknifed as one number
+    full: Effect | None = None  # the baseline: the same measure without the control
+    loss: Effect | None = None  # baseline − value, paired, and jackknifed as one number
     chance: float = 0
     terms: Sequence[Effect] = ()  # those that the value is made of
 
@@ -32,7 +34,23 @@ def means(values: Array) -> Array:
 
 
 class Scores(Record):
-    """A control on a paper's own measure: the mean of a score for each of five or more units."""
+    """A control condition on a paper's own measure: a score for each unit, such as a language.
+
+    Make one with `Scores.of`. The control's value is the mean score, and its baseline is the mean
+    without the control. Their intervals are jackknifes over the units, and need five.
+
+    Attributes:
+        value: Each unit's score under the control.
+        full: Each unit's baseline score, in the same order.
+        chance: The score that no effect would give.
+
+    Examples:
+        >>> import pandas as pd
+        >>> from replication.authoring import Scores
+        >>> baseline = pd.Series({"en": 0.9, "es": 0.8, "ru": 0.7, "tr": 0.8, "el": 0.8})
+        >>> Scores.of(baseline - 0.25, baseline, chance=0.5).contrast().value
+        score = .55 [.46, .64]
+    """
 
     kind: Literal["score"] = "score"
     value: np.ndarray
@@ -41,7 +59,26 @@ class Scores(Record):
 
     @classmethod
     def of(cls, value: "pd.Series[float]", full: "pd.Series[float]", chance: float = 0) -> Self:
-        """Each unit's score under the control, and without it. They are paired by their index."""
+        """Pair each unit's score under the control with its baseline score, by their index.
+
+        Args:
+            value: The scores under the control, indexed by unit.
+            full: The baseline: the same units' scores without the control, in any order.
+            chance: The score that no effect would give.
+
+        Returns:
+            What a control returns for one of its rows.
+
+        Raises:
+            InputError: The two have different units, or a unit twice.
+            UnavailableError: A score is NaN.
+
+        Examples:
+            >>> import pandas as pd
+            >>> from replication.authoring import Scores
+            >>> Scores.of(pd.Series({"en": 0.6, "es": 0.5}), pd.Series({"es": 0.8, "en": 0.9})).full
+            array([0.9, 0.8])
+        """
         value, full = pd.Series(value), pd.Series(full)
         if value.index.has_duplicates or sorted(value.index) != sorted(full.index):
             raise InputError("value and full have different labels; give each unit once in both.")
@@ -58,6 +95,7 @@ class Scores(Record):
         return self
 
     def contrast(self, seed: int = 0, permutations: int = 0) -> Contrast:
+        """The mean score, the mean baseline and their paired difference. Nothing is random."""
         value, full = means(self.value), means(self.full)
         found = (jackknifed_row("score", each) for each in (value, full, full - value))
         return Contrast(next(found), next(found), next(found), self.chance)

@@ -1,4 +1,7 @@
-"""Correlations along the last axis. That of a constant vector is NaN, never 0."""
+"""Pearson's and Spearman's correlations, and the Mantel test between two distance matrices.
+
+Correlations run along the last axis. That of a constant vector is NaN, never 0.
+"""
 
 import math
 
@@ -68,6 +71,13 @@ def residual(values: Array, controls: Array) -> Array:
     design = np.vstack([np.ones(controls.shape[1]), controls])
     left: Array = values - values @ np.linalg.pinv(design) @ design
     return left
+
+
+def shuffled_concepts(concepts: int, rng: np.random.Generator) -> Array:
+    """The pairs' places in a condensed RDM, after its concepts are renamed at random."""
+    order, (i, j) = rng.permutation(concepts), np.triu_indices(concepts, 1)
+    places: Array = squareform(np.arange(len(i)))[order[i], order[j]]
+    return places
 
 
 def mantel(a: Array, b: Array, count: int, rng: np.random.Generator) -> PermutationResult:

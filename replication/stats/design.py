@@ -1,4 +1,8 @@
-"""How far apart groups of lines are, with a permutation test and a bootstrap interval."""
+"""Separation (S): the mean distance between groups of lines less that within, over that within.
+
+A `Design` draws the shuffles for its permutation test and the resamples for its interval once, and
+uses them for every distance matrix over the same lines.
+"""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -8,7 +12,7 @@ import numpy as np
 from replication._compute import Array
 from replication.stats.bootstrap import Resampling, estimate_and_se, ratio
 from replication.stats.effect import Effect, effect
-from replication.stats.pair_means import PairDistances, gap_test
+from replication.stats.label_sums import PairDistances, gap_test
 from replication.stats.permutation import (
     PermutationResult,
     chance_of_same_label,

@@ -6,17 +6,18 @@ The standard error is given, or comes from bootstrap resamples or from a jackkni
 import math
 import re
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-import pandas as pd
 from pydantic import ConfigDict, Field, model_validator
-from scipy.special import stdtrit
 
 from replication._compute import Array
 from replication._storage.files import Strict
 from replication.errors import InputError
 from replication.stats.permutation import PermutationResult
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 ALPHA = 0.05
 Z95 = 1.96
@@ -99,7 +100,7 @@ class Effect(Strict):
         return self.significant and (self.estimate or 0) > 0
 
 
-def table(effects: Mapping[Any, Effect]) -> pd.DataFrame:
+def table(effects: Mapping[Any, Effect]) -> "pd.DataFrame":
     """Several effects as one DataFrame, which `rp.plot.effects` can draw.
 
     Args:
@@ -118,6 +119,8 @@ def table(effects: Mapping[Any, Effect]) -> pd.DataFrame:
         colour       0.34  0.28   0.4 NaN  0.001 NaN  900
         kinship      0.12   NaN   NaN NaN    NaN NaN  300
     """
+    import pandas as pd  # here, like scipy below, so that reading a report needs neither
+
     example = 'such as {"colour": grid.delta}'
     if not isinstance(effects, Mapping):
         raise InputError(f"effects is a {type(effects).__name__}; give a dict, {example}.")
@@ -161,10 +164,15 @@ def resampled(
     test: PermutationResult | None = None,
     bounds: tuple[float, float] = (-math.inf, math.inf),
 ) -> Effect:
-    """From the estimate followed by its resamples. One in which it is undefined is passed over."""
-    defined = values[1:][np.isfinite(values[1:])].astype(np.float64)
-    se = defined.std(ddof=1) if len(defined) > 1 else math.nan
-    return effect(name, float(values[0]), se, n, test, bounds)
+    """From the estimate followed by its bootstrap resamples."""
+    return effect(name, float(values[0]), float(bootstrap_se(values[1:])), n, test, bounds)
+
+
+def bootstrap_se(resamples: Array) -> Array:
+    """The standard deviation along the first axis. An undefined resample is passed over."""
+    defined = np.ma.masked_invalid(resamples.astype(np.float64))
+    se: Array = np.ma.filled(defined.var(0, ddof=1, keepdims=True), np.nan)[0] ** 0.5
+    return se
 
 
 def finite(value: float) -> float | None:
@@ -173,6 +181,8 @@ def finite(value: float) -> float | None:
 
 def jackknife(name: str, estimate: float, without_each: Array) -> Effect:
     """With so few groups the standard error is itself uncertain, so the interval uses t."""
+    from scipy.special import stdtrit
+
     groups = len(without_each)
     se = float(np.sqrt((groups - 1) * without_each.var()))
     found = effect(name, estimate, se, groups)

@@ -17,8 +17,8 @@ from replication.stats.contrast import Contrast
 from replication.stats.design import Design, Draws, Within
 from replication.stats.effect import Effect
 from replication.stats.halves import sentences
+from replication.stats.label_sums import PairDistances
 from replication.stats.line_distances import Labels, LineDistances, labels_of, square_of
-from replication.stats.pair_means import PairDistances
 
 NAME = "told apart"
 
@@ -69,7 +69,10 @@ class EqualLengthPairs(Record):
         return self.of(self.labels[kept], self.tokens[kept], distances, self.sentence[kept])
 
     def tally(self) -> abx.Tally:
-        return abx.tally(self.distances, self.tokens, self.labels, self.sentence, self.words)
+        return self.abx_test().tallies(self.words)[0]
+
+    def abx_test(self) -> abx.AbxTest:
+        return abx.AbxTest(self.distances[None], self.tokens, self.labels, self.sentence)
 
 
 class AbxCondition(Record):
@@ -97,12 +100,9 @@ class AbxCondition(Record):
         test = None
         if permutations and own.words is None and len(self.lines) == 1:
             own = own.only(np.isin(own.tokens, ours.strata))
-            labelled = own.distances, own.tokens, own.labels, own.sentence
-            test = abx.shuffle_test(*labelled, permutations=permutations, seed=seed)
-        if not full or self.every_length:
-            return Contrast(
-                ours.effect(NAME, test), full.effect(NAME) if full else None, None, abx.CHANCE
-            )
+            (test,) = own.abx_test().permutation_tests(permutations, seed)
+        if not full:
+            return Contrast(ours.effect(NAME, test), chance=abx.CHANCE)
         loss = full.minus(ours, NAME)
         return Contrast(ours.effect(NAME, test), full.effect(NAME), loss, abx.CHANCE)
 
@@ -155,8 +155,8 @@ def told_apart(
     whole_number("the number of groups in by", groups.max() + 1, 2, _MOST_GROUPS)
     strata = np.zeros_like(groups) if within is None else lines.numbered("within", within)
     pairs = np.concatenate([lines.among(rows) for rows in abx.members(strata)])
-    labelled = pairs, strata, groups, lines.sentences(pairs, strata)
-    found, possible = abx.tally(*labelled), groups.max() * (groups.max() + 1) // 2
+    test = abx.AbxTest(pairs[None], strata, groups, lines.sentences(pairs, strata))
+    found, possible = test.tallies()[0], groups.max() * (groups.max() + 1) // 2
     if not found.cells:
         raise InputError(
             "no two groups of by have two different sentences each at one label of within; "
@@ -164,8 +164,7 @@ def told_apart(
         )
     if lost := possible - len(found.pairs):
         say(f"{lost} of {possible} pairs of groups share too few lines, and are left out")
-    test = abx.shuffle_test(*labelled, permutations=draws.permutations, seed=draws.seed)
-    return found.effect(name, test)
+    return found.effect(name, *test.permutation_tests(draws.permutations, draws.seed))
 
 
 def separation(

@@ -1,4 +1,4 @@
-"""Dealing one language's lines into two halves that share no sentence."""
+"""Which lines are cut from one sentence, and split halves of lines that share no sentence."""
 
 from collections.abc import Mapping, Sequence
 

@@ -1,4 +1,4 @@
-"""Permutation tests: shuffling labels, and comparing a statistic with its null."""
+"""Permutation tests: seeded shuffles of labels, p-values, and corrections for multiple tests."""
 
 import hashlib
 import math
@@ -9,13 +9,13 @@ import numpy as np
 from replication._compute import Array
 from replication._compute.compiling import jit
 
+_SHUFFLES_AT_ONCE = 512
+
 
 def generator(seed: int, *purpose: object) -> np.random.Generator:
+    """A random stream for each purpose, so that no draw depends on which others were made."""
     name = hashlib.sha256("\0".join(map(str, purpose)).encode()).digest()
     return np.random.default_rng([seed, int.from_bytes(name[:16])])
-
-
-_SHUFFLES_AT_ONCE = 512
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,20 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import pdist, squareform
 from support.naive import SEEDS, quick
 
-from replication.stats.abx import equal_pairs, of_equal_pairs, same_text, shuffle_test, tally
+from replication.stats.abx import AbxTest, equal_pairs, of_equal_pairs, same_text
+
+
+def abx(distances, strata, groups, sentences=None):
+    sentences = np.arange(len(strata)) if sentences is None else sentences
+    return AbxTest(np.atleast_2d(distances), strata, groups, sentences)
+
+
+def tally(distances, strata, groups, sentences=None, words=None):
+    return abx(distances, strata, groups, sentences).tallies(words)[0]
+
+
+def shuffle_test(*labelled, permutations):
+    return abx(*labelled).permutation_tests(permutations)[0]
 
 
 def between(points, strata):

@@ -10,7 +10,7 @@ from support.naive import SEEDS, quick
 
 from replication.stats.bootstrap import Resampling, pair_sums
 from replication.stats.correlation import ranks, spearman
-from replication.stats.pair_means import PairDistances, above_median_of_others
+from replication.stats.label_sums import PairDistances, above_median_of_others
 from replication.stats.permutation import shuffles
 from replication.stats.regression import Regression, permuted_products
 

@@ -10,7 +10,7 @@ from scipy.spatial.distance import pdist, squareform
 import replication as rp
 from replication._storage import CHECK, SAMPLE
 from replication.encoders import diagram_cache
-from replication.stats.abx import of_equal_pairs, tally
+from replication.stats.abx import AbxTest, of_equal_pairs
 from replication.stats.line_distances import LineDistances
 from replication.topology import diagrams as module
 
@@ -115,7 +115,8 @@ def test_one_sentence_never_stands_twice_in_a_triple():
     distances.table = distances.table.assign(text=text, sentence=sentence)
     same = np.where(line % 10 == 5, 100 + line // 20, line)
     same[0] = same[15]
-    expected = tally(of_equal_pairs(distances.condensed, line % 5), line % 5, line % 3, same)
+    pairs = of_equal_pairs(distances.condensed, line % 5)
+    (expected,) = AbxTest(pairs[None], line % 5, line % 3, same).tallies()
     assert told_apart(distances).estimate == pytest.approx(expected.value)
     assert told_apart(planted()).estimate != pytest.approx(expected.value)
 

@@ -14,7 +14,7 @@ from support.naive import SEEDS, quick
 
 from replication.stats.design import matched
 from replication.stats.effect import effect
-from replication.stats.pair_means import PairDistances, gap_test, label_pair_means, same_label_sums
+from replication.stats.label_sums import PairDistances, gap_test, label_pair_means, same_label_sums
 from replication.stats.permutation import (
     chance_of_same_label,
     generator,
@@ -115,7 +115,7 @@ def test_the_kernels_equal_masked_sums(seed):
 
 def test_a_processor_without_wide_vectors_gives_the_same_sums():
     program = (
-        "import numpy as np; from replication.stats.pair_means import same_label_sums as sums;"
+        "import numpy as np; from replication.stats.label_sums import same_label_sums as sums;"
         "r = np.random.default_rng(0); print(sums(r.random((70, 70)), r.integers(3, size=(9, 70))))"
     )
     plain, own = (

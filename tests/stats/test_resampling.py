@@ -19,7 +19,7 @@ from replication.stats.bootstrap import (
     rescaled,
     without_doubled_noise,
 )
-from replication.stats.pair_means import PairDistances
+from replication.stats.label_sums import PairDistances
 from replication.stats.permutation import benjamini_hochberg, shuffles
 from replication.stats.regression import Regression
 
