@@ -2,12 +2,13 @@
 
 import hashlib
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
 from replication._compute import Array
-from replication._compute.compiling import jit
 
 _SHUFFLES_AT_ONCE = 512
 
@@ -69,11 +70,17 @@ def shuffles(
         some = rows[start : start + _SHUFFLES_AT_ONCE]
         # The raw stream, unlike Generator's methods, is the same in every numpy release.
         bits = rng.bit_generator.random_raw(some.size // 2 + 1).view(np.uint32)
-        _fisher_yates(some, order, first, bits)
+        _compiled_shuffle()(some, order, first, bits)
     return rows
 
 
-@jit
+@cache
+def _compiled_shuffle() -> Callable[..., None]:
+    from replication._compute.compiling import jit  # here, as numba is slow to import
+
+    return jit(_fisher_yates)
+
+
 def _fisher_yates(rows: Array, order: Array, first: Array, bits: Array) -> None:
     size = len(order)
     for row in range(len(rows)):
