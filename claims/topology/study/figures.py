@@ -1,12 +1,15 @@
-"""The topology paper's figures, with their captions."""
+"""The topology paper's figures and its Table 1, with three figures of our own.
+
+`exhibits` takes their numbers from the evidence, for `report.json`. `figures` draws from those
+numbers alone, and leaves out a figure whose numbers the report lacks. The titles and captions
+are in `figures.toml`.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from itertools import combinations, product
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,10 +17,13 @@ import pandas as pd
 
 from replication import plot
 from replication._compute import Array
+from replication._storage import CLAIMS
+from replication._storage.files import read_toml
 from replication.authoring import Panel, Plate
 from replication.claims.topology.study import published
 from replication.claims.topology.study.analysis import DOMAINS, TopologyCase
-from replication.claims.topology.study.published import MEASURES, TEXT, TRIPLES
+from replication.claims.topology.study.names import SHAPES, SUBSETS
+from replication.claims.topology.study.published import MEASURES, METRICS, TEXT, TRIPLES
 from replication.corpus.words import language_name
 from replication.errors import CrashedError, UnavailableError
 from replication.report.plots import rounded
@@ -26,24 +32,40 @@ from replication.stats.groups import AbxCondition
 from replication.stats.permutation import PermutationResult
 from replication.suite.schema import Report
 from replication.suite.wording import NONE, fitted, number, p_value, z_value
+from replication.topology.attention import AttentionGraph
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_BINS = 40
 Exhibit = dict[str, Any]
 
+_WORDING = read_toml(CLAIMS / "topology" / "figures.toml")
+_BINS = 40
+_ABOVE: Exhibit = {"loc": "lower right", "bbox_to_anchor": (1, 1), "ncols": 2}  # a legend's place
+_MARKERS = "^vsDPX"  # of the pairs of languages that are named
+_STATISTICS = {"z": ("z against shuffled languages", z_value), "beta": ("standardised β", number)}
+_DOMAINS = {"color": "Words under study", "adjective": "Other adjectives"}
+_SHUFFLES = {"free": "Free shuffles, as in the paper", "within_length": "Within token count"}
+_REGRESSIONS = (1, "matched"), (1, "all"), (0, "all")  # the dimensions and lines that claims read
+_TESTS = {
+    "blues": "синий vs. голубой",
+    "triples-siniy": "Triples with синий",
+    "triples-goluboy": "Triples with голубой",
+}
 
-def exhibits(case: TopologyCase) -> dict[str, Any]:
-    makers: dict[str, Callable[[TopologyCase], Any]] = {
+
+def exhibits(case: TopologyCase) -> Exhibit:
+    """The numbers behind the figures. None stands for what the evidence does not allow."""
+    makers = {
         "barcode": _barcode,
         "language_effects": _language_effects,
+        "betas": _betas,
         "head_map": _head_map,
         "table1": _table1,
         "nulls": _nulls,
         "language_pairs": _language_pairs,
     }
-    found: dict[str, Any] = dict.fromkeys(makers)
+    found: Exhibit = dict.fromkeys(makers)
     for name, make in makers.items():
         with suppress(UnavailableError, CrashedError):
             found[name] = make(case) or None
@@ -61,11 +83,21 @@ def _barcode(case: TopologyCase) -> Exhibit:
 
 def _language_effects(case: TopologyCase) -> list[Exhibit]:
     found = []
-    for domain, measure, subset in product(DOMAINS, MEASURES, ("all", "matched")):
+    for domain, measure, subset in product(DOMAINS, MEASURES, SUBSETS):
         with suppress(UnavailableError, CrashedError):
             s = case.separation(domain, measure, subset)
             place = {"domain": domain, **measure._asdict(), "subset": subset}
             found.append(place | {"separation": s.estimate, "z": s.z})
+    return found
+
+
+def _betas(case: TopologyCase) -> list[Exhibit]:
+    found = []
+    for domain, metric, (dim, subset) in product(DOMAINS, METRICS, _REGRESSIONS):
+        with suppress(UnavailableError, CrashedError):
+            beta = case.beta(domain, published.Measure(metric, dim), subset)
+            place = {"domain": domain, "metric": metric, "dim": dim, "subset": subset}
+            found.append(place | {"beta": beta.estimate, "low": beta.low, "high": beta.high})
     return found
 
 
@@ -122,38 +154,41 @@ def _histogram(test: PermutationResult) -> Exhibit:
     return {"edges": edges.tolist(), "counts": counts.tolist(), "z": finite(test.z)}
 
 
-_DOMAINS = {"color": "Words under study", "adjective": "Other adjectives"}
-_SUBSETS = {"all": "all lines", "matched": "matched"}
-_SHUFFLES = {"free": "Free shuffles, as in the paper", "within_length": "Within token count"}
-_FEW_PAIRS = 6  # up to this many are all named
+def figures(report: Report) -> list[Plate]:
+    """Each figure that the report has the numbers for."""
+    shown, settings = report.exhibits.get, report.provenance.settings.get("topology", {})
+    # Whether the published values apply. An older report does not say, but its settings do.
+    same = all(x.comparable for x in report.claims if x.study == "topology")
+    same &= settings.get("domain", "color") == "color"
+    panels = {
+        "barcode": _figure1_panels(data) if (data := shown("barcode")) else [],
+        "language": _z_panels(data, same) if (data := shown("language_effects")) else [],
+        "beta": _beta_panels(data, same) if (data := shown("betas")) else [],
+        "heads": _head_panels(data, same) if (data := shown("head_map")) else [],
+        "nulls": [_null_panel(each) for each in shown("nulls") or []],
+        "pairs": _pair_panels(pd.DataFrame(data)) if (data := shown("language_pairs")) else [],
+    }
+    tables = {"table1": _table1_rows(pd.DataFrame(data), same) if (data := shown("table1")) else []}
+    found = []
+    for name, words in _WORDING.items():
+        quoted = words | {"caption": words["caption"].format_map(TEXT["figure1"])}
+        found.append(Plate(name, panels=panels.get(name, ()), table=tables.get(name, ()), **quoted))
+    return [plate for plate in found if plate.panels or plate.table]
 
 
-def barcode(data: Exhibit) -> list[Panel]:
+def _figure1_panels(data: Exhibit) -> list[Panel]:
+    head = AttentionGraph(data["tokens"], np.nan_to_num(np.array(data["graph"], float), nan=1))
+    loops = "; ".join(", ".join(tokens) for tokens in head.loops["tokens"]) or "none"
+    alt = f"Arcs between the tokens {' '.join(head.tokens)}. The tokens of each loop: {loops}."
     ours = np.array(data["bars"], float).reshape(-1, 3)
-    alt = f"The tokens {' '.join(data['tokens'])} on a circle, joined by their attention weights."
     return [
-        Panel("Ours: the attention graph", alt, partial(_graph, data)),
-        _bars("Ours: the barcode", ours[np.isfinite(ours).all(axis=1)]),
-        _bars("Published: the barcode", published.figure1_bars()),
+        Panel("Ours: the loops", alt, lambda x: plot.attention(head, x.subplots()), (3.7, 3.7)),
+        _barcode_panel("Ours: the barcode", ours[np.isfinite(ours).all(axis=1)]),
+        _barcode_panel("Published: the barcode", published.figure1_bars()),
     ]
 
 
-def _graph(data: Exhibit, figure: Figure) -> None:
-    axes = figure.subplots()
-    axes.set(xlim=(-1.5, 1.5), ylim=(-1.25, 1.25), aspect="equal")
-    axes.set_axis_off()
-    angles = np.linspace(0, 2 * np.pi, len(data["tokens"]), endpoint=False)
-    nodes = np.column_stack([np.sin(angles), np.cos(angles)])
-    weights = np.nan_to_num(1 - np.array(data["graph"], float)).clip(0, 1)
-    for i, j in combinations(range(len(nodes)), 2):
-        axes.plot(*nodes[[i, j]].T, "C0", alpha=weights[i, j] ** 0.7, lw=0.4 + 3 * weights[i, j])
-    axes.plot(*nodes.T, "ko", ms=5)
-    for token, (x, y) in zip(data["tokens"], nodes, strict=True):
-        side = "left" if x > 0.1 else "right" if x < -0.1 else "center"
-        axes.text(1.1 * x, 1.13 * y, token, ha=side, va="center", size=9)
-
-
-def _bars(title: str, bars: Array) -> Panel:
+def _barcode_panel(title: str, bars: Array) -> Panel:
     h0, h1 = (bars[bars[:, 0] == dim, 1:] for dim in (0, 1))
     alt = f"{len(h0)} components (H0) and {len(h1)} loops (H1)."
     return Panel(
@@ -161,63 +196,80 @@ def _bars(title: str, bars: Array) -> Panel:
     )
 
 
-def language(effects: list[Exhibit], comparable: bool) -> list[Panel]:
-    sides = {"ours": effects}
+def _z_panels(effects: list[Exhibit], comparable: bool) -> list[Panel]:
+    table = _rows(pd.DataFrame(effects), list(product(DOMAINS, METRICS, (0, 1), SUBSETS)))
     if comparable:
-        sides["published"] = published.table("topology-figure2").to_dict("records")  # type: ignore[assignment]
-    return [_metric(metric, sides) for metric in published.METRICS]
+        table["published"] = _rows(published.table("topology-figure2"), table.index)["z"]
+    table["label"] = [f"{_DOMAINS[x]}\nH{dim}, {subset}" for x, _, dim, subset in table.index]
+    return [
+        _bar_panel(f"{x.capitalize()} distance", table.xs(x, level="metric"), "z") for x in METRICS
+    ]
 
 
-def _metric(metric: str, sides: dict[str, list[Exhibit]]) -> Panel:
-    rows = list(product(_DOMAINS, (0, 1), _SUBSETS))
-    names = [f"{_DOMAINS[domain]}\nH{dim}, {_SUBSETS[subset]}" for domain, dim, subset in rows]
-    zs = {}
-    for whose, effects in sides.items():
-        z = {(x["domain"], x["dim"], x["subset"]): x["z"] for x in effects if x["metric"] == metric}
-        zs[whose] = [z.get(row) for row in rows]
+def _beta_panels(betas: list[Exhibit], comparable: bool) -> list[Panel]:
+    """On one scale, so that a small β looks small."""
+    ours, theirs, found = pd.DataFrame(betas), published.table("topology-regression"), []
+    ends = pd.concat([ours["low"], ours["high"], theirs["beta_full"]]).astype(float)
+    for (dim, subset), rows in ours.groupby(["dim", "subset"], sort=False):
+        table = _rows(rows, list(product(DOMAINS, METRICS, [dim], [subset])))
+        if comparable:
+            table["published"] = _rows(theirs, table.index)["beta_full"]
+        table["label"] = [f"{_DOMAINS[x]}\n{metric.capitalize()}" for x, metric, *_ in table.index]
+        title = f"β of {SHAPES[dim]}, on {SUBSETS[subset]}"
+        found.append(_bar_panel(title, table, "beta", ends.min(), ends.max()))
+    return found
+
+
+def _rows(table: pd.DataFrame, places: Any) -> pd.DataFrame:
+    """A row for each (domain, metric, dimension, subset), with NaN where the table has none."""
+    return table.set_index(["domain", "metric", "dim", "subset"]).reindex(places).astype(float)
+
+
+def _bar_panel(title: str, table: pd.DataFrame, ours: str, *in_view: float) -> Panel:
+    """Bars of the column `ours`, with its interval and the published values if there are any."""
+    values = table.set_index("label").rename(columns={ours: "ours"}).filter(["ours", "published"])
+    axis, word = _STATISTICS[ours]
+    texts, rows = values.map(lambda x: word(finite(x))), np.arange(len(table))
+    spread = abs(table[["low", "high"]].T - table[ours]).fillna(0) if "low" in table else None
 
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
-        for at, (whose, values) in enumerate(zs.items()):
-            ys, lengths = np.arange(len(rows)) + 0.4 * at, [z or 0 for z in values]
-            bars = axes.barh(ys, lengths, 0.34, label=whose, fill=not at, edgecolor=f"C{at}")
-            axes.bar_label(bars, [*map(z_value, values)], padding=2, size=7)
-        axes.set_yticks(np.arange(len(rows)) + 0.2 * (len(zs) - 1), names, size=7.5)
-        axes.set(xmargin=0.15, xlabel="z against shuffled languages", ylim=(len(rows) - 0.2, -0.4))
-        figure.legend(loc="outside upper right", ncols=2)
+        for at, (whose, own) in enumerate(values.fillna(0).items()):
+            style: Exhibit = {"fill": False} if at else {"xerr": spread, "fc": ("C0", 0.5)}
+            bars = axes.barh(rows + 0.4 * at, own, 0.34, label=whose, ec=f"C{at}", **style)
+            axes.bar_label(bars, texts[whose], padding=2, size=7)
+        axes.axvline(0, color="k", lw=0.6)
+        axes.update_datalim([(x, 0) for x in (0, *in_view)])
+        axes.set_yticks(rows + 0.2 * ("published" in table), values.index, size=7.5)
+        axes.set(xmargin=0.3, xlabel=axis, ylim=(len(rows) - 0.2, -0.4))
+        axes.locator_params("x", nbins=4)
+        axes.legend(**_ABOVE)
 
-    told = (" and ".join(map(z_value, values)) for values in zip(*zs.values(), strict=True))
-    each = "; ".join(f"{name}: {text}" for name, text in zip(names, told, strict=True))
-    alt = " ".join(f"Bars of z, {' and '.join(zs)}. {each}.".split())
-    return Panel(f"{metric.capitalize()} distance", alt, draw, (3.7, 3.5))
+    each = "; ".join(f"{name}: {' and '.join(row)}" for name, row in texts.iterrows())
+    alt = " ".join(f"Bars of {axis}, {' and '.join(texts)}. {each}.".split())
+    return Panel(title, alt, draw, (3.7, 0.8 + 0.34 * len(rows)))
 
 
-def heads(data: Exhibit, comparable: bool) -> list[Panel]:
+def _head_panels(data: Exhibit, comparable: bool) -> list[Panel]:
     sides = {"Ours": (np.array(data["z"], float), np.array(data["significant"], bool))}
     if comparable:
         sides["Published"] = published.head_map(), published.head_map("significant").astype(bool)
     return [
-        _heads(f"{whose}, H{dim}", z[dim], significant[dim])
+        _head_panel(f"{whose}, H{dim}", z[dim], significant[dim])
         for dim in (0, 1)
         for whose, (z, significant) in sides.items()
     ]
 
 
-def _heads(name: str, z: Array, significant: Array) -> Panel:
-    def draw(figure: Figure) -> None:
-        axes, reach = figure.subplots(), max(1, np.nan_to_num(abs(z)).max())
-        image = axes.imshow(z, "RdBu_r", vmin=-reach, vmax=reach, interpolation="none")
-        dots = np.nonzero(significant)[::-1]
-        axes.plot(*dots, "ko", mec="white", mew=0.6, ms=min(5, 60 / max(z.shape)))
-        axes.set(xlabel="head", ylabel="layer", facecolor="0.8")
-        axes.locator_params(integer=True)
-        figure.colorbar(image, aspect=35, label="z")
-
+def _head_panel(name: str, z: Array, significant: Array) -> Panel:
+    index = pd.MultiIndex.from_product([*map(range, z.shape)], names=["layer", "head"])
+    table = pd.DataFrame({"z": z.ravel(), "significant": significant.ravel()}, index)
     title = f"{name}: {significant.sum()} of {z.size} heads significant"
-    return Panel(title, f"Heat map of z by layer and head. {title}.", draw)
+    alt = f"Heat map of z by layer and head. {title}."
+    return Panel(title, alt, lambda x: plot.heads(table, x.subplots()))
 
 
-def nulls(data: Exhibit) -> Panel:
+def _null_panel(data: Exhibit) -> Panel:
     """A row for each null, scaled to its own peak: one can be far narrower than the other."""
     told = {key: f"{name}: z = {z_value(data[key]['z'])}" for key, name in _SHUFFLES.items()}
 
@@ -233,100 +285,32 @@ def nulls(data: Exhibit) -> Panel:
     return Panel(f"{data['metric'].capitalize()} H{data['dim']}", alt, draw, (3.7, 2.2))
 
 
-def pairs(table: pd.DataFrame) -> list[Panel]:
+def _pair_panels(table: pd.DataFrame) -> list[Panel]:
     """On one scale, so that loops and components can be compared."""
     shares = table[["loops", "components"]].astype(float)
     limits = np.nanmin([0.5, *shares.min()]) - 0.04, np.nanmax([0.5, *shares.max()]) + 0.04
-    return [_pairs(table, shares[name].dropna(), limits) for name in shares if shares[name].count()]
+    return [_pair_panel(table, x.dropna(), limits) for _, x in shares.items() if x.count()]
 
 
-def _pairs(table: pd.DataFrame, shares: pd.Series[float], limits: tuple[float, float]) -> Panel:
-    """Among many pairs, only the two extremes are named."""
-    ranked, gaps = shares.sort_values(kind="stable"), table["gap"].astype(float)
-    named = ranked if len(ranked) <= _FEW_PAIRS else ranked.iloc[[0, -1]]
-    names = table["languages"].str.join("–")
+def _pair_panel(table: pd.DataFrame, shares: pd.Series[float], limits: tuple[Any, Any]) -> Panel:
+    """Names are in a legend, where they cannot collide. Of many pairs, the extremes are named."""
+    gaps, names = table["gap"].astype(float), table["languages"].str.join("–")
+    ranked = shares.sort_values(ascending=False, kind="stable").index
+    chosen = ranked if len(ranked) <= len(_MARKERS) else ranked[[0, -1]]
+    named = {at: f"{fitted(names[at], 20, lines=2)} {number(shares[at])}" for at in chosen}
 
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         axes.axhline(0.5, color="k", lw=0.7, ls="--")
         axes.plot(gaps[shares.index], shares, "o", ms=4, alpha=0.8)
-        for at in named.index:
-            left = gaps[at] > gaps.max() / 2
-            shift = -4 if left else 4, -10 if at == ranked.index[0] else 4
-            place: Exhibit = {"xytext": shift, "ha": "right" if left else "left"}
-            point = gaps[at], shares[at]
-            axes.annotate(fitted(names[at], 30), point, textcoords="offset points", **place)
+        for at, marker in zip(named, _MARKERS, strict=False):
+            axes.plot(gaps[at], shares[at], marker, color="k", ms=6, label=named[at])
         axes.update_datalim([(0, 0.5)])
-        axes.set(ylim=limits, xlabel="gap in pieces a word", ylabel="told apart")
+        axes.set(ylim=limits, xlabel="gap in subword tokens a word", ylabel="ABX accuracy")
+        axes.legend(**_ABOVE, fontsize=7, handletextpad=0, columnspacing=0.5)
 
-    each = "; ".join(f"{names[at]} {number(named[at])}" for at in named.index)
-    return Panel(f"Told apart by {shares.name}", f"{len(shares)} pairs, with {each}.", draw)
-
-
-_TESTS = {
-    "blues": "синий vs. голубой",
-    "triples-siniy": "Triples with синий",
-    "triples-goluboy": "Triples with голубой",
-}
-
-
-def figures(report: Report) -> list[Plate]:
-    shown, settings = report.exhibits.get, report.provenance.settings.get("topology", {})
-    # Whether the published values apply. An older report does not say, but its settings do.
-    same = all(x.comparable for x in report.claims if x.study == "topology")
-    same &= settings.get("domain", "color") == "color"
-    every = [
-        Plate(
-            "barcode",
-            "Topology, Figure 1: one attention head as a shape",
-            f"Persistent homology of layer 2, head 7 (from 0) of {settings.get('encoder')}, on the "
-            "paper's sentence. A heavier edge is more attention. Tokens are joined in order of "
-            "1 − attention, and a bar is the life of a component or a loop. The published graph's "
-            "weights are not known here, only its bars.",
-            barcode(data) if (data := shown("barcode")) else [],
-        ),
-        Plate(
-            "language",
-            "Topology, Figure 2: the language effect",
-            "On all lines, and on lines matched for length. z grows with the number of lines and "
-            "is not comparable, so look at the pattern. A dash is a value that this run lacks.",
-            language(data, same) if (data := shown("language_effects")) else [],
-        ),
-        Plate(
-            "heads",
-            "Topology, Figure 3: the language effect in each head",
-            "Wasserstein distance, on lines matched for length. A dot marks a head that is "
-            "significant after Benjamini–Hochberg. z grows with the number of lines, so each map "
-            "has its own scale.",
-            heads(data, same) if (data := shown("head_map")) else [],
-        ),
-        Plate(
-            "table1",
-            "Topology, Table 1: do the Russian blues separate?",
-            "Russian has синий for dark blue and голубой for light blue. Each entry is a "
-            "permutation p with its z; * marks p < .05, uncorrected. Their sizes are not "
-            "comparable. The triples pool the translations of every word and differ only in which "
-            "Russian blue is used. There, a negative z means closer than chance.",
-            table=_table1_rows(pd.DataFrame(data), same) if (data := shown("table1")) else [],
-        ),
-        Plate(
-            "nulls",
-            "Topology, our figure: two ways to shuffle the length-matched test",
-            "The paper shuffles language labels freely, although matching ties them to length. "
-            "Shuffling within token count keeps that tie. The upright line is the observed value, "
-            "and each histogram is scaled to its own peak. Both are from this run.",
-            [nulls(each) for each in shown("nulls") or []],
-        ),
-        Plate(
-            "pairs",
-            "Topology, our figure: each pair of languages, on one translated text",
-            "A dot is a pair of languages: how often its lines are told apart at equal token "
-            "count, against the gap in how finely the tokenizer cuts their words. The dashed line "
-            "is chance. Pairs that share a language are not independent.",
-            pairs(pd.DataFrame(data)) if (data := shown("language_pairs")) else [],
-        ),
-    ]
-    return [plate for plate in every if plate.panels or plate.table]
+    alt = f"{len(shares)} pairs, with {'; '.join(named.values())}."
+    return Panel(f"ABX accuracy by {shares.name}", alt, draw)
 
 
 def _table1_rows(ours: pd.DataFrame, comparable: bool) -> list[list[str]]:
