@@ -1,30 +1,289 @@
-"""Lines of text, each with one target word."""
+"""`Lines`: a concordance, held as one table with a row for each occurrence of a target word.
+
+A row's label in the index is its key. It survives every selection and sort, and vectors, diagrams
+and distances carry it. Computing takes the lines word by word, each word's in the order in which
+they were sampled, so the order of the table's rows and the labels of its index change no result.
+"""
 
 import os
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from pandas.util import hash_pandas_object
 
 from replication._compute import Array
 from replication._storage.files import Strict
+from replication._terminal import plain, say
 from replication.corpus.kwic import Line
 from replication.corpus.sources import FileRead
-from replication.corpus.tables import COLUMNS, checked_table
+from replication.corpus.tables import COLUMNS, WORD, RowCounts, Table, aligned, concordance
 from replication.corpus.words import language_name
 from replication.errors import InputError, whole_number
 
-FEWEST_LINES = 2  # of a word: one for each half
+FEWEST_LINES = 2  # of a word: one for each half of a split-half estimate
+MAX_LINES_PER_WORD = 10_000
 
 
 class WordLabel(Strict):
+    """A word of one language, and the concept that it stands for."""
+
     language: str
     concept: str
     lemma: str
+
+
+class Lines:
+    """A concordance (key word in context): lines of text, each with one target word.
+
+    `mine` samples one from a corpus, and `Lines.from_table` takes your own.
+
+    Attributes:
+        table: A row for each line: `id`, `language`, `concept`, `word`, `text`, `start`, `end`,
+            and any columns of your own. `text[start:end]` is the target as it is written. The
+            table may be sorted or given new columns; to drop rows, use `where`.
+        rows: For lines from a table, how many of its rows were `read`, `used`, `repeated`, and
+            `left_out` for each reason. It prints as one line. None for mined lines.
+
+    Examples:
+        >>> import replication as rp
+        >>> lines = rp.mine("sample", ["en", "es"], per_word=2)
+        >>> lines
+        <44 lines of 22 words in en, es>
+        >>> list(lines.table)
+        ['id', 'language', 'concept', 'word', 'text', 'start', 'end']
+    """
+
+    rows: RowCounts | None = None
+
+    def __init__(
+        self,
+        by_word: Mapping[WordLabel, Sequence[Line]],
+        files: Mapping[str, list[FileRead]] | None = None,
+    ) -> None:
+        rows = [
+            (line.id, word.language, word.concept, word.lemma, *line)
+            for word, lines in by_word.items()
+            for line in lines
+        ]
+        self.table = pd.DataFrame(rows, columns=COLUMNS)
+        self.words = list(by_word)  # with those that were looked for, and have no line
+        self.files = dict(files or {})  # for each language, what was read
+        self._sampled = _row_hashes(self.table)  # in sampling order
+
+    @classmethod
+    def from_table(
+        cls,
+        table: Table,
+        *,
+        language: str | None = None,
+        domain: str | None = None,
+        words: str | os.PathLike[str] | None = None,
+        ordered: bool = False,
+    ) -> "Lines":
+        """Your own concordance. One line on standard error says what became of its rows.
+
+        A row marks its target in one of three ways: `text`, `start` and `end`; `left`, `keyword`
+        and `right`, or a concordancer's names for them; or `text` and a `word` that occurs once in
+        it. `concept` and `word` come from the word lists if the table has no `concept`. A repeated
+        line counts once. The rows keep their order, their index and their other columns.
+
+        Args:
+            table: A pandas DataFrame, or a CSV or TSV file in UTF-8, which may be compressed.
+            language: The code of every row's language, if there is no `language` column. A file's
+                name gives it too, as in `en_colours.tsv`.
+            domain: The word lists' domain in which to look concepts up. By default, all.
+            words: A folder of word lists, which join or replace the bundled ones.
+            ordered: Whether `first` and the resamples take a word's lines in the table's order.
+                By default they go by the lines' ids, which is as good as random.
+
+        Returns:
+            The lines that can be used. Their `rows` counts the others.
+
+        Examples:
+            >>> import pandas as pd
+            >>> import replication as rp
+            >>> kwic = pd.DataFrame(
+            ...     [("un coche", "rojo", "."), ("dos casas", "azules", "y altas")] * 2,
+            ...     columns=["left", "keyword", "right"],
+            ... )
+            >>> lines = rp.Lines.from_table(kwic, language="es")
+            >>> lines.table[["concept", "word", "text", "start", "end"]]
+              concept  word                      text  start  end
+            0     red  rojo            un coche rojo.      9   13
+            1    blue  azul  dos casas azules y altas     10   16
+            >>> print(lines.rows)
+            table: 4 rows read, 2 used, 2 repeated
+        """
+        lines = read_lines(table, language=language, domain=domain, words=words, ordered=ordered)
+        say(plain(str(lines.rows)))
+        return lines
+
+    @classmethod
+    def joined(cls, parts: Iterable["Lines"]) -> "Lines":
+        """The lines of several sets that share no word, under new row keys."""
+        joined, parts = cls({}), list(parts)
+        if tables := [part.in_order() for part in parts if len(part)]:
+            joined.table = pd.concat(tables, ignore_index=True)
+            joined._sampled = np.concatenate([part._sampled for part in parts])
+        joined.words = [word for part in parts for word in part.words]
+        joined.files = {code: files for part in parts for code, files in part.files.items()}
+        return joined
+
+    @property
+    def languages(self) -> list[str]:
+        """The codes of the lines' languages."""
+        return list(dict.fromkeys(word.language for word in self.words))
+
+    def first(self, per_word: int) -> Self:
+        """A smaller random sample: the same lines as mining with this `per_word`.
+
+        Args:
+            per_word: The most lines to keep of each word.
+
+        Returns:
+            Those lines, under their labels in this table's index.
+
+        Examples:
+            >>> import replication as rp
+            >>> rp.mine("sample", ["en"], per_word=3).first(1).table.index[:3].tolist()
+            [0, 3, 6]
+        """
+        size = whole_number("per_word", per_word, 1, MAX_LINES_PER_WORD)
+        return self.keeping(self.in_order().groupby(WORD, observed=True).cumcount() < size)
+
+    def where(self, mask: ArrayLike) -> Self:
+        """Select lines, as `table[mask]` selects rows.
+
+        Args:
+            mask: True or False for each row of `table`. A Series is aligned by its index.
+
+        Returns:
+            The lines that are true, under their labels in this table's index.
+
+        Examples:
+            >>> import replication as rp
+            >>> lines = rp.mine("sample", ["en", "es"], per_word=2)
+            >>> spanish = lines.where(lines.table.language == "es")
+            >>> spanish, spanish.table.index[:3].tolist()
+            (<22 lines of 11 words in es>, [22, 23, 24])
+        """
+        chosen = np.asarray(aligned("mask", mask, self.table.index))
+        if chosen.dtype != bool or chosen.shape != (len(self),):
+            raise InputError(
+                f"mask is {chosen.dtype} of shape {chosen.shape}; give True or False for each of "
+                f'the {len(self)} lines, such as lines.table.language == "en".'
+            )
+        lines = self.keeping(chosen[self.order()])
+        lines.words = _words_of(lines.in_order())  # as if the others had never been in the table
+        return lines
+
+    # What follows is for the package's own use.
+
+    def order(self) -> Array:
+        """The positions of `table`'s rows in sampling order, however the table has been sorted."""
+        now = _row_hashes(self.table)
+        found, wanted = (np.argsort(each, kind="stable") for each in (now, self._sampled))
+        if not np.array_equal(now[found], self._sampled[wanted]):
+            raise InputError(
+                "lines.table has lost or changed some of its lines. It may be sorted or given new "
+                "columns; for other lines, use lines.where(mask) or Lines.from_table(table)."
+            )
+        return found[np.argsort(wanted)]
+
+    def places(self) -> Array:
+        return np.argsort(self.order())
+
+    def in_order(self) -> pd.DataFrame:
+        """`table` in sampling order, which is also that of `by_word` and of iteration."""
+        return self.table.iloc[self.order()]
+
+    @cached_property
+    def by_word(self) -> Mapping[WordLabel, list[Line]]:
+        """Each word's lines: a read-only grouping of `table`."""
+        table = self.in_order()
+        groups: dict[tuple[str, ...], list[Line]] = {_key(word): [] for word in self.words}
+        for row in zip(*(table[name].tolist() for name in COLUMNS[1:]), strict=True):
+            groups[row[:3]].append(Line(*row[3:]))
+        return dict(zip(self.words, groups.values(), strict=True))
+
+    def keeping(self, mask: ArrayLike) -> Self:
+        """As `where`, for a mask in sampling order. A word that loses every line stays listed."""
+        chosen, lines = np.asarray(mask, bool), copy(self)
+        vars(lines).pop("by_word", None)
+        lines.table = self.table.iloc[np.sort(self.order()[chosen])].copy()
+        lines._sampled = self._sampled[chosen]
+        return lines
+
+    def of_words(self, wanted: Callable[[WordLabel], bool]) -> Self:
+        """The lines of some of the words."""
+        lines = self.keeping(
+            np.repeat([*map(wanted, self.words)], [*map(len, self.by_word.values())])
+        )
+        lines.words = list(filter(wanted, self.words))
+        return lines
+
+    def rewritten(self, change: Callable[[Line], Line]) -> "Lines":
+        """Other lines, one in the place of each of these."""
+        return Lines({word: [*map(change, x)] for word, x in self.by_word.items()}, self.files)
+
+    def __iter__(self) -> Iterator[Line]:
+        return (line for lines in self.by_word.values() for line in lines)
+
+    def __len__(self) -> int:
+        return len(self._sampled)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} lines of {len(self.words)} words in {', '.join(self.languages)}>"
+
+
+def read_lines(
+    table: Table,
+    *,
+    language: str | None = None,
+    domain: str | None = None,
+    words: str | os.PathLike[str] | None = None,
+    ordered: bool = False,
+) -> Lines:
+    """`Lines.from_table` without its message, for a caller that has more rows to leave out."""
+    lines = Lines({})
+    lines.table, lines.rows = concordance(table, language, domain, words)
+    if ordered:
+        word = lines.table.groupby(WORD, sort=False).ngroup()
+        sampled = lines.table.iloc[np.argsort(word.to_numpy(), kind="stable")]
+    else:
+        sampled = lines.table.sort_values([*WORD, "id"])
+    lines.words, lines._sampled = _words_of(sampled), _row_hashes(sampled)
+    return lines
+
+
+def checked_lines(lines: object) -> Lines:
+    """The argument `lines` of a public function."""
+    if not isinstance(lines, Lines):
+        raise InputError(
+            f"lines is a {type(lines).__name__}; give what `mine` or `Lines.from_table` gives."
+        )
+    if not len(lines.order()):
+        raise InputError("lines is empty; give at least one line.")
+    return lines
+
+
+def _row_hashes(table: pd.DataFrame) -> Array:
+    """They find a line again after `sort_values(ignore_index=True)`, and betray an edited one."""
+    return hash_pandas_object(table.reindex(columns=COLUMNS[1:]), index=False).to_numpy()
+
+
+def _key(word: WordLabel) -> tuple[str, str, str]:
+    return word.language, word.concept, word.lemma
+
+
+def _words_of(table: pd.DataFrame) -> list[WordLabel]:
+    labels = table[WORD].drop_duplicates().itertuples(index=False)
+    return [WordLabel(language=a, concept=b, lemma=c) for a, b, c in labels]
 
 
 def with_enough(
@@ -53,152 +312,8 @@ def with_enough(
 
 
 def unreadable_lines(count: int) -> str:
+    """The departure that a run reports for lines that an encoder cannot read."""
     return (
         f"{count} line(s) dropped: the target lies past the token limit or is unknown to the "
         "tokenizer, or the text spells a special token."
     )
-
-
-MAX_LINES_PER_WORD = 10_000
-
-
-class Lines:
-    """Results are computed from `by_word`, so the order of `table` never changes one."""
-
-    def __init__(
-        self,
-        by_word: Mapping[WordLabel, Sequence[Line]],
-        files: Mapping[str, list[FileRead]] | None = None,
-    ) -> None:
-        self.by_word = {word: list(lines) for word, lines in by_word.items()}  # in random order
-        self.files = dict(files or {})  # for each language, what was read
-
-    @classmethod
-    def from_table(
-        cls, table: pd.DataFrame | str | os.PathLike[str], *, ordered: bool = False
-    ) -> Self:
-        """Exactly these lines, from a DataFrame or a CSV or TSV file. Its rows keep their order.
-
-        It needs `text`, `start`, `end`, `language` and `concept`. `word` tells a concept's words
-        apart, and other columns are kept. `first` and the resamples take a word's lines in the
-        order of their ids, which is as good as random, or with `ordered` in that of the table.
-        """
-        checked, by_word = checked_table(table), defaultdict(list)
-        rows = checked if ordered else checked.sort_values(["language", "concept", "word", "id"])
-        for language, concept, word, *line in _keys(rows):
-            by_word[language, concept, word].append(Line(*line))
-        lines = cls(
-            {WordLabel(language=a, concept=b, lemma=c): x for (a, b, c), x in by_word.items()}
-        )
-        lines.table = checked
-        return lines
-
-    @classmethod
-    def joined(cls, parts: Iterable["Lines"]) -> "Lines":
-        joined = cls({})
-        for part in parts:
-            joined.by_word |= part.by_word
-            joined.files |= part.files
-        return joined
-
-    @cached_property
-    def table(self) -> pd.DataFrame:
-        """A row for each line. `text[start:end]` is the target as it is written."""
-        rows = [(line.id, *key) for line, key in zip(self, self._keys(), strict=True)]
-        return pd.DataFrame(rows, columns=COLUMNS)
-
-    @property
-    def languages(self) -> list[str]:
-        return list(dict.fromkeys(word.language for word in self.by_word))
-
-    def places(self) -> Array:
-        """For each row of `table` as it is now, its place among the lines of `by_word`."""
-        if "table" not in vars(self):
-            return np.arange(len(self))
-        free = defaultdict(list)
-        for at, key in enumerate(self._keys()):
-            free[key].append(at)
-        whole = set(COLUMNS) <= set(self.table)
-        found = [free[key].pop(0) for key in _keys(self.table) if free[key]] if whole else []
-        if not len(found) == len(self.table) == len(self):
-            raise InputError(
-                "lines.table has lost or changed some of its lines. It may be sorted or given new "
-                "columns; for other lines, use lines.where(mask) or Lines.from_table(table)."
-            )
-        return np.array(found, int)
-
-    def first(self, per_word: int) -> "Lines":
-        """A smaller random sample: the same as mining with this `per_word`."""
-        size = whole_number("per_word", per_word, 1, MAX_LINES_PER_WORD)
-        return self.keeping([at < size for x in self.by_word.values() for at in range(len(x))])
-
-    def where(self, mask: ArrayLike) -> "Lines":
-        """The lines whose row of `table` is true in `mask`. A Series is aligned by its index."""
-        places, chosen = self.places(), self.by_row("mask", mask)
-        if chosen.dtype != bool or chosen.shape != (len(self),):
-            raise InputError(
-                f"mask is {chosen.dtype} of shape {chosen.shape}; give True or False for each of "
-                f'the {len(self)} lines, such as lines.table.language == "en".'
-            )
-        return self.keeping(chosen[np.argsort(places)])
-
-    def keeping(self, mask: ArrayLike) -> "Lines":
-        """As `where`, for a mask in the order of `by_word`."""
-        keep = iter(chosen := np.asarray(mask, bool))
-        kept = {word: [x for x in lines if next(keep)] for word, lines in self.by_word.items()}
-        lines = Lines(kept, self.files)
-        if "table" in vars(self):
-            # Any other index than 0, 1, … must stay, or a Series would align with other lines.
-            numbered = self.table.index.equals(pd.RangeIndex(len(self)))
-            table = self.table[chosen[self.places()]]
-            lines.table = table.reset_index(drop=True) if numbered else table.copy()
-        return lines
-
-    def of_words(self, wanted: Callable[[WordLabel], bool]) -> "Lines":
-        return Lines({word: x for word, x in self.by_word.items() if wanted(word)}, self.files)
-
-    def rewritten(self, change: Callable[[Line], Line]) -> "Lines":
-        return Lines({word: [*map(change, x)] for word, x in self.by_word.items()}, self.files)
-
-    def by_row(self, name: str, values: ArrayLike | pd.DataFrame) -> Array:
-        """In the order of `table`: by the index if the values have one, and else as they are."""
-        if not isinstance(values, pd.Series | pd.DataFrame):
-            return np.asarray(values)
-        rows = self.table.index
-        if values.index.equals(rows):
-            if isinstance(values, pd.Series):  # its cells may be whole vectors
-                return np.stack(values.tolist())
-            return values.to_numpy()
-        if values.index.has_duplicates or set(values.index) != set(rows):
-            raise InputError(
-                f"{name} has {len(values):,} rows whose index is not that of the {len(rows):,} of "
-                "lines.table; make it from lines.table, or give an array in that table's order."
-            )
-        return self.by_row(name, values.loc[rows])
-
-    def _keys(self) -> list[tuple[object, ...]]:
-        words = self.by_word.items()
-        return [(w.language, w.concept, w.lemma, *line) for w, lines in words for line in lines]
-
-    def __iter__(self) -> Iterator[Line]:
-        return (line for lines in self.by_word.values() for line in lines)
-
-    def __len__(self) -> int:
-        return sum(map(len, self.by_word.values()))
-
-    def __repr__(self) -> str:
-        return f"<{len(self):,} lines of {len(self.by_word)} words in {', '.join(self.languages)}>"
-
-
-def _keys(table: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
-    return zip(*(table[name].tolist() for name in COLUMNS[1:]), strict=True)
-
-
-def checked_lines(lines: object) -> Lines:
-    if not isinstance(lines, Lines):
-        raise InputError(
-            f"lines is a {type(lines).__name__}; give what `mine` or `Lines.from_table` gives."
-        )
-    if not len(lines.places()):
-        raise InputError("lines is empty; give at least one line.")
-    return lines

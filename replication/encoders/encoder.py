@@ -1,4 +1,8 @@
-"""An encoder, as a researcher uses it: lines in, vectors or diagrams out."""
+"""`Encoder`: a transformer that turns lines into word vectors or persistence diagrams.
+
+This is the public face of the package's model code. It checks arguments and labels results; the
+forward passes and their cache are in `vector_cache` and `diagram_cache`.
+"""
 
 import os
 from collections.abc import Sequence
@@ -12,6 +16,7 @@ import pandas as pd
 from replication._compute import Array
 from replication._storage.cache import Cache, digest
 from replication._storage.files import validate
+from replication._terminal import say
 from replication.corpus.kwic import Line
 from replication.corpus.lines import Lines, checked_lines
 from replication.encoders.checkpoints import resolve
@@ -36,7 +41,20 @@ _COUNTS = ["tokens", "fertility", "continuations", "target_pieces"]
 
 
 class Encoder:
-    """Any transformers encoder or decoder. Its weights load only when the cache lacks something."""
+    """Any transformers encoder or decoder. Its weights load only when the cache lacks something.
+
+    Args:
+        name: A bundled name such as "mbert", a Hugging Face id, or a folder made by
+            `save_pretrained`.
+        revision: A commit of the Hugging Face repository. A bundled name has a pinned one.
+        device: Where it runs. "auto" takes a GPU if there is one.
+        precision: The floating-point type in which word vectors are computed.
+
+    Examples:
+        >>> import replication as rp
+        >>> rp.Encoder("mbert")
+        <Encoder mbert: 12 layers of 12 heads>
+    """
 
     def __init__(
         self,
@@ -46,12 +64,13 @@ class Encoder:
         device: Device = "auto",
         precision: Precision = "float32",
     ) -> None:
-        """`name` is a bundled name, a Hugging Face id, or a folder made by `save_pretrained`."""
-        if not isinstance(name, str | os.PathLike) or not isinstance(revision, str | None):
+        if not isinstance(name, str | os.PathLike):
             raise InputError(
-                f"name is {name!r} and revision is {revision!r}; give a name such as "
-                "a bundled name, a Hugging Face id or a folder, and a commit or None."
+                f"name is {name!r:.60}; give a bundled name such as 'mbert', a Hugging Face id, "
+                "or a folder."
             )
+        if not isinstance(revision, str | None):
+            raise InputError(f"revision is {revision!r:.60}; give a commit as a string, or None.")
         one_of("device", device, get_args(Device))
         one_of("precision", precision, get_args(Precision))
         checkpoint = resolve(str(name), _spec(name, revision))
@@ -60,21 +79,28 @@ class Encoder:
 
     @classmethod
     def of(cls, model: Model, crosschecks: dict[str, CrossCheck]) -> Self:
+        """Around a model that a run has already found."""
         encoder = cls.__new__(cls)
         encoder.model, encoder.crosschecks = model, crosschecks
         return encoder
 
     @property
     def name(self) -> str:
+        """What results call it. Set it to tell two revisions of one model apart."""
         return self.model.name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self.model = replace(self.model, name=str(name))
 
     @property
     def layers(self) -> int:
+        """The number of transformer layers."""
         return self.model.checkpoint.layers
 
     @property
     def heads(self) -> int:
-        """In each layer."""
+        """The number of attention heads in each layer."""
         return self.model.checkpoint.heads
 
     @property
@@ -88,9 +114,21 @@ class Encoder:
         return self.model.tokenizer_id
 
     def untrained(self, seed: int = 0) -> Self:
-        """The same architecture and tokenizer, with seeded random weights."""
+        """The same architecture and tokenizer with random weights: a baseline for training.
+
+        Args:
+            seed: It decides the weights.
+
+        Returns:
+            An encoder whose name gives the seed.
+
+        Examples:
+            >>> import replication as rp
+            >>> rp.Encoder("mbert").untrained(1).name
+            'mbert, untrained (seed 1)'
+        """
         seed = whole_number("seed", seed, 0, 2**32 - 1)  # torch ignores any higher bits
-        model = replace(self.model, name=f"{self.name}, untrained", seed=seed)
+        model = replace(self.model, name=f"{self.name}, untrained (seed {seed})", seed=seed)
         return self.of(model, self.crosschecks)
 
     def vectors(
@@ -102,29 +140,53 @@ class Encoder:
         max_tokens: int = 256,
         also: Sequence[tuple[int, Pooling]] = (),
     ) -> Vectors:
-        """Each target's vector in `hidden_states[layer]`, where 0 is the embeddings.
+        """Contextual embeddings: the hidden state of each line's target word.
 
-        `also` lists other (layer, pooling) pairs to put in the cache from the same forward pass.
+        Args:
+            lines: What `mine` or `Lines.from_table` gives.
+            layer: An index into `hidden_states`, where 0 is the embeddings. By default `.layer`.
+            pooling: The "mean" of the target's subword pieces, or the "first" piece.
+            max_tokens: Where a line is cut. One whose target lies past that is unread.
+            also: Other (layer, pooling) pairs to put in the cache from the same forward pass.
+
+        Returns:
+            The vectors, which are computed when first used.
+
+        Examples:
+            >>> import replication as rp
+            >>> lines = rp.mine("sample", ["en"], per_word=2)
+            >>> len(rp.Encoder("mbert").vectors(lines, layer=4).values)
+            22
         """
-        asked, readings = [(self.layer if layer is None else layer, pooling), *also], []
+        asked, outputs = [(self.layer if layer is None else layer, pooling), *also], []
         for number, how in asked:
             one_of("pooling", how, get_args(Pooling))
-            readings.append((whole_number("layer", number, 0, self.layers), how))
+            outputs.append((whole_number("layer", number, 0, self.layers), how))
         limit = whole_number("max_tokens", max_tokens, 4, 512)
-        stored = CachedVectors(self.model, limit, readings[0], readings[1:])
+        stored = CachedVectors(self.model, limit, outputs[0], outputs[1:])
         return Vectors(checked_lines(lines), self.name, self.tokenizer_id, stored)
 
     def tokenization(self, lines: Lines, max_tokens: int = 64) -> pd.DataFrame:
-        """How each line is cut up. A line that the tokenizer cannot read has NaN.
+        """Each line's length in tokens, and its subword fertility.
 
-        The columns are its tokens, its pieces a word, the share of pieces that continue a word,
-        and the pieces of its target.
+        Args:
+            lines: What `mine` or `Lines.from_table` gives.
+            max_tokens: Where a line is cut.
+
+        Returns:
+            With the index of `lines.table`: `tokens`, `fertility` (pieces a word),
+            `continuations` (the share of pieces that continue a word) and `target_pieces`. A line
+            that the tokenizer cannot read has NaN.
+
+        Examples:
+            >>> import replication as rp
+            >>> list(rp.Encoder("mbert").tokenization(rp.mine("sample", ["en"], per_word=2)))
+            ['tokens', 'fertility', 'continuations', 'target_pieces']
         """
         limit = whole_number("max_tokens", max_tokens, 4, 512)
-        counts = [
-            self._counts(each, limit) for each in checked_lines(lines).by_word.values() if each
-        ]
-        return pd.DataFrame(np.concatenate(counts)[lines.places()], lines.table.index, _COUNTS)
+        counts = [self._counts(x, limit) for x in checked_lines(lines).by_word.values() if x]
+        by_row = np.concatenate(counts)[np.argsort(lines.order())]
+        return pd.DataFrame(by_row, lines.table.index, _COUNTS)
 
     def diagrams(
         self,
@@ -135,21 +197,40 @@ class Encoder:
         cutoff: float = 0.001,
         float16_attention: bool = False,
     ) -> Diagrams:
-        """The persistence diagrams of every attention head over every line.
+        """The Vietoris–Rips persistence diagrams of every attention head over every line.
 
-        A head is a graph on the tokens, whose edges have length 1 − attention. Weights up to
-        `cutoff` count as 0. Without `special_tokens`, those that the tokenizer adds are no nodes.
+        A head is a graph on the line's tokens, whose edges have length 1 − attention.
+
+        Args:
+            lines: What `mine` or `Lines.from_table` gives.
+            max_tokens: Where a line is cut. One that cannot be read is left out and counted.
+            special_tokens: Whether tokens such as [CLS] and [SEP] are nodes of the graph.
+            cutoff: Attention weights up to this count as 0.
+            float16_attention: Whether the weights are first rounded to float16.
+
+        Returns:
+            The diagrams, which are computed when first used.
+
+        Examples:
+            >>> import replication as rp
+            >>> lines = rp.mine("sample", ["en"], per_word=1)
+            >>> "tokens" in rp.Encoder("mbert").diagrams(lines).table
+            True
         """
         given = {"max_tokens": max_tokens, "special_tokens": special_tokens, "cutoff": cutoff}
         graph = validate(
             GraphSettings, given | {"float16_attention": float16_attention}, "diagrams"
         )
-        counts = self.tokenization(lines, max_tokens).iloc[np.argsort(lines.places())]
-        readable = counts["tokens"].notna().to_numpy()
-        words = [(word.language, each) for word, each in lines.keeping(readable).by_word.items()]
-        table = lines.table.loc[counts.index].assign(**counts)
-        stored = HeadDiagrams(self.model, graph, words)
-        return Diagrams(table, readable, stored, self.crosschecks, lines.table.index)
+        counts = self.tokenization(lines, max_tokens)
+        table, readable = lines.table.assign(**counts), counts["tokens"].notna().to_numpy()
+        if not readable.all():
+            say(
+                f"{(~readable).sum()} line(s) cannot be read within max_tokens, and have no diagrams"
+            )
+        read = lines.keeping(readable[lines.order()])
+        words = [(word.language, each) for word, each in read.by_word.items()]
+        stored = HeadDiagrams(self.model, graph, words, self.crosschecks)
+        return Diagrams(table[readable], read.order(), stored)
 
     def _counts(self, lines: list[Line], limit: int) -> Array:
         model = self.model.in_float32()

@@ -1,4 +1,8 @@
-"""Distances with their labels: ours between lines, and a user's own square tables."""
+"""`LineDistances`: pairwise distances between lines, with the table that labels those lines.
+
+The table's index holds the lines' row keys. Labels and a user's own square tables are aligned by
+key, never by position, so the table may be sorted or cut.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -10,6 +14,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import squareform
 
 from replication._compute import Array
+from replication.corpus.tables import aligned
 from replication.errors import InputError, one_of
 from replication.stats.abx import members
 
@@ -20,33 +25,24 @@ _MOST_LINES_IN_A_SQUARE = 20_000
 _ROUNDING = 1e-4
 
 
-class Tabled:
-    """Numbers stored line by line, and a table of the lines that a user may sort, cut or add to."""
+class LineDistances:
+    """The distance between every two lines, or between those of each stratum only.
 
-    def __init__(self, table: pd.DataFrame) -> None:
-        self.table, self._as_stored = table.copy(), table.filter(["id"]).copy()
+    `Diagrams.distances` makes them, and `told_apart` and `separation` test them.
 
-    def places(self) -> Array:
-        """Where the numbers of each row of `table` are stored."""
-        index, stored = self.table.index, self._as_stored
-        places = np.arange(len(index))
-        if not index.equals(stored.index):
-            places = stored.index.get_indexer(index)
-        ids = [name for name in stored if name in self.table]
-        known = index.is_unique and (places >= 0).all()
-        if not known or not np.array_equal(stored[ids].iloc[places], self.table[ids]):
-            raise InputError(
-                "table's index and ids no longer name its lines; sort it or drop rows if you like, "
-                "but add no rows, and keep the index and the ids."
-            )
-        return places
+    Attributes:
+        table: The lines' labels and tokenization, with the index of `lines.table`. It may be
+            sorted, cut or given new columns, but keeps its index.
 
-
-class LineDistances(Tabled):
-    """The distance between every two lines, or between those of each stratum only."""
+    Examples:
+        >>> import replication as rp
+        >>> diagrams = rp.Encoder("mbert").diagrams(rp.mine("sample", ["en"], per_word=1))
+        >>> diagrams.distances(heads=[(2, 7)])
+        <55 distances between 11 lines>
+    """
 
     def __init__(self, table: pd.DataFrame, condensed: Array, strata: Array | None = None) -> None:
-        super().__init__(table)
+        self.table, self._keys = table.copy(), row_keys(table)
         self.condensed = condensed  # in the order of scipy's pdist, one stratum after another
         self._strata = np.zeros(len(table), int) if strata is None else strata
         # The distance of lines i < j of one stratum is condensed[_start[i] + _rank[j]].
@@ -56,6 +52,10 @@ class LineDistances(Tabled):
             self._rank[rows] = rank = np.arange(size := len(rows))
             self._start[rows] = before + rank * (2 * size - rank - 3) // 2 - 1
             before += size * (size - 1) // 2
+
+    def places(self) -> Array:
+        """Where the distances of each row of `table` are stored."""
+        return look_up(self._keys, self.table)
 
     def among(self, places: Array) -> Array:
         """The distances of the lines stored at these rising places, in pdist order."""
@@ -71,7 +71,7 @@ class LineDistances(Tabled):
 
     @cached_property
     def matrix(self) -> pd.DataFrame:
-        """N × N by the lines' ids, in the order of `table`. A pair not computed is NaN."""
+        """The N × N DataFrame, by id and in the order of `table`. A pair not computed is NaN."""
         places, ids = self.places(), pd.Index(self.table["id"])
         if len(ids) > _MOST_LINES_IN_A_SQUARE:
             raise InputError(
@@ -88,18 +88,29 @@ class LineDistances(Tabled):
         return f"<{len(self.condensed):,} distances between {len(self._strata):,} lines>"
 
 
+def row_keys(table: pd.DataFrame) -> pd.DataFrame:
+    """The table's index, with the ids that show whether a key still names the same line."""
+    return table.filter(["id"]).copy()
+
+
+def look_up(keys: pd.DataFrame, table: pd.DataFrame) -> Array:
+    """The position among `keys` of each row of a table that may have been sorted or cut."""
+    if table.index.is_unique and (found := keys.index.get_indexer(table.index)).min(initial=0) >= 0:
+        ids = [name for name in keys if name in table]
+        if np.array_equal(keys[ids].iloc[found], table[ids]):
+            return found
+    raise InputError(
+        "table's index and ids no longer name its lines; sort it or drop rows if you like, "
+        "but add no rows, and keep the index and the ids."
+    )
+
+
 def labels_of(table: pd.DataFrame, name: str, given: Labels) -> Array:
     """A label for each row of `table`. A Series is aligned by its index."""
     if isinstance(given, str):
         one_of(name, given, list(table.columns))
         given = table[given]
-    if isinstance(given, pd.Series) and not given.index.equals(table.index):
-        if not given.index.is_unique or not set(table.index) <= set(given.index):
-            raise InputError(
-                f"{name} is a Series whose index lacks some lines or repeats them; give it the "
-                "lines' own index, or give a list in the lines' order."
-            )
-        given = given.reindex(table.index)
+    given = aligned(name, given, table.index)
     values = np.asarray(given, dtype=object)  # or else a NaN among strings would become "nan"
     if values.shape != (len(table),):
         raise InputError(

@@ -1,50 +1,76 @@
-"""Persistence diagrams of attention heads, and the distances between lines that they give."""
+"""`Diagrams`: each attention head's persistence diagrams for some lines, labelled by line.
+
+The distance between two lines is that between their diagrams, averaged over heads.
+"""
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_hashable
 
 from replication._compute import Array
-from replication._storage.cache import digest
-from replication._terminal import say
 from replication.errors import InputError, one_of, whole_number
 from replication.stats.abx import members
-from replication.stats.line_distances import Labels, LineDistances, Tabled, labels_of
-
-if TYPE_CHECKING:
-    from replication.encoders.diagram_cache import HeadDiagrams
-    from replication.encoders.settings import CrossCheck
+from replication.stats.line_distances import Labels, LineDistances, labels_of, look_up, row_keys
+from replication.topology.packed import PackedDiagrams
 
 MAX_PAIRS = 40_495_500  # those of 9,000 lines
 METRICS = ("wasserstein", "bottleneck", "wasserstein-1")
 
 
-class Diagrams(Tabled):
-    """Every head's diagrams for every line, computed or read from the cache when first used."""
+class StoredDiagrams(Protocol):
+    """Where an encoder keeps them. Lines and heads go by number."""
 
-    def __init__(
+    @property
+    def identity(self) -> str: ...
+    @property
+    def shape(self) -> tuple[int, int]: ...
+    @property
+    def heads(self) -> int: ...
+    def load(self) -> list[PackedDiagrams]: ...
+    def entropy(self) -> Array: ...
+    def of(self, head: int, dim: int, lines: Array) -> PackedDiagrams: ...
+    def head_average(
         self,
-        table: pd.DataFrame,
-        readable: Array,
-        stored: "HeadDiagrams",
-        crosschecks: "dict[str, CrossCheck]",
-        order: "pd.Index[Any]",
-    ) -> None:
-        """`table` is in the order of `stored`, and is shown in `order`, that of `lines.table`."""
-        super().__init__(table[readable])
-        self.table = self.table.loc[order[order.isin(self.table.index)]]
-        self.stored, self._crosschecks = stored, crosschecks
-        self._checkpoint = stored.model.checkpoint
-        if dropped := int((~readable).sum()):
-            say(f"{dropped} line(s) cannot be read within max_tokens, and have no diagrams")
+        blocks: Sequence[Array],
+        measures: Sequence[tuple[str, int]],
+        label: str,
+        heads: Sequence[int] = (),
+    ) -> Array: ...
+
+
+class Diagrams:
+    """Every head's diagrams for every line, computed or read from the cache when first used.
+
+    `Encoder.diagrams` makes them.
+
+    Attributes:
+        table: The rows of `lines.table` that could be read, with their tokenization. It may be
+            sorted, cut or given new columns, but keeps its index.
+    """
+
+    def __init__(self, table: pd.DataFrame, order: Array, stored: StoredDiagrams) -> None:
+        # `order` gives the position in `table` of each stored line.
+        self.table, self.stored, self._keys = table.copy(), stored, row_keys(table.iloc[order])
 
     def __getitem__(self, place: tuple[Hashable, int, int]) -> tuple[Array, Array]:
-        """`diagrams[line, layer, head]` is (H0, H1), each as (birth, death) rows.
+        """One head's persistence diagrams for one line: `diagrams[line, layer, head]`.
 
-        The line is a label in the index of `lines.table`, or an id. Layers and heads count from 0.
+        Args:
+            place: The line, as a label in the index of `lines.table` or as an id; the layer; and
+                the head. Layers and heads count from 0.
+
+        Returns:
+            H0 (components) and H1 (loops), each as sorted (birth, death) rows.
+
+        Examples:
+            >>> import replication as rp
+            >>> diagrams = rp.Encoder("mbert").diagrams(rp.mine("sample", ["en"], per_word=1))
+            >>> h0, h1 = diagrams[0, 2, 7]
+            >>> bool(len(h0) == diagrams.table.tokens[0] - 1)  # all tokens but one join another
+            True
         """
         if not isinstance(place, tuple) or len(place) != 3:
             raise InputError(f"the index is {place!r}; give diagrams[line, layer, head].")
@@ -59,12 +85,26 @@ class Diagrams(Tabled):
         heads: Iterable[tuple[int, int]] | None = None,
         within: Labels | None = None,
     ) -> LineDistances:
-        """The mean over all heads, or over the (layer, head) pairs in `heads`.
+        """Wasserstein or bottleneck distances between the lines' diagrams, averaged over heads.
 
-        `dim` is 0 for components and 1 for loops. The metrics are those of `distance_matrix`.
-        With `within`, such as "tokens", only the pairs that agree in that column are computed.
+        Args:
+            metric: "wasserstein" (of order 2), "wasserstein-1" or "bottleneck".
+            dim: The homology dimension: 0 for components, and 1 for loops.
+            heads: The (layer, head) pairs to average over. By default, all.
+            within: A column such as "tokens", or a label for each line. Only the pairs of lines
+                that agree in it are computed.
+
+        Returns:
+            The distances, with a copy of `table`.
+
+        Examples:
+            >>> import replication as rp
+            >>> diagrams = rp.Encoder("mbert").diagrams(rp.mine("sample", ["en"], per_word=1))
+            >>> diagrams.distances("bottleneck", heads=[(2, 7)]).matrix.shape
+            (11, 11)
         """
-        rows = np.argsort(self.places())  # as stored, so that a sorted table finds the same cache
+        # In stored order, so that a sorted table finds the same entry in the cache.
+        rows = np.argsort(look_up(self._keys, self.table))
         condensed = self.condensed([(metric, dim)], rows, heads, within=within)[0]
         distances = LineDistances(self.table.iloc[rows], condensed, self._strata(within)[rows])
         distances.table = self.table.copy()
@@ -82,29 +122,13 @@ class Diagrams(Tabled):
 
         The pairs are in pdist order or, with `within`, in that of `stats.abx.equal_pairs`.
         """
-        from replication.encoders.diagram_cache import head_average
-        from replication.topology.distances import Metric
-
         for metric, dim in measures:
             one_of("metric", metric, METRICS)
             one_of("dim", dim, (0, 1))
         blocks = self._blocks(np.arange(len(self.table)) if rows is None else rows, within)
-        chosen = [(Metric(metric), int(dim)) for metric, dim in measures]
+        chosen = [(metric, int(dim)) for metric, dim in measures]
         numbers = [] if heads is None else self._heads(heads)
-        distances, check = head_average(self.stored, blocks, chosen, label, numbers)
-        lines = [block.tolist() for block in blocks]
-        self._crosschecks[digest(self.stored.identity, *lines, chosen, numbers)] = check
-        return distances
-
-    def remaining(self, measures: Sequence[tuple[str, int]]) -> tuple[int, int]:
-        """How many lines, and how many heads, `condensed` would still have to compute."""
-        from replication.encoders.diagram_cache import distances_entry
-        from replication.topology.distances import Metric
-
-        chosen = [(Metric(metric), dim) for metric, dim in measures]
-        entry = distances_entry(self.stored, [self.places()], chosen)
-        saved = self.stored.model.cache.get(entry) or {"done": 0}
-        return self.stored.missing_lines(), self.stored.heads - saved["done"]
+        return self.stored.head_average(blocks, chosen, label, numbers)
 
     def _strata(self, within: Labels | None) -> Array:
         if within is None:
@@ -113,7 +137,7 @@ class Diagrams(Tabled):
 
     def _blocks(self, rows: Array, within: Labels | None) -> list[Array]:
         """The stored lines of each stratum that has a pair."""
-        places = self.places()[rows]
+        places = look_up(self._keys, self.table)[rows]
         blocks = [places[each] for each in members(self._strata(within)[rows]) if len(each) > 1]
         pairs = sum(len(block) * (len(block) - 1) // 2 for block in blocks)
         if not 1 <= pairs <= MAX_PAIRS:
@@ -126,11 +150,11 @@ class Diagrams(Tabled):
     def _row(self, line: Hashable) -> int:
         for names in self.table.index, pd.Index(self.table["id"]):
             if is_hashable(line) and line in names:
-                return int(np.ravel(self.places()[names.get_loc(line)])[0])
+                return int(np.ravel(look_up(self._keys, self.table)[names.get_loc(line)])[0])
         raise InputError(f"line {line!r} has no diagrams; give one that `diagrams.table` has.")
 
     def _head(self, layer: object, head: object) -> int:
-        layers, heads = self._checkpoint.layers, self._checkpoint.heads
+        layers, heads = self.stored.shape
         first = whole_number("layer", layer, 0, layers - 1) * heads
         return first + whole_number("head", head, 0, heads - 1)
 

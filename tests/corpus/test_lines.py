@@ -14,8 +14,8 @@ from scipy.stats import spearmanr
 import replication as rp
 from replication._storage import CHECK, PACKAGE, SAMPLE
 from replication.encoders.model import Model
+from replication.stats.line_distances import LineDistances
 from replication.topology import distance_matrix
-from replication.topology.diagrams import LineDistances
 
 QUICK = {"permutations": 199, "resamples": 50}
 
@@ -48,7 +48,12 @@ def test_lines_are_labelled_and_a_smaller_sample_starts_a_larger(lines):
     assert {x.text[x.start : x.end].lower()[:3] for x in rows[rows.word == "red"].itertuples()} == {
         "red"
     }
-    assert rp.mine("sample", ["en", "ru"], per_word=9).first(2).table.equals(rows)
+    assert (
+        rp.mine("sample", ["en", "ru"], per_word=9)
+        .first(2)
+        .table.reset_index(drop=True)
+        .equals(rows)
+    )
     assert lines.where(rows.language == "ru").table.id.tolist() == rows.id[22:].tolist()
 
 

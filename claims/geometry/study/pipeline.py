@@ -86,10 +86,10 @@ class GeometryStudy:
     @cached_property
     def encoders(self) -> "list[Encoder]":
         """Those that can be had, with their vectors in the cache."""
-        found, reasons = [], []
+        found, reasons, lines = [], [], self.lines  # missing text is no encoder's fault
         for name in self.settings.encoders:
             try:
-                encoder, lines = self.run.encoder(name), self.lines
+                encoder = self.run.encoder(name)
                 if VARIANTS in self.run.parts:
                     size = self.run.profile.robustness.layer_lines or self.settings.lines_per_word
                     self.vectors(encoder, lines.first(size), every_layer=True).compute()
@@ -128,12 +128,6 @@ class GeometryStudy:
             raise UnavailableError(f"too few lines are left in {', '.join(sorted(lost))}")
         return grid.data
 
-    def remaining(self) -> tuple[bool, str]:
-        encoders = map(self.run.encoder, self.settings.encoders)
-        left = {x.name: self.vectors(x, self.lines).lines_to_encode() for x in encoders}
-        counts = ", ".join(f"{count:,} in {name}" for name, count in left.items())
-        return not any(left.values()), f"of {len(self.lines):,} lines, still to encode: {counts}"
-
     def family(self, encoder: "Encoder") -> str:
         return self.run.profile.encoders[encoder.name].family or encoder.name
 
@@ -160,7 +154,6 @@ PART = Part(
     "grid",
     Geometry,
     lambda run: run.shared(GeometryStudy).evidence(),
-    remaining=lambda run: run.shared(GeometryStudy).remaining(),
 )
 
 

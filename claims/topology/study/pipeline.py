@@ -165,11 +165,6 @@ class TopologyStudy:
         both = mined.of_words(lambda word: word.lemma in lemmas)
         return self.measured(self.select(both, self.settings.mined_per_word), "the two blues")
 
-    def remaining(self, domain: str | None = None) -> tuple[bool, str]:
-        lines = self.selection(domain).lines
-        to_encode, heads = self.diagrams(lines).remaining(self.measures())
-        return not heads, f"{to_encode:,} of {len(lines):,} lines to encode; {heads} heads to go"
-
 
 _Tested = tuple[int, list[tuple[Array, float]]]  # a head, and its z and p in each dimension
 _ROUNDING = 1e-5  # of float32 sums, as a share of the largest
@@ -279,7 +274,6 @@ def _contexts(name: str, domain: str | None) -> Part:
         Contexts,
         lambda run: run.shared(TopologyStudy).contexts(domain),
         lambda _: [Input(domain=domain)],
-        lambda run: run.shared(TopologyStudy).remaining(domain),
     )
 
 
