@@ -1,8 +1,8 @@
 """Reading a user's tables, from DataFrames and from CSV or TSV files, with every row accounted for.
 
 `concordance` gives lines with a marked target, and `sentence_table` gives sentences to mine. Each
-row is used, or counted in `RowCounts` as repeated or left out, or refused by its label. In a file,
-a row's label is its number in a spreadsheet.
+row is used, or counted in `RowCounts` as repeated or left out, or refused: by its label, or in
+a file by its number in a spreadsheet.
 """
 
 import bz2
@@ -153,7 +153,7 @@ def aligned(name: str, values: Any, index: "pd.Index[Any]") -> Any:
     unsorted = index.dtype.kind in "iu" and index.is_monotonic_increasing
     if numbered and unsorted and len(values) == len(index):
         return values  # made for a selection: as keys, they could not name all of its lines
-    if not values.index.is_unique or not index.isin(values.index).all():
+    if not values.index.is_unique or not set(index) <= set(values.index):
         raise InputError(
             f"{name} has {len(values):,} rows whose index is not that of the table's "
             f"{len(index):,} lines; make it from that table, or give an array in its order."
@@ -171,15 +171,18 @@ def aligned(name: str, values: Any, index: "pd.Index[Any]") -> Any:
 
 
 def read_table(path: Path) -> pd.DataFrame:
-    """A CSV or TSV file's cells as strings, with its empty rows. "NA" and "null" are words."""
+    """A CSV or TSV file's cells as strings, by row number. "NA" and "null" are words."""
     try:
         opener = _OPENERS.get(path.suffix.lower(), open)
         with opener(path, "rt", encoding="utf-8-sig", newline="") as file:
             lines = file.readlines()
+        if not any(map(str.strip, lines)):
+            raise ValueError("it is empty")
         above, separator = _header(lines)
         cells = pd.read_csv(
             io.StringIO("\n" * above + "".join(lines[above:])),
             sep=separator,
+            engine="python",  # it tells a blank line from a row of empty cells
             quoting=_quoting(lines, above, separator),
             skiprows=above,
             header=None,
@@ -187,11 +190,12 @@ def read_table(path: Path) -> pd.DataFrame:
             na_filter=False,
             skip_blank_lines=False,
         )
-    except (OSError, EOFError, ValueError, lzma.LZMAError, zlib.error) as error:
+    except (OSError, EOFError, ValueError, csv.Error, lzma.LZMAError, zlib.error) as error:
         raise InputError(
             f"{path}: {str(error).strip()}. Give a CSV or TSV file in UTF-8, whose first row names "
             "the columns."
         ) from error
+    cells = cells[cells.iloc[:, 1:].notna().any(axis=1) | ~_is_blank(cells[0]) | (cells.index == 0)]
     cells = cells.fillna("").replace(_GUARD, "", regex=True).set_axis(cells.index + above + 1)
     return cells.iloc[1:].set_axis(cells.iloc[0].tolist(), axis=1)
 
@@ -205,7 +209,7 @@ def _header(lines: list[str]) -> tuple[int, str]:
         return len(_KNOWN & {*map(_plain_name, cells)}), bool(lines[at].strip()), -at, len(cells)
 
     candidates = [(at, x) for at in range(len(lines[:_MOST_TITLE_LINES])) for x in "\t,;|"]
-    return max(candidates, key=fit, default=(0, ","))
+    return max(candidates, key=fit)
 
 
 def _quoting(lines: list[str], above: int, separator: str) -> Any:
@@ -246,8 +250,11 @@ class _Door:
     """A table on its way in. A row leaves it only by being counted."""
 
     def __init__(self, given: object, name: str, shapes: str = _SHAPES) -> None:
+        self._row_numbers = None
         if isinstance(given, str | os.PathLike):
-            name, given = Path(given).name, read_table(Path(given).expanduser())
+            name, cells = Path(given).name, read_table(Path(given).expanduser())
+            # The keys are those of pandas.read_csv, so that a Series from there aligns.
+            given, self._row_numbers = cells.reset_index(drop=True), cells.index
         if not isinstance(given, pd.DataFrame):
             kind = f"{type(given).__module__.split('.')[0]}.{type(given).__name__}"
             raise InputError(
@@ -323,9 +330,11 @@ class _Door:
             at = list(bad).index(True)
             texts = self.table.get("text") if cells.name != "text" else None
             text = "" if texts is None else f", in {texts.iloc[at]!r:.60}"
+            key = cells.index[at]
+            row = key if self._row_numbers is None else self._row_numbers[key]
             raise InputError(
-                f"{self.counts.name}, row {cells.index[at]}: {cells.name} is "
-                f"{cells.tolist()[at]!r:.60}{text}; {remedy}."
+                f"{self.counts.name}, row {row}: {cells.name} is {cells.tolist()[at]!r:.60}{text}; "
+                f"{remedy}."
             )
 
     def _encodable(self, cells: "pd.Series[Any]") -> "pd.Series[Any]":
@@ -451,7 +460,7 @@ def _check_offsets(door: _Door, lists: _WordLists) -> None:
         for at, (line, code, *own) in enumerate(rows)
         if not (line.text.isascii() and _is_whole(line))
     }
-    if fault := _first_fault(doubts):
+    if fault := _first_fault(doubts, len(door.table)):
         at, cause = fault
         past = doubts[at].line.end > len(doubts[at].line.text)
         bad = [row == at for row in range(len(door.table))]
@@ -491,7 +500,7 @@ class _Span:
         return {way: line for way, line in found.items() if line != self.line}
 
 
-def _first_fault(spans: dict[int, _Span]) -> tuple[int, str] | None:
+def _first_fault(spans: dict[int, _Span], rows: int) -> tuple[int, str] | None:
     """The first row whose offsets seem shifted, and why. A stem or an affix is no fault.
 
     Another way of counting gives itself away by finding a named word, or by making whole words of
@@ -500,12 +509,13 @@ def _first_fault(spans: dict[int, _Span]) -> tuple[int, str] | None:
     spans = {at: span for at, span in spans.items() if not span.is_named(span.line)}
     cut = [span for span in spans.values() if not _is_whole(span.line)]
     mends = Counter(way for x in cut for way, line in x.recounted().items() if _is_whole(line))
+    most = max(len(cut) // 2 + 1, min(rows, 2))  # one row among many may be mended by chance
     for at, span in spans.items():
         (text, start, end), whole = span.line, _is_whole(span.line)
         ways = [x for x in span.recounted().items() if span.is_named(x[1]) and _is_whole(x[1])] or [
             (way, line)
             for way, line in span.recounted().items()
-            if not whole and _is_whole(line) and 2 * mends[way] > len(cut)
+            if not whole and _is_whole(line) and mends[way] >= most
         ]
         target = f"the target would be {span.line.form!r:.40}"
         if ways:

@@ -138,7 +138,7 @@ def renumbered():
     [
         (planted(), ["a", np.nan, "b"] * 30, "no label"),
         (planted(), ["a", "b"], "90 lines"),
-        (planted(), pd.Series(["a", "b"] * 45), "index"),
+        (planted(), pd.Series(["a", "b"] * 45, range(1, 91)), "index"),
         (square(planted()), pd.Series(["a", "b"] * 45), "index"),
         (renumbered(), "language", "index"),
         (square(planted()) * np.tri(90) * 1e-9, "language", "symmetric"),
