@@ -10,8 +10,9 @@ import numpy as np
 
 from benchmarks.timing import Row, alone, best_of
 from replication._storage import SAMPLE
-from replication.corpus.miner import Miner, Recipe
-from replication.corpus.reading import File, mine_file
+from replication.corpus.kwic import Recipe
+from replication.corpus.miner import Miner
+from replication.corpus.reading import File
 from replication.corpus.words import load_word_list
 
 HIT_SHARE = 0.03
@@ -39,7 +40,7 @@ def _growth() -> Row:
 
 
 def _seconds(path: Path) -> float:
-    return best_of(lambda: mine_file(File(path), _miner("en")), 2)
+    return best_of(lambda: _miner("en").read_file(File(path)), 2)
 
 
 def _row(language: str) -> Row:
@@ -50,7 +51,7 @@ def _row(language: str) -> Row:
         path.write_bytes(lzma.compress(text) * _TIMED_COPIES)
         miners = [_miner(language) for _ in range(3)]
         unused = iter(miners)
-        ours = best_of(lambda: mine_file(File(path), next(unused)), len(miners))
+        ours = best_of(lambda: next(unused).read_file(File(path)), len(miners))
         unpack = ["xz", "-dc", "--threads=1", str(path)]
         theirs = best_of(lambda: subprocess.run(unpack, stdout=subprocess.DEVNULL, check=True))
     found = sum(map(len, miners[0].lines().values()))

@@ -1,4 +1,4 @@
-"""`replication lines`: what the miner finds, for a reader to check."""
+"""`replication lines`: prints the lines that a run would mine, to check or to edit them."""
 
 import csv
 import re
@@ -34,7 +34,7 @@ def lines(options: Options, language: str | None, ids: bool = False, table: bool
         each.first(size)
         for code in codes
         if language or run.has_text(code)
-        for each in _mined(run, code)
+        for each in _mined(run, code, options.domain)
     ]
     if is_model_written(run.settings):
         say("These lines are model-written.")
@@ -51,9 +51,11 @@ def lines(options: Options, language: str | None, ids: bool = False, table: bool
         silence(sys.stdout)
 
 
-def _mined(run: Run[Any], language: str) -> list[Lines]:
+def _mined(run: Run[Any], language: str, only: str | None) -> list[Lines]:
+    """Every domain of the language's word list, or `only` one."""
     try:
-        return [run.mine([language], domain) for domain in run.corpora.words(language).domains]
+        domains = [only] if only else run.corpora.words(language).domains
+        return [run.mine([language], domain) for domain in domains]
     except UnavailableError as error:
         raise InputError(f"{language}: {error}.") from error
 

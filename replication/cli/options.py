@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from replication._storage import SAMPLE
-from replication.corpus.sources import sources_of
+from replication.corpus.sources import Corpus
 from replication.errors import InputError
 from replication.suite.paper import Entry, catalogue, papers
 
@@ -21,14 +21,19 @@ def _option(meaning: str, metavar: str | None = None, default: object = None) ->
 
 @dataclass(frozen=True)
 class Options:
+    """What was typed. None leaves the profile's setting as it is."""
+
     profile: str = _option(
         "sample, open, laptop, paper, check, or a TOML file.", "NAME|FILE", "sample"
     )
     corpus: str | None = _option("A folder of text, a table of lines, or a source's name.", "PATH")
     study: str | None = _option("Only one paper's claims. `replication list` names them.", "NAME")
     encoders: str | None = _option(
-        "Names, folders or Hugging Face ids, with commas between.", "A,B"
+        "Names, folders or Hugging Face ids, with commas between. They replace the geometry "
+        "study's encoders; with --study topology, one replaces that study's.",
+        "A,B",
     )
+    domain: str | None = _option("Other words to study, such as kinship or emotion.", "NAME")
     lines_per_word: int | None = _option("How many lines of each word are analysed.", "N")
     seed: int | None = _option("Decides the samples, shuffles and resamples.", "N")
     device: str | None = _option("auto, cpu or cuda.", "NAME")
@@ -50,15 +55,21 @@ class Options:
         asked = not entry.probe or self.robustness or "probe" in self.keywords or self._names(entry)
         return self.study in (None, entry.study) and asked
 
+    @property
+    def words(self) -> set[str]:
+        """The ids, and pieces of ids, in -k."""
+        return set(re.findall(r"[\w.-]+", self.keywords.lower())) - {"and", "or", "not"}
+
     def overrides(self) -> dict[str, Any]:
         """What to lay over the profile. None leaves a setting as it is."""
         own = {
-            "corpus": corpus_of(self.corpus),
-            "second_corpus": corpus_of(self.second_corpus),
-            "parallel_corpus": corpus_of(self.parallel_corpus),
+            "corpus": _corpus(self.corpus),
+            "second_corpus": _corpus(self.second_corpus),
+            "parallel_corpus": _corpus(self.parallel_corpus),
+            "domain": self.domain,
             "lines_per_word": self.lines_per_word,
         }
-        table = {x: own | self._encoders(x) for x in papers() if self.study in (None, x)}
+        table = {x: own | self.encoders_of(x) for x in papers() if self.study in (None, x)}
         sources = {"folder": [str(_absolute(each)) for each in self.downloads or ()] or None}
         return table | {"sources": sources, "seed": self.seed, "device": self.device}
 
@@ -79,13 +90,12 @@ class Options:
     def _names(self, control: Entry) -> bool:
         """Whether a word of -k is the control's name, or a piece of it that no claim's id has."""
         claims = [entry.id for entry in catalogue().values() if not entry.probe]
-        words = set(re.findall(r"[\w.-]+", self.keywords.lower())) - {"and", "or", "not"}
         return any(
             f"probe.{x}" == control.id or (x in control.id and not any(x in y for y in claims))
-            for x in words
+            for x in self.words
         )
 
-    def _encoders(self, study: str) -> dict[str, Any]:
+    def encoders_of(self, study: str) -> dict[str, Any]:
         """A paper that reads one encoder takes the option only when `--study` names it."""
         if self.encoders is None:
             return {}
@@ -99,9 +109,9 @@ class Options:
         return {"encoder": names[0]}
 
 
-def corpus_of(given: str | None) -> str | None:
+def _corpus(given: str | None) -> str | None:
     """A folder that is there comes before a source of the same name."""
-    if given is None or (sources_of(given) and not Path(given).exists()):
+    if given is None or (Corpus(given).sources and not Path(given).exists()):
         return given
     path = Path(given).expanduser().resolve()
     return "sample" if path == SAMPLE.resolve() else str(path)

@@ -1,4 +1,4 @@
-"""Where a run is kept. No run ever overwrites another."""
+"""Makes the folder that a run is written to. No run overwrites another run, or a user's files."""
 
 import errno
 import os

@@ -1,4 +1,4 @@
-"""`replication run`: gather what the selected claims need, judge them, and keep everything."""
+"""`replication run`: computes what the selected claims need, judges them, and writes the folder."""
 
 from contextlib import ExitStack
 from functools import partial
@@ -31,6 +31,11 @@ class Job(ExitStack):
         self._profile = load_profile(options.profile, options.overrides())
         self._folder: Path
         self._repeat: dict[str, str]
+
+    def wants(self, entry: Entry) -> bool:
+        """A claim about one domain is left out of another's run, unless -k has its whole id."""
+        applies = entry.domain in ("", self._profile.studies[entry.study].domain)
+        return self.options.wants(entry) and (applies or entry.id in self.options.words)
 
     def checked(self, entries: list[Entry], offline: bool = False) -> Pipeline:
         """What a run and a dry run both refuse is refused here."""
@@ -66,18 +71,24 @@ class Job(ExitStack):
         console.print(f"Report: {self._folder / HTML}", soft_wrap=True)
         if (name := self._profile.name) in recorded():
             console.print(plain(beside_recorded(report, name, self._folder)), soft_wrap=True)
+        for paper, study in self._profile.studies.items():
+            typed = self.options.study in (None, paper) and self.options.encoders_of(paper)
+            if typed and report.provenance.missing_encoders.keys() & study.encoder_names:
+                return 3  # whatever the verdicts, they are not about the encoder that was asked for
         return exit_status(report, self.options.strict)
 
 
 def run(options: Options) -> int:
     with Job(options) as job:
-        job.keep(report := judge(job.evidence, options.wants, options.keywords))
+        job.keep(report := judge(job.evidence, job.wants, options.keywords))
     return job.show(report)
 
 
 def dry_run(options: Options) -> int:
-    job, entries = Job(options), select(options.wants, options.keywords)
-    steps = plan(job.checked(entries, offline=True))
+    entries = select((job := Job(options)).wants, options.keywords)
+    steps = list(plan(job.checked(entries, offline=True)))
     show_rows(console := stdout(), ("What", "State", "Detail"), steps)
-    console.print(f"{len(entries)} to judge. Nothing was downloaded or computed.")
+    console.print(
+        f"{len(entries)} to judge. Nothing was downloaded or encoded. A run skips what is cached."
+    )
     return 0

@@ -1,4 +1,4 @@
-"""A run that pytest itself was asked for, as in `pytest claims/`."""
+"""Makes `pytest claims/` a run: gives pytest the options of `run`, and writes the run's folder."""
 
 from collections.abc import Generator
 from dataclasses import fields
@@ -67,7 +67,7 @@ def pytest_configure(config: pytest.Config) -> None:
         job = Job(Options(**given, keywords=selection, verbose=config.get_verbosity() > 0))
     except InputError as error:
         pytest.exit(str(error), returncode=2)
-    judge = Judge(job.evidence, job.options.wants)
+    judge = Judge(job.evidence, job.wants)
     config.add_cleanup(job.close)
     config.pluginmanager.register(judge)
     config.pluginmanager.register(_Finish(job, judge))

@@ -1,1 +1,1 @@
-"""Text sources and word lists in, key-word-in-context lines out."""
+"""Finds a domain's words in text, and gives a sample of key-word-in-context lines."""

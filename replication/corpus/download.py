@@ -1,4 +1,7 @@
-"""Downloads over one connection that resume where they stopped."""
+"""Downloads a corpus file while it is read, and resumes where the last connection stopped.
+
+A `Host` waits for a busy server. A `RemoteFile` keeps the bytes that it has fetched in the cache.
+"""
 
 import hashlib
 import json
@@ -20,8 +23,8 @@ import tenacity
 from replication._storage.cache import digest, lock
 from replication._storage.files import write_atomically
 from replication._terminal import say
-from replication.corpus.reading import File
-from replication.corpus.sources import HOSTS, Sources
+from replication.corpus.reading import CHUNK_BYTES, File
+from replication.corpus.sources import HOSTS, Source, Sources
 from replication.errors import InputError, UnavailableError
 
 Answer = TypeVar("Answer")
@@ -29,6 +32,10 @@ LONGEST_BACKOFF_SECONDS = 60
 LONGEST_RETRY_AFTER_SECONDS = 3600
 _NO_ANSWER = (httpx.ConnectError, httpx.TimeoutException, httpx.ProxyError)
 _tls = cache(httpx.create_ssl_context)  # loading the certificates is slow
+_PROBE_BYTES = 2**16
+_SEAL_BYTES = 2**22  # the most that a killed run loses
+_TIMEOUT = httpx.Timeout(60, connect=5)
+_PROBE_TIMEOUT = httpx.Timeout(10, connect=5)
 
 
 class BusyError(Exception):
@@ -112,9 +119,12 @@ class Host:
             route = (
                 f" through the proxy in {variable}" if (variable := _proxy(self._base)[0]) else ""
             )
+            # GitHub's block on too many requests is reported to last half an hour or more.
+            limited = (cause := self._cause(error)) == "HTTP 429"
             self._failure = (
-                f"{self.name} could not be read{route} ({self._cause(error)}); "
-                "what was fetched is kept, and the next run resumes"
+                f"{self.name} could not be read{route} ({cause}); "
+                + "it has had too many requests, so try again in an hour; " * limited
+                + "what was fetched is kept, and the next run resumes"
             )
             raise UnavailableError(self._failure) from error
 
@@ -160,25 +170,20 @@ def _client(url: httpx.URL) -> httpx.Client:
         ) from error
 
 
-_PROBE_BYTES = 2**16
-_CHUNK_BYTES = 2**18
-_SEAL_BYTES = 2**22  # the most that a killed run loses
-_TIMEOUT = httpx.Timeout(60, connect=5)
-_PROBE_TIMEOUT = httpx.Timeout(10, connect=5)
-
-
 class RemoteFile(File):
     """The part of a file that has been read stays on disk, and is read from there next time.
 
     A `pinned` file is at a fixed commit, so the host is never asked whether it has changed.
     """
 
-    def __init__(self, host: Host, path: str, folder: Path, budget: int | None, pinned: bool):
+    def __init__(self, host: Host, source: Source, path: str, folder: Path, budget: int | None):
+        path = f"{source.folder}/{path}".lstrip("/")
         super().__init__(Path(Path(path).name), budget=budget)
-        self.host, self._path, self.pinned = host, path, pinned
-        # A new token or password does not make it another file.
-        self._address = str(host.url(path).copy_with(query=None, userinfo=b""))
-        self._folder = folder / digest(self._address)[:16]
+        self.host, self._path, self.title = host, path, source.title
+        self.pinned = bool(source.reader)
+        # Without a token or password: it may be shown, and a new one makes no other file.
+        self.address = str(host.url(path).copy_with(query=None, userinfo=b""))
+        self._folder = folder / digest(self.address)[:16]
 
     @property
     def size(self) -> int | None:
@@ -186,19 +191,11 @@ class RemoteFile(File):
 
     @cached_property
     def identity(self) -> str:
-        return digest(self._address, None if self.pinned else self._version)
-
-    def known(self) -> bool:
-        """Take the last version seen, if there is one, so that nothing asks the server."""
-        if last := self._noted("version"):
-            self._version = last
-        return last is not None
+        return digest(self.address, None if self.pinned else self._version)
 
     def stored_bytes(self) -> int:
-        if not self._spool.exists():
-            return 0
-        with self._spool.open("rb") as spool:
-            return self._intact(spool)[0]
+        """How much is on disk already, found without asking the server."""
+        return max((x.stat().st_size for x in self._folder.glob(f"*-{self.name}")), default=0)
 
     def discard(self) -> None:
         with lock(self._spool):
@@ -209,7 +206,7 @@ class RemoteFile(File):
             sealed, hasher = self._intact(spool)
             spool.truncate(sealed)
             spool.seek(0)
-            yield from iter(lambda: spool.read(_CHUNK_BYTES), b"")
+            yield from iter(lambda: spool.read(CHUNK_BYTES), b"")
             with closing(self._rest(sealed)) as rest:
                 try:
                     for chunk in rest:
@@ -226,7 +223,7 @@ class RemoteFile(File):
         length, expected = self._noted("stored") or (0, "")
         hasher = hashlib.sha256()
         spool.seek(0)
-        while chunk := spool.read(min(_CHUNK_BYTES, length - spool.tell())):
+        while chunk := spool.read(min(CHUNK_BYTES, length - spool.tell())):
             hasher.update(chunk)
         return (length, hasher) if hasher.hexdigest() == expected else (0, hashlib.sha256())
 

@@ -1,4 +1,4 @@
-"""Key-word-in-context lines: finding a word in a sentence, and cutting its window."""
+"""Key-word-in-context (KWIC) lines: finds a listed word in a sentence, and cuts its window."""
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
@@ -9,7 +9,7 @@ import regex
 
 from replication._storage import DATA
 from replication._storage.files import Strict, read_toml
-from replication.corpus.words import HYPHENS, JOINERS, LETTERS, Word, WordList
+from replication.corpus.words import HYPHENS, JOINERS, LETTERS, Domain, Word, WordList, apostrophes
 
 Compounds = Literal["none", "first"]
 _Hit = tuple[Word, int, int]  # its span counts from the start of its first token
@@ -24,6 +24,8 @@ _OPENING_HYPHEN = regex.compile(rf"\W*?{_HYPHEN}(?![\d-])")
 _DANGLING_HYPHEN = regex.compile(rf"{_HYPHEN}(?<=\w.),?(?!\S)")
 # A web or e-mail address, or an attribute in a tag. Nobody reads their letters as words.
 _CODE = regex.compile(r"""(?:://|\bwww\.|\w=["']).*|[\w.+-]{1,64}@[\w-]+\.[\w.-]+""")
+_NOTHING_BEFORE = regex.compile(r"(?<=^\W{0,9})")
+_NEXT_IS_CAPITALISED = regex.compile(r" \p{Lu}")
 
 
 class Line(NamedTuple):
@@ -49,7 +51,24 @@ class Line(NamedTuple):
         return Line(self.text, start, len(self.text) if end < 0 else end)
 
 
+class Recipe(Strict):
+    """Everything besides the text that decides which lines are mined."""
+
+    language: str
+    words: WordList
+    domains: tuple[Domain, ...]
+    lines_per_word: int
+    window: int
+    words_after: int
+    seed: int
+    compounds: Compounds = "none"
+    split_sentences: bool = True
+    matcher: Literal["forms", "author"] = "forms"
+
+
 class Matcher:
+    """Finds a list's words in text, and cuts `window` words on either side of each."""
+
     def __init__(
         self, words: WordList, window: int, words_after: int, compounds: Compounds = "none"
     ) -> None:
@@ -68,7 +87,8 @@ class Matcher:
 
     def _windows(self, sentence: str) -> Iterator[tuple[Word, Line]]:
         tokens, broken = sentence.split(), None
-        found = self._with_terms(tokens) if self._most_runs > 1 else map(self._hits, tokens)
+        sought = apostrophes(sentence).split() if "\u02bc" in sentence else tokens
+        found = self._with_terms(sought) if self._most_runs > 1 else map(self._hits, sought)
         for at, hits in enumerate(found):
             if not hits:
                 continue
@@ -159,10 +179,6 @@ def _broken_words(sentence: str) -> dict[int, int]:
     return broken
 
 
-_NOTHING_BEFORE = regex.compile(r"(?<=^\W{0,9})")
-_NEXT_IS_CAPITALISED = regex.compile(r" \p{Lu}")
-
-
 class _Misses(Strict):
     """What a language's lemmatiser does not turn into the listed lemma."""
 
@@ -179,7 +195,7 @@ class _Misses(Strict):
 
 
 def author_drops(language: str) -> Callable[[Line], bool]:
-    """Whether her matcher would miss a line that ours finds."""
+    """For `matcher = "author"`: whether an exact comparison of lemmas would miss a line."""
     return _Misses(**read_toml(DATA / "author-matcher.toml").get(language, {})).drops
 
 

@@ -1,22 +1,27 @@
-"""A uniform, seeded sample of each word's distinct lines, in one pass and constant memory."""
+"""Draws a uniform, seeded sample of each word's distinct lines, in one pass and constant memory.
+
+A compiled `Scanner` picks out the few rows that may hold a listed word, `kwic.Matcher` cuts their
+lines, and a `Reservoir` for each word keeps the sample.
+"""
 
 import heapq
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from functools import cache, partial
 from hashlib import blake2b
-from typing import Literal
 
 import numpy as np
 import sentencex
 
 from replication._compute import Array
 from replication._compute.compiling import jit
-from replication._storage.files import Strict
-from replication.corpus.folders import check_spaces, has_listed_word
-from replication.corpus.kwic import Compounds, Line, Matcher, author_drops
-from replication.corpus.text import without_row_number
-from replication.corpus.words import INVISIBLE, LETTERS, REWRITTEN, Domain, WordList, skeleton
+from replication._terminal import bar
+from replication.corpus.kwic import Line, Matcher, Recipe, author_drops
+from replication.corpus.reading import File, FileScan, has_sentence_rows, without_row_number
+from replication.corpus.sources import FileRead
+from replication.corpus.text_checks import check_spaces, has_listed_word
+from replication.corpus.words import INVISIBLE, LETTERS, REWRITTEN, skeleton
 from replication.errors import InputError
 
 # Columns of the automaton that are not letters of a form, and its two special states.
@@ -100,21 +105,6 @@ def _scan(points: Array, columns: Array, moves: Array) -> list[tuple[int, int]]:
     return lines
 
 
-class Recipe(Strict):
-    """Everything besides the text that decides which lines are mined."""
-
-    language: str
-    words: WordList
-    domains: tuple[Domain, ...]
-    lines_per_word: int
-    window: int
-    words_after: int
-    seed: int
-    compounds: Compounds = "none"
-    split_sentences: bool = True
-    matcher: Literal["forms", "author"] = "forms"
-
-
 class Reservoir:
     """The `size` lines with the highest keyed hashes.
 
@@ -156,13 +146,16 @@ class Reservoir:
 
 
 class Miner:
+    """Keeps a sample of each word's lines in the text that it is given, file after file."""
+
     def __init__(self, recipe: Recipe) -> None:
         _refuse_namesakes(recipe)
         self.hits = 0  # occurrences that gave a line, before sampling and with repeats
         self.saw_listed_word = False  # of any domain, mined or not
         self._words = recipe.words
-        self._split = partial(sentencex.segment, recipe.language)
-        self._splits = recipe.split_sentences
+        self._split = (
+            partial(sentencex.segment, recipe.language) if recipe.split_sentences else None
+        )
         self._drops = author_drops(recipe.language) if recipe.matcher == "author" else None
         self._checked = False
         mined = recipe.words.only(recipe.domains)
@@ -178,12 +171,22 @@ class Miner:
     def filled(self) -> bool:
         return all(reservoir.full for reservoir in self._reservoirs.values())
 
+    def read_file(self, file: File) -> FileRead:
+        """Mine the file or, if it has a budget, as much of its start as is needed."""
+        scan, earlier_hits = FileScan(file, file.budget, self.filled), self.hits
+        total = min(filter(None, (file.size, file.budget)), default=1)
+        with closing(scan.blocks()) as blocks, bar(f"mining {file.name}", total) as reach:
+            for block in blocks:
+                self.read(block, paragraphs=not has_sentence_rows(file.name))
+                reach(scan.length)
+        return scan.record(self.hits - earlier_hits)
+
     def read(self, block: str, paragraphs: bool) -> None:
         """Mine a block of whole lines. With `paragraphs`, a line may hold several sentences."""
         if not self._checked:
             check_spaces(block, f"the {self._words.name} text", self._words)
             self._checked = True
-        split = self._split if paragraphs and self._splits else None
+        split = self._split if paragraphs else None
         for row in self._scanner.candidates(block):
             for word, line in self._matcher.lines(without_row_number(row), split):
                 if word in self._reservoirs and not (self._drops and self._drops(line)):

@@ -1,87 +1,24 @@
-"""Mining a text for a domain's words."""
+"""`replication.mine`: text in any of the forms that a user has it in, to a sample of lines."""
 
 import os
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import pandas as pd
 
 from replication._storage.cache import Cache
-from replication._storage.files import sha256
 from replication._terminal import say
-from replication.corpus.kwic import Line
-from replication.corpus.lines import MAX_LINES_PER_WORD, Lines, WordLabel
+from replication.corpus.corpora import Corpora
+from replication.corpus.kwic import Recipe
+from replication.corpus.lines import MAX_LINES_PER_WORD, Lines
 from replication.corpus.reading import File
-from replication.corpus.sources import FileRead, Sources, is_table, sources_of
+from replication.corpus.source_files import Rows
+from replication.corpus.sources import Corpus, Sources
 from replication.corpus.tables import read_table
-from replication.corpus.words import WordList
 from replication.errors import InputError, UnavailableError, one_of, whole_number
 
-if TYPE_CHECKING:
-    from replication.corpus.corpora import Corpora
-    from replication.corpus.miner import Recipe
-
-
-def given_lines(table: str) -> Lines:
-    if not Path(table).is_file():
-        raise InputError(f"{table}: no such file. Name a table of lines, or a folder of text.")
-    return _read(Path(table), sha256(Path(table)))
-
-
-@lru_cache(maxsize=2)
-def _read(path: Path, hashed: str) -> Lines:
-    lines = Lines.from_table(path, ordered=True)
-    for language, count in lines.table.language.value_counts().items():
-        lines.files[str(language)] = [
-            FileRead(
-                name=path.name, bytes=path.stat().st_size, sha256=hashed, stopped="end", lines=count
-            )
-        ]
-    return lines
-
-
-def given_words(
-    table: str, recipe: "Recipe", domain: str
-) -> tuple[dict[str, list[Line]], list[FileRead]]:
-    """The first lines of each word of a domain, by lemma, and the record of the table."""
-    lines, language, most = given_lines(table), recipe.language, recipe.lines_per_word
-    if language not in lines.files:
-        raise UnavailableError(f"the table has no line in {language}")
-    found: dict[str, list[Line]] = {word.lemma: [] for word in recipe.words.words(domain)}
-    for label, own in lines.by_word.items():
-        for line in own if label.language == language else ():
-            if lemma := _lemma(table, recipe.words, domain, label, line):
-                found[lemma].append(line)
-    if any(own[most:] for own in found.values()):
-        _say_once(f"{Path(table).name}: only the first {most:,} lines of each word are taken")
-    return {lemma: own[:most] for lemma, own in found.items()}, lines.files[language]
-
-
-_say_once = lru_cache(maxsize=1)(say)
-
-
-def _lemma(table: str, words: WordList, domain: str, label: WordLabel, line: Line) -> str | None:
-    """The word list's word for a row. There is none if the row is of another domain."""
-    concepts = {key.lower(): list(lemmas) for key, lemmas in words.domains[domain].items()}
-    if not (lemmas := concepts.get(concept := label.concept.lower())):
-        if any(concept == key.lower() for each in words.domains.values() for key in each):
-            return None
-        raise InputError(
-            f"{table}: the {words.name} word list has no concept {label.concept!r}. "
-            f"Give one of {', '.join(concepts)}, or remove those rows."
-        )
-    spelt = [word.lemma for each in (label.lemma, line.form) for word in words.find(each)]
-    for lemma in (label.lemma, *spelt, *lemmas * (len(lemmas) == 1)):
-        if lemma in lemmas:
-            return lemma
-    raise InputError(
-        f"{table}: {line.form!r} may be {' or '.join(lemmas)}. Say which, in a column named word."
-    )
-
-
-_OWN = "corpus"  # what messages call text that is in no folder
+_OWN = Corpus("corpus")  # what messages call text that is in no folder
 
 
 def mine(
@@ -97,17 +34,38 @@ def mine(
     compounds: Literal["none", "first"] = "none",
     split_sentences: bool = True,
 ) -> Lines:
-    """A seeded random sample of up to `per_word` lines for each word of a domain.
+    """Sample key-word-in-context (concordance) lines for each word of a domain.
 
-    `corpus` is a folder of text, one file, a DataFrame with `text` and `language`, a dict of each
-    language's sentences, or a source's name, such as "sample" for the bundled, model-written one.
-    `languages` are by default all that have both text and a word list, and `domain` is the first
-    in the word list. `words` is a folder of word lists that join or replace the bundled ones.
-    A line has up to `window` words on each side of its target, and at least `words_after` after it.
+    The sample is uniform over a word's distinct lines, and the order of the text does not change
+    it. A smaller sample is the start of a larger one. Words without a line, and files or rows that
+    were not read, are named on standard error.
+
+    Args:
+        corpus: A folder of text, one text file, a DataFrame or CSV or TSV file with `text` and
+            `language`, a dict of each language's sentences, or a source's name, such as "sample"
+            for the bundled, model-written one. Files may be compressed with gzip, xz or bzip2.
+        languages: Codes such as "en". By default, all that have both text and a word list.
+        domain: The group of words, such as "kinship". By default, the first in the word list.
+        per_word: The most lines to keep for each word.
+        words: A folder of word lists that join or replace the bundled ones.
+        seed: Decides the sample.
+        words_after: The fewest words that must follow the target in its sentence.
+        window: The most words that a line has on each side of its target.
+        compounds: With "first", the first part of a hyphenated compound matches too, in the
+            languages whose word lists allow it.
+        split_sentences: Whether a row may be a paragraph. If not, each row is one sentence.
+
+    Returns:
+        The lines, with a row for each in `lines.table`.
+
+    Examples:
+        >>> import replication as rp
+        >>> lines = rp.mine({"en": ["My aunt sings.", "We met his father."]}, domain="kinship")
+        >>> sorted(lines.table.concept)
+        ['aunt', 'father']
+        >>> len(rp.mine("sample", ["en", "es"], per_word=2))
+        44
     """
-    from replication.corpus.corpora import Corpora  # it loads the network client
-    from replication.corpus.miner import Recipe
-
     one_of("compounds", compounds, ("none", "first"))
     one_of("split_sentences", split_sentences, (True, False))
     if not isinstance(domain, str | None):
@@ -135,7 +93,7 @@ def mine(
         for code in codes
     ]
     try:
-        lines = Lines.joined(mine_language(corpora, source, each, domain) for each in recipes)
+        lines = Lines.joined(corpora.lines(source, each, domain) for each in recipes)
     except UnavailableError as error:
         raise InputError(f"{source}: {error}. Mend that, or leave the language out.") from error
     for name, reason in corpora.passed_over(source, codes).items():
@@ -143,23 +101,6 @@ def mine(
     if absent := [word.lemma for word, found in lines.by_word.items() if not found]:
         say(f"no line has {', '.join(absent)}")
     return lines
-
-
-def mine_language(corpora: "Corpora", corpus: str, recipe: "Recipe", domain: str) -> Lines:
-    """One of the recipe's domains. All of them are mined in one pass, and cached together."""
-    language, words = recipe.language, recipe.words.words(domain)
-    if not words:
-        known = ", ".join(recipe.words.domains)
-        raise UnavailableError(f"the word list of {language} has no {domain} words, only {known}")
-    if is_table(corpus):
-        lines, files = given_words(corpus, recipe, domain)
-    else:
-        lines, files = corpora.mine(corpus, recipe)
-    by_word = {
-        WordLabel(language=language, concept=word.concept, lemma=word.lemma): lines[word.lemma]
-        for word in words
-    }
-    return Lines(by_word, {language: files})
 
 
 def _path(name: str, value: object) -> Path:
@@ -177,22 +118,21 @@ def _codes(languages: Any) -> list[str]:
     return list(dict.fromkeys(code.strip().lower() for code in codes))
 
 
-def _source(corpora: "Corpora", corpus: object, asked: list[str] | None) -> tuple[str, list[str]]:
-    """The name by which `corpora` knows the text, and the languages to look for in it."""
-    from replication.corpus.local_downloads import Rows
-
-    sources = sources_of(corpus) if isinstance(corpus, str) else []
+def _source(corpora: Corpora, corpus: object, asked: list[str] | None) -> tuple[Corpus, list[str]]:
+    """The corpus under which `corpora` knows the text, and the languages to look for in it."""
+    named = Corpus(corpus if isinstance(corpus, str) else "")
     # A folder comes before a download of the same name.
-    if sources and not (sources[0].host and Path(str(corpus)).exists()):
-        known = [x for x in corpora.word_lists if all(s.hashes(x) for s in sources if s.sha256)]
-        return str(corpus), asked or known
+    if named.sources and not (named.is_downloaded and Path(named.setting).exists()):
+        hashed = [source for source in named.sources if source.sha256]
+        return named, asked or [x for x in corpora.word_lists if all(s.hashes(x) for s in hashed)]
     if not isinstance(corpus, pd.DataFrame | Mapping):
-        if not (path := _path("corpus", corpus)).is_file():
-            return str(path), asked or list(corpora.word_lists)
-        if not is_table(path.name):
+        own = Corpus(str(path := _path("corpus", corpus)))
+        if not own.is_table:
+            if not path.is_file():
+                return own, asked or list(corpora.word_lists)
             code = asked[0] if asked and not asked[1:] else corpora.language_of(path.name)
-            corpora.add(str(path), {code: [File(path)]})
-            return str(path), asked or [code]
+            corpora.add(own, {code: [File(path)]})
+            return own, asked or [code]
         corpus = read_table(path)
     texts = _sentences(corpus)
     corpora.add(_OWN, {code: [Rows(f"the text in {code}", rows)] for code, rows in texts.items()})

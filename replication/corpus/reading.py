@@ -1,23 +1,37 @@
-"""Mining a file, or as much of its start as is needed, and recording what was read."""
+"""Reads a corpus file, plain or compressed, as blocks of whole lines, and hashes what it read."""
 
+import bz2
+import codecs
+import gzip
 import hashlib
-from collections.abc import Callable, Generator, Iterator, Mapping
-from contextlib import closing, suppress
-from functools import cached_property
-from pathlib import Path
+import io
+import lzma
+import tarfile
+import zlib
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from functools import cached_property, partial
+from pathlib import Path, PurePosixPath
+from typing import Any
 
-from replication._terminal import bar
-from replication.corpus.miner import Miner
 from replication.corpus.sources import FileRead, Stop
-from replication.corpus.text import blocks, has_sentence_rows
 from replication.errors import InputError
 
+MAX_LINE_CHARACTERS = 1_000_000
+MAX_LINES, MAX_CHARACTERS = 100_000, 20_000_000  # of a file that is held in memory whole
 # Whether the words are filled is asked at whole multiples of this, so the sample does not depend
 # on how the network or the decompressor happened to cut the stream.
 STEP_BYTES = 2**20
-_CHUNK_BYTES = 2**18
+CHUNK_BYTES = 2**18
 _START_CHARACTERS = 2**18
 _START_BYTES = 2**22  # an archive's sentences may lie a long way in
+_SENTENCES = "-sentences.txt"
+_DAMAGE = (EOFError, lzma.LZMAError, gzip.BadGzipFile, zlib.error, tarfile.TarError)
+_UNPACKERS: dict[str, Callable[[Any], Iterator[bytes]]] = {
+    ".gz": lambda raw: _chunks(gzip.GzipFile(fileobj=raw)),
+    ".xz": lambda raw: _streams(raw, lzma.LZMADecompressor),
+    ".bz2": lambda raw: _streams(raw, bz2.BZ2Decompressor),
+}
 
 
 class File:
@@ -40,14 +54,14 @@ class File:
         hasher = hashlib.sha256(self.name.encode())
         for count, chunk in enumerate(self.chunks()):
             hasher.update(chunk)
-            if self.budget is not None and count * _CHUNK_BYTES > self.budget:
+            if self.budget is not None and count * CHUNK_BYTES > self.budget:
                 break
         return hasher.hexdigest()
 
     def chunks(self) -> Generator[bytes]:
         try:
             with self.path.open("rb") as file:
-                yield from iter(lambda: file.read(_CHUNK_BYTES), b"")
+                yield from iter(lambda: file.read(CHUNK_BYTES), b"")
         except OSError as error:
             raise InputError(f"{self.path}: {error.strerror}. Make it readable.") from error
 
@@ -56,21 +70,40 @@ class _EnoughError(Exception):
     """Stopping on purpose, which is not the stream's ending. The half line in hand is dropped."""
 
 
-class _Prefix:
-    """A stream that hashes what it gives and, with a budget, stops early."""
+class FileScan:
+    """One pass over a file. It hashes the bytes that it takes and, with a budget, stops early."""
 
     def __init__(
-        self,
-        chunks: Generator[bytes],
-        size: int | None,
-        budget: int | None,
-        filled: Callable[[], bool],
+        self, file: File, budget: int | None = None, filled: Callable[[], bool] = lambda: False
     ) -> None:
-        self._chunks, self._size, self._budget, self._filled = chunks, size, budget, filled
-        self._held = memoryview(b"")
-        self.hasher, self.length = hashlib.sha256(), 0
+        """Within a `budget` of bytes, it also stops once `filled()` says that no more is needed."""
+        self._file, self._size, self._budget, self._filled = file, file.size, budget, filled
+        self._chunks, self._held = file.chunks(), memoryview(b"")
+        self._hasher, self._lines, self.length = hashlib.sha256(), 0, 0
+        self.stopped: Stop = "end"
+
+    def blocks(self) -> Generator[str]:
+        """The file's text. Every block ends in a newline."""
+        with closing(self._chunks):
+            try:
+                for block in _decoded(self, str(self._file.path)):
+                    self._lines += block.count("\n")
+                    yield block
+            except _EnoughError as enough:
+                self.stopped = enough.args[0]
+
+    def record(self, hits: int | None = None) -> FileRead:
+        return FileRead(
+            name=self._file.name,
+            bytes=self.length,
+            sha256=self._hasher.hexdigest(),
+            stopped=self.stopped,
+            lines=self._lines,
+            hits=hits,
+        )
 
     def read(self, count: int) -> bytes:
+        """The file's bytes, as the decompressors ask for them."""
         if self._budget is not None and self.length != self._size:
             if self.length and self.length % STEP_BYTES == 0 and self._filled():
                 raise _EnoughError("filled")
@@ -85,61 +118,28 @@ class _Prefix:
             taken = self._held[: count - len(given)]
             self._held = self._held[len(taken) :]
             given += taken
-        self.hasher.update(given)
+        self._hasher.update(given)
         self.length += len(given)
         return bytes(given)
 
     read1 = read
 
 
-def text_of(file: File, budget: int | None = None) -> Iterator[str]:
-    with closing(file.chunks()) as chunks:
-        yield from blocks(_Prefix(chunks, None, budget, lambda: False), str(file.path))
-
-
 def start_of(file: File, quick: bool = True) -> tuple[str, bool]:
     """The start of the file's text, and whether that is all of it. A `quick` look may find none."""
-    text = ""
-    with suppress(_EnoughError):
-        for block in text_of(file, _START_BYTES if quick else None):
-            text += block
-            if len(text) > _START_CHARACTERS:
-                return text, False
-        return text, True
-    return text, False
+    text, scan = "", FileScan(file, _START_BYTES if quick else None)
+    for block in scan.blocks():
+        text += block
+        if len(text) > _START_CHARACTERS:
+            return text, False
+    return text, scan.stopped == "end"
 
 
-def mine_file(file: File, miner: Miner) -> FileRead:
-    total = min(filter(None, (file.size, file.budget)), default=1)
-    stopped: Stop = "end"
-    lines, earlier_hits = 0, miner.hits
-    with closing(file.chunks()) as chunks, bar(f"mining {file.name}", total) as reach:
-        prefix = _Prefix(chunks, file.size, file.budget, miner.filled)
-        try:
-            for block in blocks(prefix, str(file.path)):
-                miner.read(block, paragraphs=not has_sentence_rows(file.name))
-                lines += block.count("\n")
-                reach(prefix.length)
-        except _EnoughError as enough:
-            stopped = enough.args[0]
-    return FileRead(
-        name=file.name,
-        bytes=prefix.length,
-        sha256=prefix.hasher.hexdigest(),
-        stopped=stopped,
-        lines=lines,
-        hits=miner.hits - earlier_hits,
-    )
-
-
-MAX_LINES = 100_000
-MAX_CHARACTERS = 20_000_000
-
-
-def read_rows(file: File) -> list[str]:
+def read_rows(file: File) -> tuple[list[str], FileRead]:
+    """Every row of a file of parallel text, and the record of the file."""
     rows: list[str] = []
-    characters = 0
-    for block in text_of(file):
+    characters, scan = 0, FileScan(file)
+    for block in scan.blocks():
         rows += block[:-1].split("\n")
         characters += len(block)
         if len(rows) > MAX_LINES or characters > MAX_CHARACTERS:
@@ -147,29 +147,89 @@ def read_rows(file: File) -> list[str]:
                 f"{file.path}: parallel text may have {MAX_LINES:,} lines and "
                 f"{MAX_CHARACTERS:,} characters. Keep the same first lines of each file."
             )
-    return rows
+    return rows, scan.record()
 
 
-def record(file: File, lines: int) -> FileRead:
-    content = b"".join(file.chunks())
-    sha256 = hashlib.sha256(content).hexdigest()
-    return FileRead(name=file.name, bytes=len(content), sha256=sha256, stopped="end", lines=lines)
+def is_archive(name: str) -> bool:
+    return name.lower().endswith(".tar.gz")
 
 
-def align(rows: Mapping[str, list[str]], files: Mapping[str, File]) -> dict[str, list[str]]:
-    """The rows that have text in every language. Empty lines at a file's end do not count."""
-    shortest = min(rows, key=lambda language: len(rows[language]))
-    count = len(rows[shortest])
-    for language, own in rows.items():
-        if any(own[count:]):
+def has_sentence_rows(name: str) -> bool:
+    """Whether each row is one whole sentence, as in a Leipzig archive."""
+    return is_archive(name) or name.lower().endswith(_SENTENCES)
+
+
+def without_row_number(row: str) -> str:
+    """A row may be `number<TAB>sentence`."""
+    number, tab, rest = row.partition("\t")
+    return rest if tab and number.strip("\ufeff ").isdigit() else row
+
+
+def _decoded(raw: Any, name: str) -> Iterator[str]:
+    """The text of the file `name`, whose bytes are `raw`."""
+    try:
+        if is_archive(name):
+            yield from _archive_lines(gzip.GzipFile(fileobj=raw), name)
+        else:
+            unpack = _UNPACKERS.get(PurePosixPath(name.lower()).suffix, _chunks)
+            yield from _whole_lines(unpack(raw), name)
+    except UnicodeDecodeError as error:
+        raise InputError(f"{name}: not UTF-8 text. Convert it to UTF-8.") from error
+    except _DAMAGE as error:
+        raise InputError(f"{name}: cut short or damaged ({error}). Get it again.") from error
+
+
+def _chunks(stream: Any) -> Iterator[bytes]:
+    return iter(partial(stream.read1, CHUNK_BYTES), b"")
+
+
+def _streams(raw: Any, decompressor: Callable[[], Any]) -> Iterator[bytes]:
+    """Every stream of a file, with or without zeros between them.
+
+    LZMAFile and BZ2File stop in silence at whatever does not start a stream, padding included.
+    """
+    stream = decompressor()
+    for packed in _chunks(raw):
+        while packed := packed.lstrip(b"\0") if stream.eof else packed:
+            stream = decompressor() if stream.eof else stream
+            try:
+                yield stream.decompress(packed, CHUNK_BYTES)
+                while not (stream.eof or stream.needs_input):
+                    yield stream.decompress(b"", CHUNK_BYTES)
+            except OSError as error:  # bz2 has no error class of its own
+                raise EOFError(error) from error
+            packed = stream.unused_data
+    if not stream.eof:
+        raise EOFError("it ends inside a stream")
+
+
+def _archive_lines(unzipped: gzip.GzipFile, name: str) -> Iterator[str]:
+    found = False
+    # Reading past the zeros that end an archive reaches one joined to it, and gzip's checksum.
+    with tarfile.open(fileobj=unzipped, mode="r|", ignore_zeros=True) as archive:
+        for member in archive:
+            hidden = PurePosixPath(member.name).name.startswith(".")
+            if member.isfile() and member.name.endswith(_SENTENCES) and not hidden:
+                found = True
+                yield from _whole_lines(_chunks(archive.extractfile(member)), name)
+    if not found:
+        raise InputError(f"{name}: holds no *{_SENTENCES}. Give a Leipzig archive.")
+
+
+def _whole_lines(chunks: Iterable[bytes], name: str) -> Iterator[str]:
+    # Only CR and LF end a line: str.splitlines would also break at U+2028.
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")(), True)
+    rest = ""
+    for chunk in chunks:
+        text = rest + decoder.decode(chunk)
+        if len(text) > MAX_LINE_CHARACTERS and not 0 <= text.find("\n") <= MAX_LINE_CHARACTERS:
             raise InputError(
-                f"{files[language].path} has {len(own):,} lines, but {files[shortest].name} has "
-                f"{count:,}. Put each translation on the same line of its file."
+                f"{name}: has a line of over {MAX_LINE_CHARACTERS:,} characters. "
+                "Put each sentence or paragraph on its own line."
             )
-    kept = [at for at in range(count) if all(own[at] for own in rows.values())]
-    if not kept:
-        raise InputError(
-            f"{files[shortest].path.parent}: no line has text in every language. "
-            "Put each translation on the same line of its file."
-        )
-    return {language: [own[at] for at in kept] for language, own in rows.items()}
+        cut = text.rfind("\n") + 1
+        rest = text[cut:]
+        if cut:
+            yield text[:cut]
+    if last := rest + decoder.decode(b"", final=True):
+        yield last + "\n"

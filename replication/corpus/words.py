@@ -1,4 +1,8 @@
-"""Word lists: each language's words, with their inflected forms."""
+"""Word lists: for each language, the words of each domain with all their inflected forms.
+
+A list is a TOML file, bundled or the user's. Text and forms are normalised here in the same way,
+so that a form matches whatever its letter case, ligatures or invisible characters.
+"""
 
 import html
 import unicodedata
@@ -9,6 +13,7 @@ from difflib import get_close_matches
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self
+from unicodedata import category
 
 import regex
 import tomlkit
@@ -32,13 +37,30 @@ JOINERS = "\u200c\u200d\u180b\u180c\u180d\u180e\u180f"
 LETTERS = regex.compile(rf"[\p{{L}}\p{{M}}{JOINERS}]+")
 # With Armenian's, Hebrew's, and the small, wide and double ones. Dashes are not among them.
 HYPHENS = "-\u2010\u2011\u058a\u05be\ufe63\uff0d\u2e17\u2e40\u30a0"
-_LIGATURES = {each: unicodedata.normalize("NFKC", each) for each in "ﬀﬁﬂﬃﬄﬅﬆ"}
-# Cleaning may join or uncover letters wherever one of these stands.
-REWRITTEN = "&\x1b" + "".join(_LIGATURES)
+_LIGATURES = {each: unicodedata.normalize("NFKC", each) for each in "ﬀﬁﬂﬃﬄﬅﬆĲĳǄǅǆǇǈǉǊǋǌ"}
+# Wherever one of these stands, cleaning or matching may join, part or uncover letters.
+REWRITTEN = "&\x1b\u02bc" + "".join(_LIGATURES)
 # What `grep` and other terminal programs put around the text that they highlight.
 _TERMINAL_CODE = regex.compile(r"\x1b\[[\d;]*[mK]")
 # Only with its semicolon: html.unescape alone would also rewrite the "&reg" of "town&region".
 _ENTITY = regex.compile(r"&#?\w{1,31};")
+# Unicode counts the modifier apostrophe as a letter, but between letters it is used as any other.
+_MODIFIER_APOSTROPHE = regex.compile(r"(?<=[\p{L}\p{M}])\u02bc(?=\p{L})")
+
+MIN_CONCEPTS, MAX_CONCEPTS = 4, 100
+Domain = str
+_BUNDLED = DATA / "words"
+Forms = Annotated[list[str], Field(min_length=1)]
+Concepts = Annotated[
+    dict[str, Annotated[dict[str, Forms], Field(min_length=1)]], Field(max_length=MAX_CONCEPTS)
+]
+_FORM = regex.compile(
+    rf"(?=\p{{L}}){LETTERS.pattern}(?:[{HYPHENS} '’](?=\p{{L}}){LETTERS.pattern}){{0,7}}"
+)
+# Any hyphen or apostrophe stands for any other, and a word matches with or without its joiners.
+_ALIKE = dict.fromkeys(HYPHENS, "-") | dict.fromkeys("’‘\u02bc", "'") | dict.fromkeys(JOINERS, "")
+# A Greek word gains a second accent before a clitic: το κόκκινό της φόρεμα.
+_SECOND_ACCENT = regex.compile(r"[άέήίόύώΐΰ]\p{Greek}*?\K[άέήίόύώ]")
 
 
 def clean(text: str, stress_marks: Iterable[str] = ()) -> str:
@@ -57,12 +79,13 @@ def clean(text: str, stress_marks: Iterable[str] = ()) -> str:
     return " ".join(text.split())
 
 
+def apostrophes(text: str) -> str:
+    """`text`, at the same length, with a plain apostrophe for each U+02BC inside a word."""
+    return _MODIFIER_APOSTROPHE.sub("'", text)
+
+
 def without_marks(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", text) if not is_mark(c))
-
-
-def is_mark(character: str) -> bool:
-    return unicodedata.category(character)[0] == "M"
+    return "".join(c for c in unicodedata.normalize("NFD", text) if category(c)[0] != "M")
 
 
 def skeleton(text: str) -> str:
@@ -70,24 +93,10 @@ def skeleton(text: str) -> str:
     return "".join(without_marks(c)[:1].lower().upper()[:1] for c in text)
 
 
-MIN_CONCEPTS, MAX_CONCEPTS = 4, 100
-Domain = str
-_BUNDLED = DATA / "words"
-Forms = Annotated[list[str], Field(min_length=1)]
-Concepts = Annotated[
-    dict[str, Annotated[dict[str, Forms], Field(min_length=1)]], Field(max_length=MAX_CONCEPTS)
-]
-_FORM = regex.compile(
-    rf"(?=\p{{L}}){LETTERS.pattern}(?:[{HYPHENS} '’](?=\p{{L}}){LETTERS.pattern}){{0,7}}"
-)
-# Any hyphen or apostrophe stands for any other, and a word matches with or without its joiners.
-_ALIKE = dict.fromkeys(HYPHENS, "-") | {"’": "'"} | dict.fromkeys(JOINERS, "")
-# A Greek word gains a second accent before a clitic: το κόκκινό της φόρεμα.
-_SECOND_ACCENT = regex.compile(r"[άέήίόύώΐΰ]\p{Greek}*?\K[άέήίόύώ]")
-
-
 @dataclass(frozen=True)
 class Word:
+    """One word for a concept. A concept may have several, as Russian has two for blue."""
+
     domain: Domain
     concept: str
     lemma: str
@@ -126,8 +135,8 @@ class WordList(Strict):
             raise InputError(
                 f"the {self.name} word list has no domain {domain!r}. "
                 f"Choose from {', '.join(self.domains)}, or add [{domain}.<concept>] tables. "
-                "A list of your own keeps the bundled domains with `extends = true`, and "
-                "--study leaves out a study that needs them."
+                "A list of your own keeps the bundled domains with `extends = true`. A profile's "
+                "`languages` can leave the language out, and --study a study."
             )
         if (count := len(self.domains[domain])) < MIN_CONCEPTS:
             raise InputError(
@@ -137,7 +146,7 @@ class WordList(Strict):
 
     def forms(self) -> list[tuple[str, Word]]:
         return [
-            (clean(form), word)
+            (apostrophes(clean(form)), word)
             for domain, concepts in self.domains.items()
             for word in self.words(domain)
             for form in concepts[word.concept][word.lemma]
@@ -286,9 +295,14 @@ def _bundled(path: Path) -> WordList:
     return WordList(**read_toml(path))
 
 
+def lenient_text(path: Path) -> str:
+    """For a copy of a file that the run may never have used, and that may be anything."""
+    return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
+
+
 def whole_text(path: Path) -> str:
     """A list's file, in full if it extends a bundled one, which a release may change."""
-    text = path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
+    text = lenient_text(path)
     with suppress(InputError):  # a list that was never used may be anything
         if "extends" in text and read_toml(path).get("extends") is True:
             return tomlkit.dumps(_content(path))

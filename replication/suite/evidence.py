@@ -1,4 +1,7 @@
-"""What evidence holds."""
+"""The evidence of a run: each paper's computed parts, and the provenance of them all.
+
+It is all that judging sees. It holds plain values and arrays, and never a corpus's text.
+"""
 
 from typing import Any
 
@@ -11,6 +14,8 @@ from replication.stats.effect import Effect
 
 
 class CorpusRead(Strict):
+    """What one study read in one language."""
+
     study: str
     language: str
     files: list[FileRead]
@@ -25,8 +30,10 @@ class ModelUsed(Strict):
 
 
 class Provenance(Strict):
+    """The software, settings, encoders and text that made a run."""
+
     version: str
-    code: str = ""  # a hash of the package's source
+    code: str = ""  # a hash of the package's code, claims and data
     commit: str | None = None  # when it ran from an unchanged checkout, or was installed from git
     created: str = ""
     command: list[str] = []

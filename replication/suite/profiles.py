@@ -1,4 +1,7 @@
-"""Profiles: a bundled name or a TOML file, with the command line's options laid over it."""
+"""Loads a run's settings: a bundled profile or a TOML file, with the options laid over it.
+
+A stored run's settings are written and read back here too, without the paths of their machine.
+"""
 
 from copy import deepcopy
 from itertools import chain, count
@@ -8,7 +11,9 @@ from typing import Any
 
 from replication._storage import CHECK, DATA
 from replication._storage.files import read_toml, suggest, validate
-from replication.corpus.sources import HOSTS, is_table, sources_of
+from replication._terminal import say
+from replication.corpus.sources import HOSTS, Corpus
+from replication.corpus.words import load_word_lists
 from replication.errors import InputError
 from replication.suite.paper import papers
 from replication.suite.settings import CORPUS_KEYS, Common, Profile
@@ -24,7 +29,11 @@ def load_profile(name: str, options: Table | None = None) -> Profile:
     table = _merge({"encoders": read_toml(DATA / "encoders.toml")}, _read(name))
     _validated(table, name)
     options = _naming_encoders(options or {}, table["encoders"])
-    return _validated(_merge(table, options), "command line")
+    profile = _validated(_merge(table, options), "command line")
+    for paper in papers():
+        if options.get(paper, {}).get("domain"):
+            profile = _in_languages_with_the_domain(profile, paper)
+    return profile
 
 
 def stored_profile(table: Table) -> Profile:
@@ -42,11 +51,11 @@ def portable(profile: Profile) -> Table:
     """For evidence, which travels: folders keep their last name only, and no mirror is named."""
     table = profile.table()
     for holder, key in folder_places(table):
-        holder[key] = last_name(holder[key])
+        holder[key] = Corpus(holder[key]).name
     for holder, key in file_places(table):
         holder[key] = Path(holder[key]).name
     for encoder in table["encoders"].values():
-        encoder["source"] = last_name(encoder["source"])
+        encoder["source"] = Corpus(encoder["source"]).name
     table["sources"] |= HOSTS
     return table
 
@@ -56,13 +65,6 @@ def own_paths(profile: Profile) -> list[str]:
     table = profile.table()
     named = [holder[key] for holder, key in folder_places(table) + file_places(table)]
     return named + [encoder.source for encoder in profile.encoders.values()]
-
-
-def last_name(path: str) -> str:
-    """A folder gets a slash, which keeps it from passing for a source of the same name."""
-    if not Path(path).is_absolute():
-        return path
-    return Path(path).name + ("" if is_table(path) else "/")
 
 
 def folder_places(table: Table) -> list[Place]:
@@ -82,6 +84,18 @@ def _texts(places: list[Place]) -> list[Place]:
         (at[key], n) for at, key in places if type(at[key]) is list for n in range(len(at[key]))
     ]
     return [(at, key) for at, key in places if type(at[key]) is str]
+
+
+def _in_languages_with_the_domain(profile: Profile, paper: str) -> Profile:
+    """If fewer than two are left, all stay, and the run refuses the first that lacks it."""
+    study = profile.studies[paper]
+    lists = load_word_lists(study.words or profile.words)
+    lacking = [x for x in study.languages if x in lists and study.domain not in lists[x].domains]
+    if not lacking or len(kept := [x for x in study.languages if x not in lacking]) < 2:
+        return profile
+    names = ", ".join(lists[code].name for code in lacking)
+    say(f"{paper} leaves out the languages that have no list of {study.domain} words: {names}")
+    return profile.varied(paper, languages=kept)
 
 
 def _naming_encoders(options: Table, known: Table) -> Table:
@@ -143,7 +157,7 @@ def _read(name: str) -> Table:
 def _anchor(table: Table, profile: Path) -> None:
     """Folders in a profile are relative to the profile, not to where the command is typed."""
     for holder, key in folder_places(table) + file_places(table):
-        path, named = _beside(profile, key, holder[key]), sources_of(holder[key])
+        path, named = _beside(profile, key, holder[key]), Corpus(holder[key]).sources
         if not (named and key in CORPUS_KEYS and (key == "corpus" or not path.exists())):
             holder[key] = str(path)
     encoders = table.get("encoders")

@@ -32,7 +32,34 @@ LinesPerWord = Annotated[int, Field(ge=2, le=MAX_LINES_PER_WORD)]
 class Study(Strict):
     """What every paper sets: where its lines come from, and how they are cut.
 
-    A subclass adds `encoders`, a list of names, or `encoder`, a single one.
+    Subclass it for the paper's table in a profile, with the paper's own set-up as the defaults.
+    Set `domain`, and add `encoders`, a list of names, or `encoder`, a single one. A run with any
+    other value reports it as a departure from the paper.
+
+    Attributes:
+        corpus: A source's name, a folder of text, or a table of lines.
+        second_corpus: Text of another genre, for controls.
+        parallel_corpus: Translations, line for line, for controls.
+        model_written: Whether a model wrote the text. The verdicts are then labelled so.
+        languages: Two or more codes, each with a word list.
+        words: A folder of word lists for this paper alone.
+        domain: The group of words that is studied, as the word lists name it.
+        lines_per_word: The most lines that are analysed for each word.
+        window: The most words that a line has on each side of its target.
+        words_after: The fewest words that must follow the target.
+        compounds: With "first", the first part of a hyphenated compound matches too.
+        split_sentences: Whether a row of the corpus may hold several sentences.
+        matcher: "forms" matches every listed form; "author" imitates a comparison of lemmas.
+        max_tokens: The most tokens of a line that an encoder reads.
+        floor: The smallest effect that counts, in place of half of each published one.
+
+    Examples:
+        >>> from replication.authoring import Study
+        >>> class Kinship(Study):
+        ...     domain: str = "kinship"
+        ...     encoder: str = "xlmr-base"
+        >>> Kinship(languages=("EN", "ru")).languages
+        ('en', 'ru')
     """
 
     # For a setting that older runs lack, its value in those runs, if that is not its default.
@@ -47,7 +74,7 @@ class Study(Strict):
     parallel_corpus: str | None = None
     model_written: bool = False
     languages: Languages = ("en", "es")
-    words: str | None = None  # a folder of word lists for this paper alone
+    words: str | None = None
     domain: str = ""
     lines_per_word: LinesPerWord = 50
     window: int = Field(10, ge=1, le=100)
@@ -56,7 +83,7 @@ class Study(Strict):
     split_sentences: bool = True
     matcher: Literal["forms", "author"] = "forms"
     max_tokens: int = Field(256, ge=4, le=512)
-    floor: float | None = Field(None, ge=0)  # in place of half of each published effect
+    floor: float | None = Field(None, ge=0)
 
     @property
     def encoder_names(self) -> tuple[str, ...]:
@@ -107,6 +134,8 @@ class Common(Strict):
 
 
 class Profile(Common):
+    """Every setting of a run."""
+
     studies: dict[str, Any] = {}  # each paper's `Study`, by the paper's name
 
     def table(self) -> dict[str, Any]:

@@ -4,8 +4,8 @@ import pytest
 
 from replication._storage.cache import Cache
 from replication.corpus.corpora import Corpora
-from replication.corpus.miner import Recipe
-from replication.corpus.sources import Sources
+from replication.corpus.kwic import Recipe
+from replication.corpus.sources import Corpus, Sources
 
 
 @pytest.fixture(autouse=True)
@@ -42,7 +42,7 @@ def mine(library):
         using = using or library(url, **sources)
         cut = {"lines_per_word": lines, "window": 10, "words_after": 0, "seed": seed}
         words = {"language": language, "words": using.words(language), "domains": ("color",)}
-        return using.mine(str(corpus), Recipe(**words | cut | dict(how)))
+        return using.mine(Corpus(str(corpus)), Recipe(**words | cut | dict(how)))
 
     return run
 

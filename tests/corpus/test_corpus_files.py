@@ -12,7 +12,8 @@ import pytest
 from support.server import leipzig_archive, sample_texts
 
 from replication.corpus import reading
-from replication.corpus.text import MAX_LINE_CHARACTERS
+from replication.corpus.reading import MAX_LINE_CHARACTERS
+from replication.corpus.sources import Corpus
 from replication.errors import InputError, UnavailableError
 
 TEXTS = {language: "\n".join(lines) + "\n" for language, lines in sample_texts().items()}
@@ -157,7 +158,7 @@ def test_a_bad_file_gets_one_line_with_its_name_the_cause_and_a_remedy(mine, fol
 def test_the_quick_check_refuses_what_a_files_start_shows(library, folder, fault):
     name, content, message = FAULTS[fault]
     with pytest.raises(InputError, match=message):
-        library().check(str(folder({name: content})), ("en", "es"))
+        library().check(Corpus(str(folder({name: content}))), ("en", "es"))
 
 
 def test_an_archives_text_is_checked_in_mining_when_it_lies_far_in(mine, folder, monkeypatch):
@@ -209,7 +210,7 @@ NEIGHBOURS = {
 @pytest.mark.parametrize(("written", "other"), [("da", "no"), ("no", "da")])
 def test_close_languages_are_told_apart(library, folder, written, other):
     text = f"{NEIGHBOURS[written]}\nHun er på tur til byen med et barn og en rød bil.\n" * 20
-    corpus, shelf = str(folder({"da.txt": text, "no.txt": text})), library()
+    corpus, shelf = Corpus(str(folder({"da.txt": text, "no.txt": text}))), library()
     shelf.check(corpus, (written,))
     with pytest.raises(InputError, match=f"reads as {shelf.words(written).name}"):
         shelf.check(corpus, (other,))
@@ -217,7 +218,7 @@ def test_close_languages_are_told_apart(library, folder, written, other):
 
 @pytest.mark.parametrize("written", TEXTS)
 def test_each_language_is_told_from_all_the_others(library, folder, written):
-    corpus = str(folder({f"{language}.txt": TEXTS[written] for language in TEXTS}))
+    corpus = Corpus(str(folder({f"{language}.txt": TEXTS[written] for language in TEXTS})))
     shelf = library()
     shelf.check(corpus, (written,))
     for language in TEXTS.keys() - {written}:
@@ -234,12 +235,12 @@ def test_each_language_is_told_from_all_the_others(library, folder, written):
 )
 def test_a_folder_without_text_for_any_language_is_refused(library, folder, files, message):
     with pytest.raises(InputError, match=message):
-        library().check(str(folder(files)), ("en", "es"))
+        library().check(Corpus(str(folder(files))), ("en", "es"))
 
 
 def test_a_missing_folder_is_named(library, tmp_path):
     with pytest.raises(InputError, match=r"absent: No such file or directory. Name a folder"):
-        library().check(str(tmp_path / "absent"), ("en", "es"))
+        library().check(Corpus(str(tmp_path / "absent")), ("en", "es"))
 
 
 def test_a_language_without_a_file_is_unavailable_and_the_rest_are_mined(mine, folder):

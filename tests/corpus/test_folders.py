@@ -10,8 +10,8 @@ import textwrap
 import pytest
 from support.server import leipzig_archive, sample_texts
 
-from replication.corpus.folders import wrap_width
-from replication.corpus.sources import FileRead
+from replication.corpus.sources import Corpus, FileRead
+from replication.corpus.text_checks import wrap_width
 from replication.errors import InputError
 
 SENTENCES = sample_texts()
@@ -53,7 +53,7 @@ def test_every_file_is_read_or_passed_over_with_a_reason(library, mine, folder):
     assert {file.name: (file.lines, file.hits) for file in mined.files} == dict(
         zip(read, counts, strict=True)
     )
-    passed_over = library().passed_over(str(corpus), ("en", "ru"))
+    passed_over = library().passed_over(Corpus(str(corpus)), ("en", "ru"))
     assert passed_over.keys() == reasons.keys()
     assert all(reasons[name] in passed_over[name] for name in reasons)
 
@@ -62,8 +62,8 @@ def test_a_pipe_and_a_link_back_to_the_folder_are_passed_over(library, folder):
     corpus = folder({"en/a.txt": "A red hat."})
     os.mkfifo(corpus / "en.txt")
     (corpus / "en" / "loop").symlink_to(corpus / "en")
-    library().check(str(corpus), ("en",))
-    assert list(library().passed_over(str(corpus), ("en",))) == ["en.txt", "en/loop"]
+    library().check(Corpus(str(corpus)), ("en",))
+    assert list(library().passed_over(Corpus(str(corpus)), ("en",))) == ["en.txt", "en/loop"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
@@ -75,15 +75,19 @@ def test_a_file_whose_name_is_not_utf8_is_read(mine, folder):
 def test_a_file_goes_to_the_language_with_the_longest_code(library, folder):
     fruit = "".join(f'[fruit.{each}]\n{each} = ["{each}"]\n' for each in ("fig", "nut", "a", "b"))
     run = library(words=folder({"en-gb.toml": f'name = "British"\n{fruit}'}, "words"))
-    corpus = str(folder({"en-gb.txt": "A fig.", "en-2.txt": "A red hat."}))
+    corpus = Corpus(str(folder({"en-gb.txt": "A fig.", "en-2.txt": "A red hat."})))
     assert [file.name for file in run.files(corpus, "en")] == ["en-2.txt"]
     assert [file.name for file in run.files(corpus, "en-gb")] == ["en-gb.txt"]
 
 
 def test_held_files_that_are_not_the_downloaded_corpus_are_passed_over(library, folder):
     held = folder({"en.txt.xz": b"", "en.txt": ""})
-    assert list(library(folder=str(held)).passed_over("cc100", ("en",))) == ["en.txt"]
-    assert library().passed_over("cc100", ("en",)) == library().passed_over("sample", ("en",)) == {}
+    assert list(library(folder=str(held)).passed_over(Corpus("cc100"), ("en",))) == ["en.txt"]
+    assert (
+        library().passed_over(Corpus("cc100"), ("en",))
+        == library().passed_over(Corpus("sample"), ("en",))
+        == {}
+    )
 
 
 def test_a_record_from_before_lines_were_counted_still_opens():
@@ -99,13 +103,13 @@ def test_a_record_from_before_lines_were_counted_still_opens():
 def test_a_spoilt_file_is_named_even_beside_a_good_one(library, folder, spoilt):
     corpus = folder({"ru.txt": RUSSIAN, "ru_2.txt": spoilt})
     with pytest.raises(InputError, match=r"ru_2\.txt: holds no word of the Russian word list"):
-        library().check(str(corpus), ("ru",))
+        library().check(Corpus(str(corpus)), ("ru",))
 
 
 def test_a_long_file_is_refused_only_if_no_word_comes_before_its_end(library, mine, folder):
     filler = "The door of the house was open.\n" * 20_000
     corpus = folder({"en.txt": filler})
-    library().check(str(corpus), ("en",))
+    library().check(Corpus(str(corpus)), ("en",))
     with pytest.raises(InputError, match=r"en\.txt: holds no word of the English word list"):
         mine(corpus)
     assert len(mine(folder({"en.txt": filler + "A red hat."})).lines["red"]) == 1
@@ -124,7 +128,7 @@ def test_text_with_a_listed_word_is_not_refused_for_giving_no_line(mine, folder,
 def test_a_wrapped_book_is_refused_with_the_cause(library, folder, language, width):
     corpus = folder({f"{language}.txt": wrapped(language, width)})
     with pytest.raises(InputError, match=rf"{language}\.txt: hard-wrapped at about \d+ columns"):
-        library().check(str(corpus), (language,))
+        library().check(Corpus(str(corpus)), (language,))
 
 
 @pytest.mark.skipif(not shutil.which("perl"), reason="the remedy is a perl command")

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from replication.corpus.kwic import Line, Matcher
-from replication.corpus.miner import Miner, Recipe, Reservoir, Scanner
+from replication.corpus.kwic import Line, Matcher, Recipe
+from replication.corpus.miner import Miner, Reservoir, Scanner
 from replication.corpus.words import WordList, clean, load_word_list
 
 LANGUAGES = ("en", "ru", "es", "it", "el", "tr")

@@ -7,6 +7,7 @@ import pytest
 from support.server import sample_texts
 
 from replication.corpus import reading
+from replication.corpus.sources import Corpus
 from replication.errors import InputError
 
 LANGUAGES = ("en", "es", "ru")
@@ -16,8 +17,8 @@ def test_rows_are_cleaned_kept_whole_and_dropped_together(library, folder):
     english = "\ufeffIt rained. We  left.\r\nA door.\r\n\r\nA\u2028ho\u00aduse.\r\n\r\n\r\n"
     russian = lzma.compress("Шёл дождь. Мы ушли.\n \u200b\nОкно.\nДо\u0301м.".encode())
     corpus = folder({"en.txt": english, "ru.txt.xz": russian, "it.txt": "Una porta."})
-    library().check_parallel(str(corpus), LANGUAGES)
-    rows, files = library().parallel(str(corpus), LANGUAGES)
+    library().check_parallel(Corpus(str(corpus)), LANGUAGES)
+    rows, files = library().parallel(Corpus(str(corpus)), LANGUAGES)
     assert rows == {
         "en": ["It rained. We left.", "A house."],
         "ru": ["Шёл дождь. Мы ушли.", "Дом."],
@@ -29,7 +30,7 @@ def test_rows_are_cleaned_kept_whole_and_dropped_together(library, folder):
 
 
 def test_a_language_needs_no_word_list(library, folder):
-    corpus = str(folder({"en.txt": "1\tA door.", "de.txt": "1\tEine Tür."}))
+    corpus = Corpus(str(folder({"en.txt": "1\tA door.", "de.txt": "1\tEine Tür."})))
     assert library().parallel(corpus, ("de", "en"))[0] == {"de": ["Eine Tür."], "en": ["A door."]}
     assert library().passed_over(corpus, ("de", "en")) == {}
 
@@ -52,12 +53,12 @@ def test_text_that_cannot_be_aligned_is_refused(library, folder, monkeypatch, fa
     monkeypatch.setattr(reading, "MAX_CHARACTERS", 200_000)
     files, message = FAULTS[fault]
     with pytest.raises(InputError, match=message):
-        getattr(library(), call)(str(folder({"en.txt": "One."} | files)), LANGUAGES)
+        getattr(library(), call)(Corpus(str(folder({"en.txt": "One."} | files))), LANGUAGES)
 
 
 def test_a_region_or_a_script_in_a_name_makes_a_language_of_its_own(library, folder):
     names = ("en-news", "es", "es-MX", "sr-latn", "readme")
-    run, corpus = library(), str(folder({f"{name}.txt": name for name in names}))
+    run, corpus = library(), Corpus(str(folder({f"{name}.txt": name for name in names})))
     assert {"es", "es-mx", "sr-latn"} < set(run.parallel_languages(corpus))
     assert run.parallel(corpus, ("en", "es"))[0] == {"en": ["en-news"], "es": ["es"]}
     assert run.parallel(corpus, ("sr-latn", "es-mx"))[0]["es-mx"] == ["es-MX"]

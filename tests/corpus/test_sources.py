@@ -8,7 +8,7 @@ import zipfile
 import pytest
 from support.server import ALWAYS, Server
 
-from replication.corpus.sources import SOURCES, sources_of
+from replication.corpus.sources import SOURCES, Corpus
 from replication.errors import InputError, UnavailableError
 
 CAPTIONS = [
@@ -35,6 +35,19 @@ FILES = {
 }
 
 
+@pytest.fixture(autouse=True)
+def _these_are_the_makers_files(monkeypatch):
+    def hashed(rows):
+        return hashlib.sha256("".join(f"{row}\n" for row in rows).encode()).hexdigest()
+
+    photos = (f"Photo {n} is red." for n in range(1, 2001) if not 1501 <= n <= 1600)
+    monkeypatch.setitem(SOURCES["xflickrco"].sha256, "en", hashed(photos))
+    for code in SOURCES["ntrex"].files:
+        last = 1443 if code.startswith("sr") else 1997
+        rows = (f"Line {n} of {code} is blue." * (n <= last) for n in range(1, 1998))
+        monkeypatch.setitem(SOURCES["ntrex"].sha256, code, hashed(rows))
+
+
 def texts(mined, word="red"):
     return {line.text for line in mined.lines[word]}
 
@@ -54,10 +67,10 @@ def test_a_pinned_file_costs_one_request_and_then_none(mine, library):
 def test_captions_are_known_by_their_sorted_distinct_text(mine, library, monkeypatch, rows):
     with Server({"captions.zip": zipped(rows)}) as server:
         read = mine("xm3600", using=(run := library(server.url))).files
-    assert len(list(run.departures("xm3600", "en", read))) == 1
+    assert len(list(run.departures(Corpus("xm3600"), "en", read))) == 1
     hashed = hashlib.sha256(b"A blue cat.\nA red hat.\n").hexdigest()
     monkeypatch.setitem(SOURCES["xm3600"].sha256, "en", hashed)
-    assert list(run.departures("xm3600", "en", read)) == []
+    assert list(run.departures(Corpus("xm3600"), "en", read)) == []
 
 
 @pytest.mark.parametrize(
@@ -95,31 +108,31 @@ def test_a_missing_file_is_asked_for_once_by_all_its_languages(mine, library):
 
 def test_a_page_in_place_of_a_translation_is_not_kept(library):
     with Server(FILES | {"newstest2019-ref.spa.txt": b"<p>Sign in</p>"}) as server:
-        with pytest.raises(UnavailableError, match="not in line"):
-            library(server.url).parallel("ntrex", ("en", "es"))
+        with pytest.raises(UnavailableError, match="not its makers' text"):
+            library(server.url).parallel(Corpus("ntrex"), ("en", "es"))
         server.files = FILES
-        assert len(library(server.url).parallel("ntrex", ("en", "es"))[0]["es"]) == 1997
+        assert len(library(server.url).parallel(Corpus("ntrex"), ("en", "es"))[0]["es"]) == 1997
 
 
 def test_two_sources_are_one_corpus_in_the_languages_that_both_have(mine, library):
     with Server(FILES) as server:
         mined = mine("xflickrco+ntrex", server.url, lines=2000)
-        assert library(server.url).files("xflickrco+ntrex", "it") == []
+        assert library(server.url).files(Corpus("xflickrco+ntrex"), "it") == []
     assert texts(mined) == {f"Photo {n} is red." for n in range(1, 2001) if not 1501 <= n <= 1600}
     assert len(texts(mined, "blue")) == 1997
-    assert [each.makers for each in sources_of("xflickrco+ntrex")] and not sources_of("/ntrex")
+    assert len(Corpus("xflickrco+ntrex").sources) == 2 and not Corpus("/ntrex").sources
 
 
 def test_serbian_alone_ends_early(library):
     with Server(FILES) as server:
         run = library(server.url)
-        run.check_parallel("ntrex", run.parallel_languages("ntrex"))
+        run.check_parallel(Corpus("ntrex"), run.parallel_languages(Corpus("ntrex")))
         assert server.requests == []
-        rows, _ = run.parallel("ntrex", ("sr-cyrl", "sr-latn", "en"))
+        rows, _ = run.parallel(Corpus("ntrex"), ("sr-cyrl", "sr-latn", "en"))
         assert rows["sr-latn"][-1] == "Line 1443 of sr-latn is blue." and len(rows["en"]) == 1443
-        assert len(run.parallel("ntrex", ("en", "es-mx"))[0]["en"]) == 1997
+        assert len(run.parallel(Corpus("ntrex"), ("en", "es-mx"))[0]["en"]) == 1997
     with pytest.raises(InputError, match="not parallel"):
-        run.check_parallel("xm3600", ("en", "es"))
+        run.check_parallel(Corpus("xm3600"), ("en", "es"))
 
 
 def test_files_on_disk_are_found_in_any_folder_and_never_guessed_between(mine, folder, library):
@@ -128,7 +141,7 @@ def test_files_on_disk_are_found_in_any_folder_and_never_guessed_between(mine, f
     with Server({}) as server:
         run = library(server.url, folder=list(map(str, held)))
         assert texts(mine("xm3600", using=run)) and texts(mine("xflickrco", using=run))
-        assert list(run.passed_over("xm3600", ("en",))) == ["notes"]
+        assert list(run.passed_over(Corpus("xm3600"), ("en",))) == ["notes"]
         folder({"other/captions.zip": zipped(CAPTIONS[:1])}, "two")
         with pytest.raises(InputError, match=r"deep/Captions\.zip and .*other/captions\.zip"):
             mine("xm3600", server.url, folder=str(held[1]))

@@ -1,1 +1,1 @@
-"""A profile in; evidence out, through the cache."""
+"""Computes a run's evidence from its profile. Only this part of the suite loads text and models."""

@@ -1,11 +1,14 @@
-"""Computing the parts of the evidence that some claims need."""
+"""Computes the evidence that the selected claims need: checks the input, mines, makes each part.
+
+A part that cannot be had, or that crashes, is recorded as such and costs no other part.
+"""
 
 import time
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from functools import partial
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
@@ -14,73 +17,83 @@ from replication import __version__
 from replication._compute.threads import thread_count
 from replication._storage.cache import Cache
 from replication._terminal import plain, say
-from replication.corpus.sources import FileRead, is_table, sources_of
+from replication.corpus.lines import Lines
+from replication.corpus.sources import Corpus, FileRead
 from replication.encoders.devices import describe_device
 from replication.encoders.settings import CrossCheck
-from replication.errors import InputError, UnavailableError, ends_the_run
-from replication.suite.computing.provenance import (
-    cleaned,
-    commit,
-    has_own_words,
-    packages,
-    repeat_files,
-    source_hash,
-)
+from replication.errors import InputError, UnavailableError, ends_the_run, is_disk_full
+from replication.suite.computing import provenance
 from replication.suite.computing.run import Run
 from replication.suite.computing.variants import variants
 from replication.suite.computing.workspace import Workspace
 from replication.suite.evidence import Evidence, PaperEvidence, Provenance
 from replication.suite.paper import VARIANTS, Entry, Input, Paper, Part, papers
-from replication.suite.profiles import last_name, own_paths, portable
+from replication.suite.profiles import own_paths, portable
 from replication.suite.run_folder import check_storable
 from replication.suite.settings import Profile
 
+PARALLEL = "parallel_corpus"
 
-class Text(NamedTuple):
-    """One language of one corpus, as a part mines it."""
+
+class Need(NamedTuple):
+    """A part's `Input`, with the paper's settings in place of what that leaves out."""
 
     run: Run[Any]
-    setting: str
-    language: str
+    setting: str  # that names the corpus
+    languages: Sequence[str]  # none, if it reads no text
     domain: str
+    encoders: Sequence[str]
+    input: Input
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.run.corpus(self.setting)
+
+    @property
+    def is_main_text(self) -> bool:
+        return (self.setting, self.domain) == ("corpus", self.run.settings.domain)
+
+    def mine(self, language: str) -> Lines:
+        """The user's own text is refused if it gives no line of the study's words."""
+        lines = self.run.mine([language], self.domain, self.setting, record=False)
+        if self.is_main_text and not len(lines) and not self.corpus.is_downloaded:
+            after = f" with {n} words after it" if (n := self.run.settings.words_after) else ""
+            raise InputError(
+                f"{_within(self.corpus, lines.files[language][0].name)}: no line has a "
+                f"{self.domain} word{after}. Give --corpus other text, or remove the file."
+            )
+        return lines
 
 
-def texts(run: Run[Any], read: Input) -> list[Text]:
-    """Nothing for a part that reads no text, or whose optional corpus was not given."""
-    if read.corpus is None or getattr(run.settings, read.corpus) is None:
-        return []
-    own = run if read.per_word is None else run.varied(lines_per_word=read.per_word)
-    languages = run.settings.languages if read.languages is None else read.languages
-    return [Text(own, read.corpus, code, read.domain or run.settings.domain) for code in languages]
-
-
-def encoders(run: Run[Any], read: Input) -> Sequence[str]:
-    names: Sequence[str] = run.settings.encoder_names if read.encoders is None else read.encoders
-    return names
-
-
-def lacking(run: Run[Any], part: Part) -> str | None:
-    """Why the part cannot be had, if it reads a corpus that was not given."""
-    try:
-        for read in part.reads(run):
-            if read.corpus:
-                run.corpus(read.corpus)
-    except UnavailableError as error:
-        return str(error)
-    return None
+def needs_of(run: Run[Any], part: Part) -> Iterator[Need]:
+    """Raises UnavailableError if the part reads a corpus that was not given."""
+    for read in part.reads(run):
+        setting, own = read.corpus or "corpus", run.settings
+        run.corpus(setting)
+        languages = own.languages if read.languages is None else read.languages
+        yield Need(
+            run if read.per_word is None else run.varied(lines_per_word=read.per_word),
+            setting,
+            languages if read.corpus else (),
+            read.domain or own.domain,
+            own.encoder_names if read.encoders is None else read.encoders,
+            read,
+        )
 
 
 class Pipeline:
+    """The parts that `entries` need, in the order in which they are computed."""
+
     def __init__(
         self,
         profile: Profile,
         entries: Sequence[Entry],
         robustness: bool = False,
-        cache: Cache | None = None,
+        store: Cache | None = None,
         offline: bool = False,
     ) -> None:
         self.profile, self._entries = profile, entries
-        self.workspace = Workspace(profile, cache or Cache(), offline)
+        self.workspace = Workspace(profile, store or Cache(), offline)
         self.runs: dict[str, Run[Any]] = {}
         self.parts: list[tuple[Run[Any], Part]] = []
         for name, paper in papers().items():
@@ -99,42 +112,57 @@ class Pipeline:
                 self.parts += [(run, part) for part in parts]
         self._seconds: dict[str, float] = {}
 
-    def inputs(self) -> list[tuple[Run[Any], Input]]:
-        possible = [(run, part) for run, part in self.parts if not lacking(run, part)]
-        return [(run, read) for run, part in possible for read in part.reads(run)]
+    @cached_property
+    def needs(self) -> list[tuple[Need, bool]]:
+        """What the parts read, each with whether a claim depends on it, or only a control."""
+        found = []
+        for run, part in self.parts:
+            with suppress(UnavailableError):
+                found += [(need, self._for_a_claim(run, part)) for need in needs_of(run, part)]
+        return found
+
+    @cached_property
+    def texts(self) -> list[tuple[Run[Any], str, tuple[str, ...]]]:
+        """Each paper's corpus settings, with all the languages that its parts read in them."""
+        found: dict[tuple[str, str], dict[str, None]] = {}
+        for need, _ in self.needs:
+            for language in need.languages:
+                found.setdefault((need.run.paper, need.setting), {})[language] = None
+        return [(self.runs[paper], key, tuple(codes)) for (paper, key), codes in found.items()]
 
     def check(self) -> None:
         """Refuse bad input at once, before any download and before any model."""
-        for run, setting, languages in self._corpora():
-            aligned = setting == "parallel_corpus"
-            check = run.corpora.check_parallel if aligned else run.corpora.check
+        for run, setting, languages in self.texts:
+            check = run.corpora.check_parallel if setting == PARALLEL else run.corpora.check
             check(run.corpus(setting), languages)
+            for language in run.settings.languages:
+                run.corpora.words(language).require(run.settings.domain)
         for name, run in self.runs.items():
-            if any(own is run for own, _, _ in self._corpora()):
-                for language in run.settings.languages:
-                    run.corpora.words(language).require(run.settings.domain)
             papers()[name].check(run, run.parts)
         _ = self.workspace.device
 
     def find_encoders(self) -> list[str]:
-        names = [name for run, read in self.inputs() for name in encoders(run, read)]
+        names = list(dict.fromkeys(name for need, _ in self.needs for name in need.encoders))
         self.workspace.find_encoders(names)
-        return list(dict.fromkeys(names))
+        return names
 
-    def passed_over(self) -> dict[str, dict[str, str]]:
+    def passed_over(self) -> dict[Corpus, dict[str, str]]:
         """By corpus and file, why it is not read."""
-        wanted: dict[str, tuple[Run[Any], set[str]]] = {}
-        for run, setting, languages in self._corpora():
+        wanted: dict[Corpus, tuple[Run[Any], set[str]]] = {}
+        for run, setting, languages in self.texts:
             wanted.setdefault(run.corpus(setting), (run, set()))[1].update(languages)
         return {
-            last_name(corpus): files
+            corpus: files
             for corpus, (run, languages) in wanted.items()
             if (files := run.corpora.passed_over(corpus, tuple(languages)))
         }
 
     def evidence(self, command: list[str]) -> Evidence:
+        """Compute every part. `command` is recorded as the one that made the run."""
         self.find_encoders()
         say(f"device: {describe_device(self.workspace.device)}")
+        for name, reason in self._missing_encoders().items():
+            say(plain(f"the encoder {name} is left out: {reason}"))
         found = {name: self._blank(name) for name in self.runs}
         # Threads take whole pieces of work; one inside BLAS would change the order of its sums.
         with threadpool_limits(1):
@@ -142,37 +170,57 @@ class Pipeline:
                 self._mine()
             for run, part in self.parts:
                 with self._timed(f"{run.paper} {part.name}"):
-                    _make(run, part, found[run.paper])
+                    self._make(run, part, found[run.paper])
         for name, run in self.runs.items():
             found[name].lines.update(run.log.line_ids)
-        repeat = repeat_files(self.profile, self.workspace.used)
-        provenance, paths = self._provenance(command), own_paths(self.profile)
-        provenance, found = cleaned((provenance, found), [*paths, str(self.workspace.cache.folder)])
-        return Evidence(provenance=provenance, papers=found, repeat=repeat)
+        repeat = provenance.repeat_files(self.profile, self.workspace.used)
+        paths = [*own_paths(self.profile), str(self.workspace.cache.folder)]
+        made, found = provenance.cleaned((self._provenance(command), found), paths)
+        return Evidence(provenance=made, papers=found, repeat=repeat)
+
+    def _for_a_claim(self, run: Run[Any], part: Part) -> bool:
+        claims = (x for x in self._entries if x.study == run.paper and not x.probe)
+        return any(part.name in claim.needs + claim.wants for claim in claims)
+
+    def _missing_encoders(self) -> dict[str, str]:
+        """Those that only a control asks for are optional, and do not count."""
+        return {
+            name: self.workspace.unavailable[name]
+            for need, for_a_claim in self.needs
+            for name in need.encoders
+            if name in self.workspace.unavailable
+            and (for_a_claim or name in need.run.settings.encoder_names)
+        }
 
     def _blank(self, paper: str) -> PaperEvidence:
         claims = [entry.id for entry in self._entries if entry.study == paper]
         return PaperEvidence(claims=claims, version=papers()[paper].version)
 
-    def _corpora(self) -> list[tuple[Run[Any], str, tuple[str, ...]]]:
-        """Each paper's corpora, with all the languages that its parts read in them."""
-        found: dict[tuple[str, str], dict[str, None]] = {}
-        for run, read in self.inputs():
-            for text in texts(run, read):
-                found.setdefault((run.paper, text.setting), {})[text.language] = None
-        return [(self.runs[paper], key, tuple(codes)) for (paper, key), codes in found.items()]
-
     def _mine(self) -> None:
         """All text is read before any model loads, so that a fault deep in a file comes first."""
-        told: set[tuple[str, str]] = set()
-        for run, read in self.inputs():
-            for corpus, file in _read(texts(run, read)):
-                if (corpus, file.name) not in told:
-                    told.add((corpus, file.name))
-                    say(plain(f"read {_within(corpus, file.name)}: {_counted(file)}"))
+        tell = cache(lambda message: say(plain(message)))
+        for need, for_a_claim in self.needs:
+            # A control meets the fault in its own text again when it is made, and is NOT RUN.
+            with suppress(*[] if for_a_claim or need.is_main_text else [InputError]):
+                for message in _read(need):
+                    tell(message)
         for corpus, files in self.passed_over().items():
             for name, reason in files.items():
-                say(plain(f"passed over {_within(corpus, name)}: {reason}"))
+                tell(f"passed over {_within(corpus, name)}: {reason}")
+
+    def _make(self, run: Run[Any], part: Part, found: PaperEvidence) -> None:
+        try:
+            list(needs_of(run, part))
+            check_storable(made := part.make(run))
+            found.parts[part.name] = made
+        except Exception as error:  # one part's crash must not cost the others
+            if is_disk_full(error) or (ends_the_run(error) and self._for_a_claim(run, part)):
+                raise
+            if isinstance(error, UnavailableError | InputError):
+                found.unavailable[part.name] = str(error).removesuffix(".")
+            else:
+                say(traceback.format_exc())
+                found.crashed[part.name] = f"{type(error).__name__}: {error}"
 
     @contextmanager
     def _timed(self, stage: str) -> Iterator[None]:
@@ -183,15 +231,15 @@ class Pipeline:
 
     def _provenance(self, command: list[str]) -> Provenance:
         settings, logs = portable(self.profile), {x: run.log for x, run in self.runs.items()}
-        if not has_own_words(self.profile.words):
+        if not provenance.has_own_words(self.profile.words):
             settings["words"] = None
         return Provenance(
             version=__version__,
-            code=source_hash(),
-            commit=commit(),
+            code=provenance.source_hash(),
+            commit=provenance.commit(),
             created=datetime.now(UTC).isoformat(timespec="seconds"),
             command=command,
-            packages=packages(),
+            packages=provenance.packages(),
             device=self.workspace.device,
             device_name=describe_device(self.workspace.device),
             threads=thread_count(),
@@ -199,59 +247,32 @@ class Pipeline:
             settings=settings,
             models=self.workspace.used,
             corpora=[read for log in logs.values() for read in log.corpora.values()],
-            passed_over=self.passed_over(),
+            passed_over={corpus.name: files for corpus, files in self.passed_over().items()},
+            missing_encoders=self._missing_encoders(),
             departures={name: log.departures for name, log in logs.items() if log.departures},
             crosscheck=sum(self.workspace.crosschecks.values(), CrossCheck()),
             seconds=self._seconds,
         )
 
 
-def _read(own: list[Text]) -> Iterator[tuple[str, FileRead]]:
-    """The files of one input, each with its corpus. Parallel text is read all at once."""
-    aligned = any(text.setting == "parallel_corpus" for text in own)
-    for text in own[:1] if aligned else own:
+def _read(need: Need) -> Iterator[str]:
+    """Read the text, and say what was read and why it may not be what its name promises."""
+    corpora, corpus = need.run.corpora, need.corpus
+    for codes in [need.languages] if need.setting == PARALLEL else zip(need.languages):
         with suppress(UnavailableError):
-            corpus = text.run.corpus(text.setting)
-            if aligned:
-                _, read = text.run.corpora.parallel(corpus, [each.language for each in own])
-                yield from ((corpus, file) for files in read.values() for file in files)
+            if need.setting == PARALLEL:
+                _, read = corpora.parallel(corpus, codes)
             else:
-                yield from ((corpus, file) for file in _files(text))
+                read = need.mine(*codes).files
+            for language, files in read.items() if not corpus.is_table else ():
+                yield from (f"read {_within(corpus, x.name)}: {_counted(x)}" for x in files)
+                yield from corpora.departures(corpus, language, files)
 
 
-def _files(text: Text) -> list[FileRead]:
-    run = text.run
-    lines = run.mine([text.language], text.domain, text.setting, record=False)
-    files, corpus = lines.files[text.language], run.corpus(text.setting)
-    main = (text.setting, text.domain) == ("corpus", run.settings.domain)
-    if main and not len(lines) and not any(source.host for source in sources_of(corpus)):
-        after = f" with {n} words after it" if (n := run.settings.words_after) else ""
-        raise InputError(
-            f"{_within(corpus, files[0].name)}: no line has a {text.domain} word{after}. "
-            "Give other text, or remove the file."
-        )
-    return files
-
-
-def _within(corpus: str, file: str) -> str:
-    return file if is_table(corpus) else f"{last_name(corpus).removesuffix('/')}/{file}"
+def _within(corpus: Corpus, file: str) -> str:
+    return file if corpus.is_table else f"{corpus.name.removesuffix('/')}/{file}"
 
 
 def _counted(file: FileRead) -> str:
     hits = "" if file.hits is None else f", {file.hits:,} hits"
     return f"{file.lines or 0:,} lines{hits}"
-
-
-def _make(run: Run[Any], part: Part, found: PaperEvidence) -> None:
-    try:
-        if reason := lacking(run, part):
-            raise UnavailableError(reason)
-        check_storable(made := part.make(run))
-        found.parts[part.name] = made
-    except UnavailableError as error:
-        found.unavailable[part.name] = str(error)
-    except Exception as error:  # one part's crash must not cost the others
-        if ends_the_run(error):
-            raise
-        say(traceback.format_exc())
-        found.crashed[part.name] = f"{type(error).__name__}: {error}"

@@ -1,92 +1,75 @@
-"""What a run would download and compute, found without the network and without a model."""
+"""The dry run: what a run would download and compute, found without the network or a model."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
-from replication.corpus.sources import is_table, sources_of
+from replication._storage import DATA
+from replication._storage.files import read_toml
+from replication.corpus.download import RemoteFile
 from replication.encoders.checkpoints import is_downloaded
 from replication.encoders.devices import describe_device
-from replication.suite.computing.pipeline import Pipeline, Text, encoders, lacking, texts
+from replication.errors import UnavailableError
+from replication.suite.computing.pipeline import PARALLEL, Need, Pipeline, needs_of
 from replication.suite.computing.run import Run
-from replication.suite.paper import Input, Part
-from replication.suite.profiles import last_name
+from replication.suite.paper import Part
+
+Step = tuple[str, str, str]  # what, its state, and a detail
+_SIZES = read_toml(DATA / "download-sizes.toml")
+_QUICK_BYTES = 2**20  # a language's text of this size is mined, to count its lines
 
 
-class Step(NamedTuple):
-    what: str
-    state: str  # cached, download, compute, missing or passed over
-    detail: str = ""
-
-
-def plan(pipeline: Pipeline) -> list[Step]:
+def plan(pipeline: Pipeline) -> Iterator[Step]:
     """It refuses what the run would, as far as that can be told from what is on this machine."""
     workspace, specs = pipeline.workspace, pipeline.profile.encoders
-    ready = {x: is_downloaded(specs[x]) for x in pipeline.find_encoders() if x in specs}
-    steps = [
-        Step("device", describe_device(workspace.device), f"cache in {workspace.cache.folder}"),
-        *(
-            Step(f"encoder {x}", "cached" if ready[x] else "download", specs[x].source)
-            for x in ready
-        ),
-        *_texts(pipeline),
-    ]
+    yield "device", describe_device(workspace.device), f"cache in {workspace.cache.folder}"
+    for name in filter(specs.__contains__, pipeline.find_encoders()):
+        source, here = specs[name].source, is_downloaded(specs[name])
+        address = f"https://huggingface.co/{source} ({_SIZES.get(source, 'size unknown')})"
+        yield f"encoder {name}", "here" if here else "download", source if here else address
+    yield from dict.fromkeys(step for text in pipeline.texts for step in _text(*text))
     for corpus, files in pipeline.passed_over().items():
-        steps += [Step(corpus + name, "passed over", why) for name, why in files.items()]
-    steps += [_part(run, part) for run, part in pipeline.parts]
-    if any(step.state in ("compute", "download") for step in steps):
-        workspace.cache.check_writable()
-    return steps
+        yield from ((corpus.name + name, "passed over", why) for name, why in files.items())
+    yield from (_part(run, part) for run, part in pipeline.parts)
+    workspace.cache.check_writable()
 
 
-def _texts(pipeline: Pipeline) -> Iterator[Step]:
-    steps = [_text(text) for run, read in pipeline.inputs() for text in texts(run, read)]
-    for what in dict.fromkeys(step.what for step in steps):
-        yield min((step for step in steps if step.what == what), key=lambda x: x.state == "cached")
+def _text(run: Run[Any], setting: str, languages: tuple[str, ...]) -> Iterator[Step]:
+    corpus, what = run.corpus(setting), f"{run.paper} {setting.replace('_', ' ')}"
+    found = [code for code in languages if setting == PARALLEL or run.has_text(code, setting)]
+    yield what, "read", f"{corpus.name}, in {' '.join(found)}"
+    if absent := [code for code in languages if code not in found]:
+        yield what, "missing", f"{corpus.name} has no text for {' '.join(absent)}"
+    yield from (_download(file) for code in found for file in run.corpora.downloads(corpus, code))
 
 
-def _text(text: Text) -> Step:
-    corpora, corpus = text.run.corpora, text.run.corpus(text.setting)
-    what = f"{text.run.paper} {text.setting.replace('_', ' ')}, {text.language}"
-    aligned = text.setting == "parallel_corpus"
-    if not (
-        text.language in corpora.parallel_languages(corpus)
-        if aligned
-        else text.run.has_text(text.language, text.setting)
-    ):
-        return Step(what, "missing", "the corpus has no text for it")
-    if is_table(corpus):
-        given = text.run.mine([text.language], text.domain, text.setting, record=False)
-        return Step(what, "cached", f"{len(given):,} lines of {last_name(corpus)}")
-    if aligned and not sources_of(corpus):
-        return Step(what, "compute", f"read {last_name(corpus)}")
-    names = ", ".join(file.name for file in corpora.files(corpus, text.language))
-    remote = corpora.downloads(corpus, text.language)
-    seen = [file for file in remote if file.known()]
-    held = sum(file.stored_bytes() for file in seen)
-    whole = seen == remote and held == sum(file.size or -1 for file in remote)
-    # A pinned file is known by its content, so its lines cannot be looked up until it is here.
-    if not aligned and (whole or (seen == remote and not any(file.pinned for file in remote))):
-        recipe = text.run.recipe(text.language, text.domain)
-        if corpora.cache.has(corpora.entry(corpus, recipe)):
-            return Step(what, "cached", names)
-    if whole:
-        return Step(what, "compute", f"read {names}")
-    budget = corpora.budget(corpus)
-    extent = f"at most {budget:,} bytes" if budget else "whole"
-    fetched = ", ".join(file.name for file in remote)
-    return Step(what, "download", f"{fetched}: {extent}; {held:,} bytes are here")
+def _download(file: RemoteFile) -> Step:
+    size = f"at most {file.budget / 1e6:,.0f} MB" if file.budget else _SIZES[file.title]
+    held = file.stored_bytes()
+    state = f"{held / 1e6:,.1f} MB here" if held else "download"
+    return file.name, state, f"{file.address} ({size})"
 
 
 def _part(run: Run[Any], part: Part) -> Step:
     what = f"{run.paper} {part.name}"
-    if reason := lacking(run, part):
-        return Step(what, "missing", reason)
-    reads = list(part.reads(run))
-    costs = [_cost(run, read) for read in reads if encoders(run, read)]
-    return Step(what, "compute", f"unless cached, {'; '.join(costs)}" if costs else "no encoder")
+    try:
+        costs = [_cost(need) for need in needs_of(run, part) if need.encoders]
+    except UnavailableError as error:
+        return what, "missing", str(error)
+    return what, "compute", "; ".join(costs) or "no encoder"
 
 
-def _cost(run: Run[Any], read: Input) -> str:
-    words = (len(run.corpora.words(x.language).words(x.domain)) for x in texts(run, read))
-    lines = read.lines or sum(words) * (read.per_word or run.settings.lines_per_word)
-    return f"up to {lines:,} lines through {', '.join(encoders(run, read))} {read.note}".rstrip()
+def _cost(need: Need) -> str:
+    lines = need.input.lines or sum(_most_lines(need, code) for code in need.languages)
+    return f"up to {lines:,} lines through {', '.join(need.encoders)} {need.input.note}".rstrip()
+
+
+def _most_lines(need: Need, language: str) -> int:
+    """Counted in the text where that is quick, and else as many as the settings allow."""
+    corpora, corpus, per_word = need.run.corpora, need.corpus, need.run.settings.lines_per_word
+    if need.setting != PARALLEL and not corpus.is_downloaded:
+        files = [] if corpus.is_table else corpora.files(corpus, language)
+        if not corpora.has_text(corpus, language):
+            return 0
+        if sum(file.size or 0 for file in files) <= _QUICK_BYTES:
+            return len(need.mine(language).first(per_word))
+    return len(corpora.words(language).words(need.domain)) * per_word

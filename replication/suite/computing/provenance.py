@@ -1,4 +1,7 @@
-"""The files from which a run can be repeated: its resolved profile, and its word lists."""
+"""What a run records about itself, so that it can be shared, checked and repeated.
+
+That is the software that made it, its messages without private paths, and the files of `repeat/`.
+"""
 
 import json
 import platform
@@ -15,9 +18,8 @@ from pydantic import BaseModel
 
 from replication._storage import CLAIMS, PACKAGE
 from replication._storage.cache import digest
-from replication._storage.files import sha256
-from replication.corpus.sources import is_table
-from replication.corpus.words import whole_text, word_list_files
+from replication.corpus.sources import Corpus
+from replication.corpus.words import lenient_text, whole_text, word_list_files
 from replication.suite.evidence import ModelUsed
 from replication.suite.profiles import Table, file_places, folder_places, portable
 from replication.suite.settings import CORPUS_KEYS, Profile
@@ -26,10 +28,23 @@ _PACKAGES = [
     *("numba", "numpy", "persim", "pytest", "ripser", "scipy"),
     *("sentencex", "tokenizers", "torch", "transformers"),
 ]
+_ADDRESS = re.compile(r"(\b\w+://)(?:[^\s/]*@)?([^\s?#]*)(?:[?#][^\s'\")]*)?")
+_FOLDERS = r"(?:/[^\s/'\"]+)+/(?=[^\s/'\"])"
+_START = r"(?<![\w:/.~<])"
+PROFILE = "profile.toml"
+_HEADING = """\
+# Every setting of this run. Text and local encoders are not stored with it: put the folders that
+# are named below beside report.html, or change the names.
+
+"""
 
 
 def source_hash() -> str:
-    return digest(sorted(map(sha256, {*PACKAGE.rglob("*.py"), *CLAIMS.glob("*.py")})))
+    """Of the code, the claims and their data. A checkout and an installed copy have the same."""
+    # A checkout links to its claims, which `rglob` does not follow. A wheel adds the fixtures.
+    paths = {x.relative_to(PACKAGE) for top in (PACKAGE, CLAIMS) for x in top.rglob("[!.]*")}
+    own = (x for x in paths if x.suffix in (".py", ".toml", ".csv") and x.parts[0] != "fixtures")
+    return digest({x.as_posix(): lenient_text(PACKAGE / x) for x in own})
 
 
 def packages() -> dict[str, str]:
@@ -39,7 +54,7 @@ def packages() -> dict[str, str]:
 def commit() -> str | None:
     """Of a checkout with no change to its code, or the one that pip installed from."""
     if (PACKAGE.parent / ".git").exists() and (PACKAGE.parent / "claims").is_dir():
-        changed = _git("status", "--porcelain", "--", str(PACKAGE), str(CLAIMS))
+        changed = _git("status", "--porcelain", "--", str(PACKAGE), str(CLAIMS.resolve()))
         return _git("rev-parse", "HEAD") if changed == "" else None
     origin = json.loads(distribution("replication").read_text("direct_url.json") or "{}")
     found: str | None = origin.get("vcs_info", {}).get("commit_id")
@@ -52,11 +67,6 @@ def _git(*arguments: str) -> str | None:
     except (OSError, subprocess.CalledProcessError):
         return None
     return done.stdout.decode(errors="replace").strip()
-
-
-_ADDRESS = re.compile(r"(\b\w+://)(?:[^\s/]*@)?([^\s?#]*)(?:[?#][^\s'\")]*)?")
-_FOLDERS = r"(?:/[^\s/'\"]+)+/(?=[^\s/'\"])"
-_START = r"(?<![\w:/.~<])"
 
 
 def cleaned(tree: Any, paths: Iterable[str]) -> Any:
@@ -82,14 +92,6 @@ def cleaned(tree: Any, paths: Iterable[str]) -> Any:
     return clean(tree)
 
 
-PROFILE = "profile.toml"
-_HEADING = """\
-# Every setting of this run. Text and local encoders are not stored with it: put the folders that
-# are named below beside report.html, or change the names.
-
-"""
-
-
 def repeat_files(profile: Profile, used: Mapping[str, ModelUsed]) -> dict[str, str]:
     """Each file's text, by its name in the run's `repeat` folder."""
     whole, table, files = profile.table(), portable(profile), {}
@@ -108,7 +110,7 @@ def repeat_files(profile: Profile, used: Mapping[str, ModelUsed]) -> dict[str, s
             encoder["revision"] = used[name].revision
     for (source, key), (holder, _) in zip(file_places(whole), file_places(table), strict=True):
         holder[key] = "files/" + re.sub(r"^\W|[^\w.-]", "_", holder[key])
-        files[holder[key]] = _text(Path(source[key]))
+        files[holder[key]] = lenient_text(Path(source[key]))
     places = [("words", whole, table)]
     places += [(f"words-{x}", whole[x], table[x]) for x in profile.studies if whole[x]["words"]]
     for folder, source, holder in places:
@@ -122,9 +124,8 @@ def repeat_files(profile: Profile, used: Mapping[str, ModelUsed]) -> dict[str, s
 def _place(folder: str, placed: dict[str, str]) -> str:
     """Where a folder goes beside the report. Of two with one name, the second is numbered."""
     if folder not in placed:
-        name, ending = (
-            (Path(folder).stem, folder[-4:]) if is_table(folder) else (Path(folder).name, "/")
-        )
+        ending = Corpus(folder).ending
+        name = Path(folder).name.removesuffix(ending)
         names = chain([f"../{name}{ending}"], (f"../{name}-{n}{ending}" for n in count(2)))
         placed[folder] = next(each for each in names if each not in placed.values())
     return placed[folder]
@@ -133,11 +134,10 @@ def _place(folder: str, placed: dict[str, str]) -> str:
 def has_own_words(folder: str | None) -> bool:
     """A folder that only copies the bundled lists, as a repeated run's does, is no departure."""
     bundled, own = word_list_files(), word_list_files(folder)
-    return any(code not in bundled or _text(own[code]) != _text(bundled[code]) for code in own)
-
-
-def _text(path: Path) -> str:
-    return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
+    return any(
+        code not in bundled or lenient_text(own[code]) != lenient_text(bundled[code])
+        for code in own
+    )
 
 
 def _without_unset(table: Table) -> dict[str, Any]:

@@ -1,4 +1,7 @@
-"""One paper's view of a run: what a part is given to compute itself with."""
+"""`Run`: what a paper's code is given to compute its evidence with.
+
+It hands out the paper's settings, lines and encoders, and notes what was used for the provenance.
+"""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,16 +11,15 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
 
 from replication import __version__
 from replication._storage.cache import Cache, digest
+from replication.corpus.kwic import Recipe
 from replication.corpus.lines import Lines
-from replication.corpus.mining import given_lines, mine_language
-from replication.corpus.sources import FileRead, is_table
+from replication.corpus.sources import Corpus, FileRead
 from replication.errors import InputError, UnavailableError
 from replication.suite.evidence import CorpusRead
 from replication.suite.settings import Profile, Study
 
 if TYPE_CHECKING:  # judging imports the papers too, and must load no model or network library
     from replication.corpus.corpora import Corpora
-    from replication.corpus.miner import Recipe
     from replication.encoders.encoder import Encoder
     from replication.suite.computing.workspace import Workspace
 
@@ -25,8 +27,8 @@ Settings = TypeVar("Settings", bound=Study)
 Shared = TypeVar("Shared")
 
 _WANTED = {
-    "second_corpus": "it needs a second corpus: pass --second-corpus DIR",
-    "parallel_corpus": "it needs translations, line for line: pass --parallel-corpus DIR",
+    "second_corpus": "this run has no second genre; --second-corpus DIR gives one",
+    "parallel_corpus": "this run has no translated text; --parallel-corpus DIR gives it",
 }
 
 
@@ -47,6 +49,16 @@ class Log:
 
 @dataclass(frozen=True)
 class Run(Generic[Settings]):
+    """One paper's view of a run. A part's `make` and a control's function are given one.
+
+    Examples:
+        A part that counts each language's lines:
+
+        >>> from replication.authoring import Run
+        >>> def make(run: Run) -> dict[str, int]:
+        ...     return run.mine().table.language.value_counts().to_dict()
+    """
+
     workspace: "Workspace"
     profile: Profile
     paper: str
@@ -57,10 +69,12 @@ class Run(Generic[Settings]):
 
     @property
     def settings(self) -> Settings:
+        """The paper's `Study`, with the profile and the options laid over its defaults."""
         return cast(Settings, self.profile.studies[self.paper])
 
     @property
     def seed(self) -> int:
+        """The seed from which every sample, shuffle and resample must follow."""
         return self.profile.seed
 
     @property
@@ -90,7 +104,17 @@ class Run(Generic[Settings]):
         return self.cache.entry(stage, __version__, libraries, *inputs)
 
     def encoder(self, name: str) -> "Encoder":
-        """Raises UnavailableError, which makes the claims NOT RUN, if it cannot be had."""
+        """An encoder on the run's device. Its revision goes into the provenance.
+
+        Args:
+            name: Its name in the profile, as the paper's `encoder` or `encoders` gives it.
+
+        Returns:
+            The encoder.
+
+        Raises:
+            UnavailableError: If it cannot be had. The claims that need it are then NOT RUN.
+        """
         return self.workspace.encoder(name)
 
     def check_encoders(self, setting: str, names: Iterable[str]) -> None:
@@ -100,23 +124,21 @@ class Run(Generic[Settings]):
                 f"{', '.join(self.profile.encoders)}, or add it to a profile under [encoders]."
             )
 
-    def corpus(self, setting: str = "corpus") -> str:
+    def corpus(self, setting: str = "corpus") -> Corpus:
         if (corpus := getattr(self.settings, setting)) is None:
             raise UnavailableError(_WANTED[setting])
-        return str(corpus)
+        return Corpus(corpus)
 
     def has_text(self, language: str, corpus: str = "corpus") -> bool:
-        if is_table(source := self.corpus(corpus)):
-            return language in given_lines(source).languages
-        return bool(self.corpora.files(source, language))
+        return self.corpora.has_text(self.corpus(corpus), language)
 
     def languages_with_text(self) -> list[str]:
         found = [code for code in self.settings.languages if self.has_text(code)]
         for code in (code for code in self.settings.languages if code not in found):
             name = self.corpora.words(code).name
-            self.depart(f"{name} is left out: the corpus has no file for {code}.")
+            self.depart(f"{name} is left out: the corpus has no text for {code}.")
         if not found:
-            raise UnavailableError("the corpus has no file for these languages")
+            raise UnavailableError("the corpus has no text for these languages")
         return found
 
     def mine(
@@ -126,12 +148,25 @@ class Run(Generic[Settings]):
         corpus: str = "corpus",
         record: bool = True,
     ) -> Lines:
-        """Lines by the paper's settings, from the text that the setting `corpus` names."""
+        """Sample each word's lines, as `replication.mine` does, by the paper's settings.
+
+        Args:
+            languages: Their codes; by default, the settings' `languages`.
+            domain: The group of words; by default, the settings' `domain`.
+            corpus: The setting that names the text: "corpus" or "second_corpus".
+            record: Whether the lines' files, counts and ids go into the evidence.
+
+        Returns:
+            The lines.
+
+        Raises:
+            UnavailableError: If a language's text cannot be had.
+        """
         source, domain = self.corpus(corpus), domain or self.settings.domain
-        if is_table(source) and self.main and self.main._cut() != self._cut():
+        if source.is_table and self.main and self.main._cut() != self._cut():
             raise UnavailableError("the lines are given in a table, so they cannot be mined anew")
         lines = Lines.joined(
-            mine_language(self.corpora, source, self.recipe(language, domain), domain)
+            self.corpora.lines(source, self.recipe(language, domain), domain)
             for language in languages or self.settings.languages
         )
         lines = lines.first(self.settings.mined_lines) if self.main else lines
@@ -139,9 +174,7 @@ class Run(Generic[Settings]):
             self.record(lines, corpus)
         return lines
 
-    def recipe(self, language: str, domain: str | None = None) -> "Recipe":
-        from replication.corpus.miner import Recipe
-
+    def recipe(self, language: str, domain: str | None = None) -> Recipe:
         settings, domains = self.settings, self.settings.mined_domains
         return Recipe(
             language=language,
@@ -188,6 +221,10 @@ class Run(Generic[Settings]):
         return label
 
     def depart(self, sentence: str) -> None:
-        """Report a departure from the paper that only computing could find."""
+        """Report a departure from the paper that only computing could find.
+
+        Args:
+            sentence: As the report shows it, such as "Greek is left out: it has too few lines."
+        """
         if sentence not in self.log.departures:
             self.log.departures.append(sentence)

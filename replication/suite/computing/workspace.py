@@ -21,7 +21,7 @@ class Workspace:
     def __init__(self, profile: Profile, store: Cache, offline: bool = False) -> None:
         """An `offline` one, for the dry run, finds only the encoders that are already here."""
         self.cache, self._profile, self._offline = store, profile, offline
-        self.corpora = cache(lambda words: Corpora(store, profile.sources, words))
+        self.corpora = cache(lambda words: Corpora(store, profile.sources, words, offline))
         self.crosschecks: dict[str, CrossCheck] = {}
         self.used: dict[str, ModelUsed] = {}
         self._encoders: dict[str, Encoder | str] = {}  # a string says why it cannot be had
@@ -45,6 +45,11 @@ class Workspace:
             source=source, revision=checkpoint.revision, layer=encoder.layer
         )
         return encoder
+
+    @property
+    def unavailable(self) -> dict[str, str]:
+        """Each encoder that was sought and cannot be had, and why."""
+        return {name: why for name, why in self._encoders.items() if isinstance(why, str)}
 
     def lose_encoder(self, name: str, reason: str) -> None:
         """For one whose weights turn out not to load."""

@@ -1,14 +1,13 @@
-"""How a run departs from a paper, read from its evidence."""
+"""Lists, in sentences, how a run's text, languages, encoders and settings differ from a paper's."""
 
 from collections.abc import Iterable
 from typing import Any
 
-from replication.corpus.sources import HOSTS, is_table, sources_of
+from replication.corpus.sources import HOSTS, Corpus
 from replication.encoders.settings import bundled_encoders
 from replication.suite.evidence import Provenance
 from replication.suite.judging.case import Case
 from replication.suite.paper import Paper
-from replication.suite.profiles import last_name
 from replication.suite.settings import CORPUS_KEYS, Common, Profile, Study
 
 _OTHER_STUDY = (
@@ -22,18 +21,11 @@ _TOLD_ELSEWHERE = {
 
 
 def is_model_written(settings: Study) -> bool:
-    return settings.model_written or any(x.model_written for x in sources_of(settings.corpus))
+    return settings.model_written or any(x.model_written for x in Corpus(settings.corpus).sources)
 
 
 def described(corpus: str, profile: Profile) -> str:
-    """The corpus by name, with what the profile says of it."""
-    name = _title(corpus) or f"the {'table' if is_table(corpus) else 'folder'} {corpus}"
-    description = profile.descriptions.get(corpus.removesuffix("/"))
-    return f"{description.rstrip('. ')} ({name})" if description else name
-
-
-def _title(corpus: str) -> str:
-    return " with ".join(source.title for source in sources_of(corpus))
+    return Corpus(corpus).described(profile.descriptions)
 
 
 def departures(paper: Paper, case: Case[Any], provenance: Provenance) -> list[str]:
@@ -77,21 +69,22 @@ def changed_models(provenance: Provenance, names: Iterable[str]) -> list[str]:
 def _has_the_hashes(provenance: Provenance, study: str, ours: Study, paper: Study) -> bool:
     """Whether the files that were read are the paper's own, wherever they were found."""
     read = [x for x in provenance.corpora if x.study == study and x.language in ours.languages]
+    sources = Corpus(paper.corpus).sources
     return any(each.files for each in read) and all(
         {file.sha256 for file in each.files}
-        == {x for source in sources_of(paper.corpus) for x in source.hashes(each.language).values()}
+        == {x for source in sources for x in source.hashes(each.language).values()}
         for each in read
     )
 
 
 def _text(profile: Profile, ours: Study, paper: Study) -> list[str]:
-    name, own = described(ours.corpus, profile), last_name(paper.corpus)
-    sources = sources_of(ours.corpus)
-    theirs = _title(own) or "the paper's own"
+    corpus, own = Corpus(ours.corpus), Corpus(paper.corpus)
+    name, sources = corpus.described(profile.descriptions), corpus.sources
+    theirs = own.title or "the paper's own"
     if is_model_written(ours):
-        instead = "" if ours.corpus == own else f", not {theirs}"
+        instead = "" if corpus.name == own.name else f", not {theirs}"
         return [f"The text is model-written ({name}){instead}."]
-    if ours.corpus != own:
+    if corpus.name != own.name:
         if sources and all(source.same_genre for source in sources):
             return [f"The text is {name}, not {theirs}."]
         return [
@@ -139,7 +132,7 @@ def _settings(profile: Profile, study: Study, paper: Study) -> list[str]:
         words = own.words or common.words
         return (
             common.model_dump(include={"permutations", "tf32", "precision"})
-            | {"words": words and last_name(words)}
+            | {"words": words and Corpus(words).name}
             | own.model_dump(exclude=_TOLD_ELSEWHERE | {*own.for_controls})
         )
 

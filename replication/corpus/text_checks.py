@@ -1,117 +1,22 @@
-"""A user's corpus folder: which files belong to which language, and why the others are not read."""
+"""Refuses a file whose start shows that it is not plain text in the language that it is named for.
 
-import os
+It may be a table, JSON, hard-wrapped, unsegmented or in another language. Mining it would give
+lines that look right and are not.
+"""
+
 import re
 import shlex
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 
 import regex
 
 from replication.corpus.kwic import Matcher
-from replication.corpus.sources import ARCHIVES
-from replication.corpus.text import has_sentence_rows, without_row_number
+from replication.corpus.reading import has_sentence_rows, without_row_number
 from replication.corpus.words import LETTERS, WordList
 from replication.errors import InputError
-
-_PLAIN = re.compile(r".*\.txt(\.xz|\.gz|\.bz2)?")
-_TAGGED = r"([a-z]{2,3}(?:-[a-z]{2}|-[a-z]{4}|-\d{3})?)\.txt(?:\.xz|\.gz|\.bz2)?"
-_ARCHIVE_TABLE = re.compile(rf".*-({'|'.join(ARCHIVES['tables'])})\.(txt|sql)")
-_NOTES = re.compile(r"(readme|licen[cs]e|copying)(\..*)?")
-_PACKED = (".zst", ".zip", ".7z", ".rar", ".tar", ".tgz", ".lz4")
-
-
-def language_of(name: str, codes: Mapping[str, str]) -> str | None:
-    """By the longest code or name that `name` starts with, so that pt-br.txt is not for pt."""
-    for prefix in sorted(codes, key=len, reverse=True):
-        if re.match(rf"{re.escape(prefix)}(?![^\W\d_])", name.lower()):
-            return codes[prefix]
-    return None
-
-
-def language_tags(folder: Path) -> list[str]:
-    """The languages for which a folder has a file with a name such as fi.txt or sr-latn.txt."""
-    names = (re.fullmatch(_TAGGED, entry.name.lower()) for entry in _entries(folder))
-    return [ARCHIVES["codes"].get(name[1], name[1]) for name in names if name]
-
-
-class Folder:
-    """Every entry is either a language's file or passed over. Names are relative to the folder."""
-
-    def __init__(self, path: Path, codes: Mapping[str, str]) -> None:
-        """`codes` gives a language's code by each name that its files may start with."""
-        self.path = path
-        self.files: dict[str, dict[str, Path]] = {}  # by language, then by name
-        self.passed_over: dict[str, str] = {}
-        self.unreadable: dict[str, str] = {}  # a language's file in a format that is not read
-        self._codes = codes
-        for entry in _entries(path):
-            self._sort(entry, language_of(entry.name, codes))
-
-    def _sort(self, path: Path, language: str | None) -> None:
-        # A name is recorded as text, though the system may hold any bytes.
-        name = os.fsencode(path.relative_to(self.path).as_posix()).decode(errors="backslashreplace")
-        if reason := _not_text(path):
-            self.passed_over[name] = reason
-        elif language is None:
-            self.passed_over[name] = (
-                "its name does not start with a language that has a word list, as en.txt does"
-            )
-        elif path.is_dir():
-            self._sort_folder(path, name, language)
-        elif has_sentence_rows(name) or _PLAIN.fullmatch(name.lower()):
-            self.files.setdefault(language, {})[name] = path
-        else:
-            self.passed_over[name] = f"this format is not read. {_remedy(path, language)}"
-            self.unreadable.setdefault(language, name)
-
-    def _sort_folder(self, path: Path, name: str, language: str) -> None:
-        top = path.parent == self.path
-        if not top and path.is_symlink():
-            self.passed_over[name] = "a link to another folder"
-        # A folder such as en_old may hold anything, unless it is an unpacked Leipzig archive.
-        elif top and name.lower() not in self._codes and not any(_sentence_files(path)):
-            self.passed_over[name] = f"only a folder named {language} is read for that language"
-        else:
-            for entry in _entries(path):
-                self._sort(entry, language)
-
-
-def _entries(folder: Path) -> list[Path]:
-    try:
-        return sorted(folder.iterdir())
-    except OSError as error:
-        raise InputError(
-            f"{folder}: {error.strerror}. Name a folder of corpus files, or a .tsv table of lines."
-        ) from error
-
-
-def _sentence_files(folder: Path) -> Iterator[Path]:
-    """Some unpackers put the archive's folder inside another."""
-    entries = (*folder.glob("*"), *folder.glob("*/*"))
-    return (path for path in entries if has_sentence_rows(path.name))
-
-
-def _not_text(path: Path) -> str | None:
-    name = path.name.lower()
-    if name.startswith("."):
-        return "hidden"
-    if _NOTES.fullmatch(name):
-        return "a note about the text"
-    if _ARCHIVE_TABLE.fullmatch(name):
-        return "one of Leipzig's tables, not its sentences"
-    if path.exists() and not (path.is_file() or path.is_dir()):
-        return "not a plain file"
-    return None
-
-
-def _remedy(path: Path, language: str) -> str:
-    if any(suffix in _PACKED for suffix in map(str.lower, path.suffixes)):
-        return f"Unpack it to {language}.txt"
-    return f"Save the text alone as {language}.txt, a sentence or a paragraph a line"
-
 
 # Joins each line to the next unless it ends a sentence, and mends words cut at a hyphen.
 UNWRAP = r"perl -i.bak -pe 's/^ +//; s/(?<=[^ -])-\s*$// or s/(?<=[^.!?\s])\s*$/ /'"
@@ -128,6 +33,7 @@ _SENTENCE_BREAK = re.compile(r"\w[.!?]\W? +\W?\w")
 
 
 def check_start(text: str, path: Path, language: str, lists: Mapping[str, WordList]) -> None:
+    """Raise InputError, with the remedy, for `text` at the start of the file at `path`."""
     if "\0" in text[:100]:
         raise InputError(f"{path}: not UTF-8 text (UTF-16?). Convert it to UTF-8.")
     if _JSON_ROW.match(text):

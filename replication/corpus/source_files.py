@@ -1,4 +1,8 @@
-"""The sources' files: those that the user has already, or else downloads."""
+"""Finds a source's files among those that the user has (`--downloads`), or else on its host.
+
+Some sources pack their text as JSON or in a zip. Each language's text is taken out of those, and
+then reads as a plain file does.
+"""
 
 import filecmp
 import hashlib
@@ -20,6 +24,7 @@ from replication.errors import InputError, UnavailableError
 
 _CAPTIONS = "captions.jsonl"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, KeyError, TypeError)
+_UNKNOWN = "it is not, and does not hold, a source's file under its original name"
 
 
 class Rows(File):
@@ -62,16 +67,29 @@ class Original:
             raise
 
     def rows(self, language: str) -> list[str]:
+        """The language's text, less the rows that the source's entry leaves out."""
         try:
-            return self._read(language)
+            rows = self._read(language)
         except _DAMAGE as error:
-            fault = f"{self.file.path}: cut short, damaged or another file ({error})"
-            if not isinstance(self.file, RemoteFile):
-                raise InputError(f"{fault}. Get it again.") from error
-            self.file.discard()
-            raise UnavailableError(
-                f"as downloaded, {fault}; the next run fetches it again"
-            ) from error
+            raise self._refusal(f"cut short, damaged or another file ({error})") from error
+        source = self.source
+        first, last = source.left_out.get(language, source.left_out.get("*", (1, 0)))
+        # In parallel text, empty rows keep the others in line.
+        rows[first - 1 : last] = [""] * len(rows[first - 1 : last]) * source.parallel
+        if source.verified and isinstance(self.file, RemoteFile):
+            text = b"".join(Rows("", rows).chunks())
+            if hashlib.sha256(text).hexdigest() != source.sha256[language]:
+                raise self._refusal("not its makers' text, but perhaps a part or a sign-in page")
+        return rows
+
+    def _refusal(self, fault: str) -> Exception:
+        """A bad download is deleted, since its host is never asked whether it has changed."""
+        if not isinstance(self.file, RemoteFile):
+            return InputError(f"{self.file.path}: {fault}. Get it again.")
+        self.file.discard()
+        return UnavailableError(
+            f"as downloaded, {self.file.path} is {fault}; the next run fetches it again"
+        )
 
     def _read(self, language: str) -> list[str]:
         if self.source.reader == "captions":
@@ -110,23 +128,16 @@ class Extract(Rows):
         return digest(packed, self.name, self.original.source.model_dump())
 
     def rows(self) -> Iterable[str]:
-        source = self.original.source
-        first, last = source.left_out.get(self._language, source.left_out.get("*", (0, 0)))
-        for number, row in enumerate(self.original.rows(self._language), 1):
-            if not first <= number <= last:
-                yield row
-            elif source.parallel:  # an empty row keeps the others in line
-                yield ""
+        return self.original.rows(self._language)
 
 
 def _one_line(text: str) -> str:
     return " ".join(str.split(text))
 
 
-_UNKNOWN = "it is not, and does not hold, a source's file under its original name"
+class SourceFiles:
+    """Takes each file of a source from the user's folders of downloads, or else from its host."""
 
-
-class Shelf:
     def __init__(self, downloads: Path, settings: Sources) -> None:
         mirrors = {key: url for key in HOSTS if (url := os.getenv(f"REPLICATION_{key.upper()}"))}
         settings = validate(Sources, settings.model_dump() | mirrors, "the environment")
@@ -159,8 +170,7 @@ class Shelf:
     def _file(self, source: Source, path: str) -> File:
         budget = getattr(self._settings, source.budget) if source.budget else None
         if not (held := self._named(path)):
-            host, address = self._host(source.host), f"{source.folder}/{path}".lstrip("/")
-            return RemoteFile(host, address, self._downloads, budget, pinned=bool(source.reader))
+            return RemoteFile(self._host(source.host), source, path, self._downloads, budget)
         depth = min(self._held[file] for file in held)
         nearest = [file for file in held if self._held[file] == depth]
         if other := next((x for x in nearest[1:] if not filecmp.cmp(x, nearest[0], False)), None):
