@@ -1,4 +1,9 @@
-"""Finding a finished run, and reading its `report.json`."""
+"""A run's folder on disk: finding it, reading its `report.json`, saving and loading its evidence.
+
+The evidence is `evidence.json` and a `.npy` file for each array. `manifest.json` lists their
+hashes, and its own hash is the run's seal. A folder may come from a stranger, so every file is
+checked before it is used, and nothing is unpickled.
+"""
 
 import hashlib
 import io
@@ -6,6 +11,8 @@ import json
 import math
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, cast
 
@@ -19,12 +26,12 @@ from replication._storage.records import attach, detach
 from replication.errors import InputError
 from replication.suite import migrations
 from replication.suite.evidence import Evidence, PaperEvidence
-from replication.suite.paper import Paper, papers
+from replication.suite.paper import papers
 from replication.suite.schema import FORMAT as REPORT_FORMAT
 from replication.suite.schema import Report
 
 FORMAT = 2
-FOLDER = "evidence"  # in a run folder
+FOLDER, JSON = "evidence", "report.json"  # in a run's folder
 MANIFEST, SEAL, TABLES = "manifest.json", "manifest.sha256", "evidence.json"
 MAX_ARRAY_BYTES = 2**30
 MAX_JSON_BYTES = 2**26
@@ -35,6 +42,38 @@ _ARRAY_FILE = re.compile(r"[a-z][a-z0-9_.]*\.npy")
 class Manifest(Strict):
     format: int
     files: dict[str, str]  # name → SHA-256
+
+
+def recorded() -> dict[str, Path]:
+    """The runs that ship with the package, by their folders' names."""
+    return {path.parent.name: path.parent for path in sorted(REFERENCE.parent.glob(f"*/{JSON}"))}
+
+
+def run_folder(name: str | os.PathLike[str]) -> Path:
+    """A finished run's folder. A user's own run comes before a recorded one of the same name."""
+    remedy = f"Name a run's folder, such as runs/latest, or {' or '.join(recorded())}."
+    if not isinstance(name, str | os.PathLike):
+        raise InputError(f"folder={name!r:.60}: not a path. {remedy}")
+    folder = Path(name)
+    if isinstance(name, str) and name in recorded() and not holds_a_run(folder):
+        return recorded()[name]
+    if not folder.is_dir():
+        raise InputError(f"{name}: no such folder. {remedy}")
+    return folder.parent if folder.name == FOLDER and not (folder / FOLDER).exists() else folder
+
+
+def holds_a_run(folder: Path) -> bool:
+    return (folder / FOLDER).exists() or (folder / JSON).exists()
+
+
+def read_report(folder: Path) -> Report:
+    """From a run's folder, or from the file itself."""
+    path = folder if folder.is_file() else folder / JSON
+    table = _parse(read_plain_file(path, MAX_JSON_BYTES), path)
+    _refuse_newer(table, REPORT_FORMAT, path)
+    with _as_stored(path):
+        table = migrations.report(table)
+    return validate(Report, table, path, stored=True)
 
 
 def save(evidence: Evidence, folder: Path) -> str:
@@ -53,7 +92,18 @@ def save(evidence: Evidence, folder: Path) -> str:
 
 
 def load(folder: Path) -> tuple[Evidence, str]:
-    """The evidence and its seal."""
+    """The evidence and its seal. Each part that an installed paper declares becomes its record."""
+    evidence, seal = load_plain(folder)
+    for paper in evidence.papers.keys() & papers().keys():
+        parts, declared = evidence.papers[paper].parts, papers()[paper].parts_by_name
+        for name in parts.keys() & declared.keys():
+            holder: Any = cast(Any, RootModel)[declared[name].record]
+            parts[name] = validate(holder, parts[name], folder / TABLES, name, stored=True).root
+    return evidence, seal
+
+
+def load_plain(folder: Path) -> tuple[Evidence, str]:
+    """The same, but the parts stay plain trees, so that no paper's analysis is imported."""
     if folder.is_symlink() or not folder.is_dir():
         raise InputError(f"{folder}: not a folder of evidence. Name a finished run's folder.")
     manifest, seal = _manifest(folder)
@@ -70,20 +120,11 @@ def load(folder: Path) -> tuple[Evidence, str]:
         if name != TABLES
     }
     tables = _parse(checked(TABLES, MAX_JSON_BYTES), folder / TABLES)
-    try:
-        tree = attach(tables, arrays.__getitem__)
-    except (KeyError, TypeError, RecursionError) as error:
-        raise InputError(f"{folder / TABLES}: names an array that the manifest lacks.") from error
-    if manifest.format == 1:
-        try:
-            tree = migrations.upgraded(tree)
-        except (KeyError, TypeError, AttributeError) as error:
-            raise InputError(f"{folder / TABLES}: not evidence of format 1 ({error!r}).") from error
+    with _as_stored(folder / TABLES):
+        tree = migrations.evidence(attach(tables, arrays.__getitem__), manifest.format)
     evidence = validate(Evidence, tree, folder / TABLES, stored=True)
     if odd := [name for name in evidence.repeat if not _REPEAT_FILE.fullmatch(name)]:
         raise InputError(f"{folder / TABLES}: lists {odd[0]!r}, which is not a file of a run.")
-    for name in evidence.papers.keys() & papers().keys():
-        _check_parts(papers()[name], evidence.papers[name].parts, folder / TABLES)
     return evidence, seal
 
 
@@ -104,22 +145,27 @@ def check_storable(part: object) -> None:
             raise TypeError(f"{name} is an array of {array.dtype}, and evidence holds numbers only")
 
 
-def _check_parts(paper: Paper, parts: dict[str, Any], origin: Path) -> None:
-    """Turn each part that the paper declares into its record. Any other stays as it was stored."""
-    for name in parts.keys() & paper.parts_by_name.keys():
-        holder: Any = cast(Any, RootModel)[paper.parts_by_name[name].record]
-        parts[name] = validate(holder, parts[name], origin, name, stored=True).root
+@contextmanager
+def _as_stored(path: Path) -> Iterator[None]:
+    """Migration comes before validation, so it may be the first to meet a malformed file."""
+    try:
+        yield
+    except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:
+        raise InputError(
+            f"{path}: not as a run writes it ({error!r}). Get a fresh copy."
+        ) from error
+
+
+def _refuse_newer(table: Any, known: int, path: Path) -> None:
+    if isinstance(table, dict) and isinstance(found := table.get("format"), int) and found > known:
+        raise InputError(f"{path}: format {found} is newer than this release's {known}. Upgrade.")
 
 
 def _manifest(folder: Path) -> tuple[Manifest, str]:
     path = folder / MANIFEST
     content = read_plain_file(path, MAX_JSON_BYTES)
     table = _parse(content, path)
-    # Before all else: a later format may be sealed in another way.
-    if isinstance(table, dict) and isinstance(found := table.get("format"), int) and found > FORMAT:
-        raise InputError(
-            f"{path}: evidence format {found} is newer than this release's {FORMAT}. Upgrade."
-        )
+    _refuse_newer(table, FORMAT, path)  # first, as a later format may be sealed in another way
     seal = hashlib.sha256(content).hexdigest()
     if read_plain_file(folder / SEAL, MAX_JSON_BYTES) != _seal_line(seal):
         raise InputError(f"{path}: it or {SEAL} was changed after the run. Get a fresh copy.")
@@ -168,47 +214,3 @@ def _json(tree: Any) -> bytes:
 def _write(path: Path, content: bytes) -> str:
     write_atomically(path, content)
     return hashlib.sha256(content).hexdigest()
-
-
-JSON = "report.json"
-
-
-def recorded() -> dict[str, Path]:
-    """The runs that ship with the package, by their folders' names."""
-    return {path.parent.name: path.parent for path in sorted(REFERENCE.parent.glob(f"*/{JSON}"))}
-
-
-def run_folder(name: str | os.PathLike[str]) -> Path:
-    """A finished run's folder. A user's own run comes before a recorded one of the same name."""
-    remedy = f"Name a run's folder, such as runs/latest, or {' or '.join(recorded())}."
-    if not isinstance(name, str | os.PathLike):
-        raise InputError(f"folder={name!r:.60}: not a path. {remedy}")
-    folder = Path(name)
-    if isinstance(name, str) and name in recorded() and not holds_a_run(folder):
-        return recorded()[name]
-    if not folder.is_dir():
-        raise InputError(f"{name}: no such folder. {remedy}")
-    return folder.parent if folder.name == FOLDER and not (folder / FOLDER).exists() else folder
-
-
-def holds_a_run(folder: Path) -> bool:
-    return (folder / FOLDER).exists() or (folder / JSON).exists()
-
-
-def read_report(folder: Path) -> Report:
-    """From a run's folder, or from the file itself."""
-    path = folder if folder.is_file() else folder / JSON
-    content = read_plain_file(path, MAX_JSON_BYTES)
-    try:
-        table = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: damaged or cut short. Get a fresh copy.") from error
-    if (
-        isinstance(table, dict)
-        and isinstance(found := table.get("format"), int)
-        and found > REPORT_FORMAT
-    ):
-        raise InputError(
-            f"{path}: format {found} is newer than this release's {REPORT_FORMAT}. Upgrade."
-        )
-    return validate(Report, table, path, stored=True)

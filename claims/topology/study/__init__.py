@@ -1,6 +1,9 @@
-"""The topology study's settings. Each default is the paper's, or our choice where it is silent."""
+"""The topology study's settings, and how those of an older run are read.
 
-from typing import Literal
+Each default is the paper's, or our choice where the paper is silent.
+"""
+
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -9,6 +12,13 @@ from replication.suite.settings import Languages, Permutations, Resamples, Study
 ADJECTIVES = "adjective"  # the domain that the main one is set against
 MAX_TOPOLOGY_LINES = 250
 MIN_MATCHED_LINES = 10  # a language
+_FORMER_CONTROLS = {  # a part's name before 0.3.0, and the control that it serves
+    "shuffled": "probe.word-order",
+    "untrained": "probe.loops-need-training",
+    "other_encoder": "probe.loops-other-encoder",
+    "genre": "probe.language-not-genre",
+    "translations": "probe.same-content",
+}
 
 
 class TopologySettings(Study):
@@ -44,3 +54,12 @@ class TopologySettings(Study):
     @property
     def wasserstein(self) -> str:
         return "wasserstein" if self.wasserstein_order == 2 else "wasserstein-1"
+
+
+def migrate(parts: dict[str, Any], settings: dict[str, Any]) -> None:
+    """Release 0.1.0 matched no compounds, and runs before 0.3.0 kept controls as whole matrices."""
+    settings.setdefault("compounds", "none")
+    if former := parts.keys() & _FORMER_CONTROLS.keys() if "color" in parts else ():
+        from replication.claims.topology.study.records import as_conditions
+
+        parts |= {_FORMER_CONTROLS[x]: as_conditions(parts[x], parts["color"]) for x in former}

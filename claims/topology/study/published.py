@@ -1,4 +1,4 @@
-"""The topology paper's values."""
+"""The topology paper's four measures, and its published values, read from `../published/`."""
 
 from functools import cache
 from typing import Any, NamedTuple
@@ -10,19 +10,33 @@ from replication._compute import Array
 from replication._storage import CLAIMS
 from replication._storage.files import read_toml
 from replication.authoring import Value
+from replication.stats.effect import Effect
 
 DATA = CLAIMS / "topology" / "published"
 TEXT = read_toml(DATA / "text.toml")
+SHAPES = ("components (H0)", "loops (H1)")  # by homology dimension
+SUBSETS = {"all": "all lines", "matched": "lines matched for length"}
 
 
 class Measure(NamedTuple):
-    """A metric and a homology dimension."""
+    """A distance between persistence diagrams, and their homology dimension."""
 
     metric: str
     dim: int
 
     def __str__(self) -> str:
+        """As it stands in the keys of effects."""
         return f"{self.metric.capitalize()} H{self.dim}"
+
+    @property
+    def words(self) -> str:
+        """As it stands in the names of effects."""
+        metric = self.metric.replace("wasserstein", "Wasserstein")
+        return f"{SHAPES[self.dim]}, {metric} distance"
+
+    def named(self, effect: Effect, what: str) -> Effect:
+        """The effect under a name that ends in this measure. Its key stays."""
+        return effect.called(f"{what}: {self.words}")
 
 
 METRICS = ("wasserstein", "bottleneck")
@@ -43,12 +57,14 @@ def _row(name: str, **keys: object) -> Any:
 
 
 def separation(domain: str, measure: Measure, subset: str) -> Value:
+    """S, from Figure 2."""
     row = _row("topology-figure2", domain=domain, subset=subset, **measure._asdict())
     value = None if pd.isna(row.separation) else row.separation
     return Value(value=value, n=row.n, z=row.z, p=row.p)
 
 
 def beta(domain: str, measure: Measure, subset: str, model: str = "full") -> Value:
+    """The standardised coefficient of language in the regression on distance matrices."""
     row = _row("topology-regression", domain=domain, subset=subset, **measure._asdict())
     lines = separation(domain, measure, subset).n
     return Value(value=row[f"beta_{model}"], p=row[f"p_{model}"], n=lines)

@@ -1,18 +1,27 @@
-"""The topology study's distance matrices with their labels, for `load_run`."""
+"""What the topology study stores in a run's evidence, and the tables that `load_run` makes of it."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from pydantic import Field, model_validator
+from scipy.spatial.distance import squareform
 
 from replication._compute import Array
-from replication._storage.files import validate
+from replication._storage.files import Model, validate
 from replication._storage.records import Record, expect, pairs_of
 from replication.claims.topology.study.published import H1, MEASURES, METRICS, Measure
 from replication.corpus.lines import WordLabel
 from replication.stats.abx import of_equal_pairs
+from replication.stats.effect import ALPHA
 from replication.stats.groups import AbxCondition, EqualLengthPairs
+from replication.stats.permutation import benjamini_hochberg
+from replication.suite.judging.case import Case
 from replication.suite.settings import MAX_MATRIX_LINES
+
+_LINE_LABELS = ["language", "concept", "word", "id", "tokens"]
 
 
 class Contexts(Record):
@@ -62,6 +71,19 @@ class Contexts(Record):
         counts: Array = each[np.abs(each - each.round()).sum(1).argmin()].round().astype(np.int16)
         return counts
 
+    def table(self, measure: Measure) -> pd.DataFrame:
+        """Line × line. Where no ids are stored, a line has its row number in their place."""
+        words = [self.words[at] for at in self.word]
+        ids = range(len(words)) if self.ids is None else [f"{x:016x}" for x in self.ids]
+        rows = zip(words, ids, self.counts[:, 0], strict=True)
+        labels = [(w.language, w.concept, w.lemma, line, int(tokens)) for w, line, tokens in rows]
+        index = pd.MultiIndex.from_tuples(labels, names=_LINE_LABELS)
+        matrix = pd.DataFrame(squareform(self.condensed(measure), checks=False), index, index)
+        matrix.attrs["sentence"] = dict(
+            zip(ids, self.pairs(measure).sentence.tolist(), strict=True)
+        )
+        return matrix
+
 
 class Heads(Record):
     """Each head's language test: Wasserstein, colour terms, matched for length."""
@@ -79,8 +101,21 @@ class Heads(Record):
         expect("resampled_z", self.resampled_z, "f", None, *self.z.shape)
         return self
 
+    @property
+    def significant(self) -> Array:
+        """(dimension, layer, head), by Benjamini–Hochberg within each dimension."""
+        p = np.nan_to_num(self.p, nan=1)
+        return np.reshape([benjamini_hochberg(each.ravel()) <= ALPHA for each in p], p.shape)
+
+    def table(self) -> pd.DataFrame:
+        places = list(map(range, self.z.shape))
+        index = pd.MultiIndex.from_product(places, names=["dim", "layer", "head"])
+        return pd.DataFrame({x: getattr(self, x).ravel() for x in ("z", "p", "significant")}, index)
+
 
 class Figure1(Record):
+    """The attention graph of the paper's example sentence in one head, and its barcode."""
+
     graph: np.ndarray  # (token, token) distances
     bars: np.ndarray  # (bar, 3): dimension, birth, death
     pieces: list[str]
@@ -93,34 +128,49 @@ class Figure1(Record):
 
 
 class Entropy(Record):
+    """The entropy of attention, which a control holds fixed."""
+
     by_head: np.ndarray  # (length-matched colour line, head)
 
 
-PARTS = {
-    "probe.word-order": "shuffled",
-    "probe.loops-need-training": "untrained",
-    "probe.loops-other-encoder": "other_encoder",
-    "probe.language-not-genre": "genre",
-    "probe.same-content": "translations",
-}
+def stored(case: Case[Any]) -> dict[str, Callable[[], Any]]:
+    """The attributes `heads` and `distances` of a stored run."""
+
+    def distances() -> dict[tuple[str, str, int], Callable[[], pd.DataFrame]]:
+        return {
+            (name, *measure): partial(own.table, measure)
+            for name, part in case.evidence.parts.items()
+            if isinstance(part, dict) and "matched" in part
+            for own in [_record(Contexts, part)]
+            for measure in own.measures
+        }
+
+    return {"heads": lambda: _record(Heads, case.need("heads")).table(), "distances": distances}
+
+
+def _record(kind: type[Model], part: object) -> Model:
+    return validate(kind, part, "the evidence", stored=True)
 
 
 class _Translations(Record):
+    """How release 0.2.0 stored its control on translated text."""
+
     languages: list[str]
     tokens: np.ndarray  # (language, sentence)
     distances: np.ndarray  # (metric, pair)
 
 
-def readings(part: Any, main: Contexts) -> dict[str, AbxCondition]:
-    """Those controls read only the lines matched for length, so the full value does too."""
+def as_conditions(part: Any, color: object) -> dict[str, AbxCondition]:
+    """An older run's control. It read only the lines matched for length, so its baseline does."""
+    main = _record(Contexts, color)
     lines = [_pairs(each) for each in (part if isinstance(part, list) else [part])]
     return {"h1": AbxCondition(lines=lines, full=main.pairs(H1[0]).only(main.matched))}
 
 
 def _pairs(part: dict[str, Any]) -> EqualLengthPairs:
     if "offered" not in part:
-        return validate(Contexts, part, "the evidence", stored=True).pairs(H1[0])
-    found = validate(_Translations, part, "the evidence", stored=True)
+        return _record(Contexts, part).pairs(H1[0])
+    found = _record(_Translations, part)
     tokens, (languages, sentences) = found.tokens.ravel(), found.tokens.shape
     distances = of_equal_pairs(found.distances[0], tokens)
     sentence = np.tile(range(sentences), languages)

@@ -1,4 +1,7 @@
-"""A set of lines with their distances, and the language effect in it."""
+"""Subsets of the stored lines: all, those matched for length, or those of some languages.
+
+Each has its distance matrices, and keeps the shuffles and resamples that all its tests share.
+"""
 
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -10,22 +13,31 @@ from replication._compute import Array
 from replication.claims.topology.study import MIN_MATCHED_LINES
 from replication.claims.topology.study.published import METRICS, Measure
 from replication.claims.topology.study.records import Contexts
+from replication.corpus.lines import WordLabel
 from replication.errors import UnavailableError
 from replication.stats.bootstrap import estimate_and_se, ratio
 from replication.stats.design import Design, Draws, Within, numbered
 from replication.stats.effect import Effect, effect
-from replication.stats.pair_means import PairDistances
+from replication.stats.label_sums import PairDistances
 from replication.stats.permutation import PermutationResult
 from replication.stats.regression import Regression
 
+LANGUAGE, CONCEPT = "ru", "blue"  # of the two blues
 PREDICTORS = (
     "language",
     "concept",
     "token count",
-    "pieces a word",
+    "fertility",
     "the share of pieces that continue a word",
     "the target word's pieces",
 )
+
+
+def blues_among(words: list[WordLabel]) -> list[str]:
+    found = [w.lemma for w in words if (w.language, w.concept) == (LANGUAGE, CONCEPT)]
+    if len(found) != 2:
+        raise UnavailableError("it needs Russian lines, with two words for blue")
+    return found
 
 
 def check_matched(languages: Array, matched: Array) -> None:
@@ -36,6 +48,7 @@ def check_matched(languages: Array, matched: Array) -> None:
 
 
 def matched_design(name: str, language: Array, tokens: Array, draws: Draws) -> Design:
+    """Resampling within each language and token count keeps the lines matched."""
     strata = tokens.astype(int) * (language.max() + 1) + language
     return Design(f"{name} matched", language, strata, draws)
 
@@ -54,9 +67,10 @@ def quotient(key: str, part: Array, whole: Array, lines: int) -> Effect:
 
 
 class LineSubset:
-    """The `chosen` lines of some contexts."""
+    """The `chosen` lines of some contexts, or by default all."""
 
-    def __init__(self, contexts: Contexts, chosen: Array) -> None:
+    def __init__(self, contexts: Contexts, chosen: Array | None = None) -> None:
+        chosen = np.ones(len(contexts.word), bool) if chosen is None else chosen
         self._contexts, self._chosen = contexts, chosen
         words = [contexts.words[at] for at in contexts.word[chosen]]
         self.languages = np.array([word.language for word in words])
