@@ -1,10 +1,10 @@
-"""Choosing between the CPU and a GPU, and saying which it is."""
+"""Choosing between the CPU and an NVIDIA GPU, and saying why a GPU could not be used."""
 
 import os
 import subprocess
 import warnings
 from importlib.metadata import version
-from typing import NamedTuple
+from pathlib import Path
 
 from replication._compute.threads import thread_count
 from replication._terminal import say
@@ -16,11 +16,9 @@ _IMAGE = "pytorch/pytorch:2.13.0-cuda{}-cudnn9-runtime"
 _BLACKWELL = 10  # the first compute capability for which the CUDA 12.6 build has no kernels
 # The words in which torch and the driver say that they do not suit each other or the GPU.
 _WRONG_BUILD = ("CPU only", "not compiled", "no kernel image", "ARCH_MISMATCH", "driver")
-
-
-class _Gpu(NamedTuple):
-    name: str
-    capability: float
+# The only faults that a machine without a GPU gives.
+_NO_GPU = ("CPU only", "not compiled", "no NVIDIA driver")
+_DEVICE_FILES = Path("/dev")
 
 
 def choose_device(device: Device) -> str:
@@ -32,13 +30,14 @@ def choose_device(device: Device) -> str:
         return "cpu"
     if (fault := _cuda_fault()) is None:
         return "cuda"
-    if gpu := _first_gpu():
-        problem = (
-            f"torch {version('torch')} cannot use the {gpu.name} ({fault}). {_remedy(gpu, fault)}"
-        )
+    name, capability = _first_gpu()
+    if name or any(_DEVICE_FILES.glob("nvidia[0-9]*")) or not any(x in fault for x in _NO_GPU):
+        problem = f"cannot use the {name or 'GPU'} ({fault}). {_remedy(capability, fault)}"
         if device == "cuda":
-            raise InputError(f"--device cuda: {problem} Or use --device cpu.")
-        say(f"Running on the CPU, because {problem}")
+            raise InputError(
+                f"--device cuda: torch {version('torch')} {problem} Or use --device cpu."
+            )
+        say(f"Running on the CPU, because torch {version('torch')} {problem}")
     elif device == "cuda":
         raise InputError(
             f"--device cuda: torch {version('torch')} sees no GPU ({fault}). Use --device cpu, "
@@ -57,9 +56,11 @@ def describe_device(device: str) -> str:
     return f"GPU, {gpu.name}, {gpu.total_memory / 2**30:.0f} GiB"
 
 
-def _remedy(gpu: _Gpu, fault: str) -> str:
+def _remedy(capability: float | None, fault: str) -> str:
     if any(sign in fault for sign in _WRONG_BUILD):
-        cuda, driver = ("13.0", 580) if gpu.capability >= _BLACKWELL else ("12.6", 525)
+        if capability is None:
+            return "Check with nvidia-smi that its driver works, and install a torch built for it."
+        cuda, driver = ("13.0", 580) if capability >= _BLACKWELL else ("12.6", 525)
         return (
             f"It needs torch for CUDA {cuda} and driver {driver} or later: in the container, "
             f"BASE={_IMAGE.format(cuda)}. PyPI's torch is for CUDA 13.0, and needs driver 580."
@@ -79,17 +80,20 @@ def _cuda_fault() -> str | None:
         with warnings.catch_warnings(action="ignore"):  # the error says the same in one line
             square = torch.ones(2, 2, device="cuda")
             (square @ square).sum().item()
-    except (RuntimeError, AssertionError) as error:  # a build without CUDA asserts
+    except Exception as error:  # also AssertionError, and torch's own DeferredCudaCallError
         return why(error)
     return None
 
 
-def _first_gpu() -> _Gpu | None:
-    """The driver's own tool also sees a GPU that torch does not."""
+def _first_gpu() -> tuple[str, float | None]:
+    """Its name and compute capability, from the driver's tool, which sees GPUs that torch does not.
+
+    If the tool is there but gives no such answer, as with an old or broken driver, it is a "GPU".
+    """
     query = ["nvidia-smi", "--query-gpu=name,compute_cap", "--format=csv,noheader"]
     try:
         listed = subprocess.run(query, capture_output=True, text=True, check=True, timeout=20)
         name, capability = listed.stdout.splitlines()[0].rsplit(",", 1)
-        return _Gpu(name, float(capability))
-    except (OSError, subprocess.SubprocessError, IndexError, ValueError):
-        return None
+        return name, float(capability)
+    except (OSError, subprocess.SubprocessError, IndexError, ValueError) as error:
+        return "" if isinstance(error, FileNotFoundError) else "GPU", None

@@ -20,23 +20,26 @@ OLD_DRIVER = "The NVIDIA driver on your system is too old"
 
 
 @pytest.fixture
-def machine(monkeypatch):
+def machine(monkeypatch, tmp_path):
     """Sets what nvidia-smi lists, torch's build, and how its first operation on a GPU fails."""
     ones = torch.ones
 
-    def set_up(listed, build, fault):
+    def set_up(listed, build, fault, kind=RuntimeError):
         def smi(command, **_):
             if listed is None:
                 raise FileNotFoundError(command[0])
+            if isinstance(listed, Exception):
+                raise listed
             return SimpleNamespace(stdout=f"{listed}\n")
 
         def on_gpu(*shape, device):
             if fault:
-                raise RuntimeError(f"{fault}\nand a long trace")
+                raise kind(f"{fault}\nand a long trace")
             return ones(*shape)
 
         monkeypatch.setattr(subprocess, "run", smi)
         monkeypatch.setattr(devices, "version", lambda _: f"2.13.0+{build}")
+        monkeypatch.setattr(devices, "_DEVICE_FILES", tmp_path)
         monkeypatch.setattr(torch, "ones", on_gpu)
 
     return set_up
@@ -85,6 +88,44 @@ def test_a_full_busy_or_hidden_gpu_is_not_blamed_on_the_build(machine, monkeypat
     with pytest.raises(InputError, match="CUDA_VISIBLE_DEVICES") as refused:
         choose_device("cuda")
     assert "BASE" not in str(refused.value)
+
+
+@pytest.mark.parametrize("listed", ["NVIDIA A100, 8.0", None])
+@pytest.mark.parametrize(
+    ("fault", "kind"),
+    [
+        ("CUDA call failed lazily at initialization", torch.cuda.DeferredCudaCallError),
+        ("libcublas.so.13: cannot open shared object file", OSError),
+        ("CUDA error: out of memory", torch.OutOfMemoryError),
+        (NO_KERNEL, RuntimeError),
+        (OLD_DRIVER, RuntimeError),
+    ],
+)
+def test_auto_takes_the_cpu_with_the_cause_whatever_torch_raises(
+    machine, capsys, listed, fault, kind
+):
+    machine(listed, "cu126", fault, kind)
+    assert choose_device("auto") == "cpu"
+    assert fault in " ".join(capsys.readouterr().err.split())
+    with pytest.raises(InputError, match=f"cannot use the .+{fault}"):
+        choose_device("cuda")
+
+
+@pytest.mark.parametrize(
+    "listed",
+    [
+        None,
+        "NVIDIA GRID K2, [N/A]",
+        subprocess.CalledProcessError(18, "nvidia-smi"),
+        subprocess.TimeoutExpired("nvidia-smi", 20),
+    ],
+)
+def test_a_cpu_build_names_a_gpu_that_nvidia_smi_does_not_list(machine, capsys, tmp_path, listed):
+    machine(listed, "cpu", None)
+    if listed is None:
+        (tmp_path / "nvidia0").touch()
+    assert choose_device("auto") == "cpu"
+    assert "cannot use the GPU (this build is for the CPU only)" in capsys.readouterr().err
 
 
 def test_a_gpu_is_described_by_its_name_and_memory(monkeypatch):
