@@ -1,4 +1,7 @@
-"""Batches sized by tokens, halved when memory runs out."""
+"""Tokenized lines as tensors: how they are padded, and how many of them go into one batch.
+
+A batch is sized by its tokens, not its lines, and is halved when a GPU's memory runs out.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
@@ -37,6 +40,8 @@ class Packing:
 
 
 class Batch:
+    """The tensors of several lines on one device, and where their targets' tokens are."""
+
     def __init__(self, lines: Sequence[Tokens], pad_id: int, device: str) -> None:
         self.lengths = [len(line.ids) for line in lines]
         self.target_lengths = [len(line.target) for line in lines]
@@ -67,6 +72,8 @@ def _prefix_mask(lengths: list[int]) -> Array:
 
 
 class Batcher:
+    """Cuts lines into batches of at most `tokens` tokens, or of one longer line."""
+
     def __init__(self, tokens: int, pad_id: int, device: str) -> None:
         self.tokens, self._pad_id, self._device = tokens, pad_id, device
 

@@ -1,4 +1,4 @@
-"""Passing blocks of lines through an engine: tokenize, run the model, finish.
+"""Sharing an encoder's work among threads: tokenize a block of lines, run the model, store it.
 
 On the CPU each thread takes a block through all three steps. No batch then spans two blocks, so a
 block's numbers depend neither on the number of threads nor on which other blocks were cached.
@@ -7,7 +7,6 @@ A block is far too small to fill a GPU. There one thread runs the model on many 
 while the others tokenize the next blocks and finish the last ones.
 """
 
-import gc
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
     from replication.encoders.engine import Engine
 
 Block = TypeVar("Block")
-Read = list[Tokens | None]  # a block's lines; None for one that cannot be read
+Tokenized = list[Tokens | None]  # a block's lines; None for one that cannot be read
 _BATCHES_IN_A_GROUP = 2  # more would save padding, but their results wait in memory
 _TURN = threading.Lock()
 
@@ -32,25 +31,23 @@ _TURN = threading.Lock()
 @contextmanager
 def turn_of(model: Model) -> Iterator[None]:
     """Wait until no other model runs, so that this one has the memory and torch's settings."""
-    from replication.encoders.engine import pinned
+    from replication.encoders.engine import torch_settings
 
-    with _TURN, pinned(model.tf32 and model.device == "cuda"):
-        if model.device == "cuda":
-            gc.collect()  # reference cycles may still hold the last model's weights
+    with _TURN, torch_settings(model.tf32 and model.device == "cuda"):
         yield
 
 
 def feed(
     engine: "Engine",
     blocks: Sequence[Block],
-    read: Callable[[Block], Read],
+    read: Callable[[Block], Tokenized],
     forward: Callable[[list[Tokens]], list[Array]],
-    finish: Callable[[Block, Read, list[Array]], None],
+    finish: Callable[[Block, Tokenized, list[Array]], None],
     label: str,
 ) -> None:
     """Call `finish` with each block, its tokens, and what `forward` gave for its readable lines."""
 
-    def run(group: list[tuple[Block, Read]]) -> list[tuple[Block, Read, list[Array]]]:
+    def run(group: list[tuple[Block, Tokenized]]) -> list[tuple[Block, Tokenized, list[Array]]]:
         found = iter(forward([line for _, lines in group for line in lines if line]))
         return [(block, x, list(islice(found, sum(map(bool, x))))) for block, x in group]
 
@@ -66,9 +63,11 @@ def feed(
         pass
 
 
-def _groups(blocks: Iterable[tuple[Block, Read]], size: int) -> Iterator[list[tuple[Block, Read]]]:
+def _groups(
+    blocks: Iterable[tuple[Block, Tokenized]], size: int
+) -> Iterator[list[tuple[Block, Tokenized]]]:
     """Runs of consecutive blocks, each with as many as fit in `size` tokens."""
-    group: list[tuple[Block, Read]] = []
+    group: list[tuple[Block, Tokenized]] = []
     total = 0
     for block, lines in blocks:
         tokens = sum(len(line.ids) for line in lines if line)

@@ -1,4 +1,4 @@
-"""Word vectors and attention from a loaded model."""
+"""A model in memory: tokenized lines in, word vectors or attention weights out, as numpy arrays."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -13,7 +13,7 @@ from replication.encoders.batches import Batch, Batcher
 from replication.encoders.checkpoints import Checkpoint, loading
 from replication.encoders.forward import Bert, Generic, is_bert
 from replication.encoders.loaders import load_model
-from replication.encoders.settings import Precision, Reading
+from replication.encoders.settings import Precision, Readout
 from replication.encoders.tokens import Tokens
 from replication.errors import InputError
 
@@ -22,7 +22,7 @@ _POOL = {"mean": lambda pieces: pieces.mean(0), "first": lambda pieces: pieces[0
 
 
 class Engine:
-    """A loaded encoder. It runs in a `feeding.turn_of`; on the CPU, on several threads at once."""
+    """A loaded model. It runs inside `batching.turn_of`; on the CPU, on several threads at once."""
 
     def __init__(
         self,
@@ -44,37 +44,39 @@ class Engine:
                 else Generic(model, checkpoint, depth, dtype, device)
             )
         self.widths, self._positions = self._network.widths, _positions(model)
-        pad_id = max(getattr(model.config, "pad_token_id", None) or 0, 0)
-        self.batcher = Batcher(
-            BATCH_TOKENS[device] if self._network.can_batch else 1, pad_id, device
-        )
+        size = BATCH_TOKENS[device] if self._network.can_batch else 1
+        # Padding is masked, so any token serves where the config names none that has an embedding.
+        pad_id = getattr(model.config, "pad_token_id", None) or 0
+        self.batcher = Batcher(size, pad_id if 0 <= pad_id < self.embeddings else 0, device)
 
-    def vectors(self, lines: Sequence[Tokens], readings: Sequence[Reading]) -> list[Array]:
-        """For each reading, the target's vector in each line."""
+    def vectors(self, lines: Sequence[Tokens], readouts: Sequence[Readout]) -> list[Array]:
+        """For each (layer, pooling), the target's vector in each line."""
         self._check_lengths(lines)
-        layers = sorted({layer for layer, _ in readings})
+        layers = sorted({layer for layer, _ in readouts})
 
         @torch.inference_mode()
         def forward(batch: Batch) -> Sequence[Array]:
             states = self._network.target_states(batch, layers)
             cuts = np.cumsum(batch.target_lengths)[:-1]
             pieces = {layer: np.split(states[layer].cpu().numpy(), cuts) for layer in layers}
-            pooled = [[_POOL[how](word) for word in pieces[layer]] for layer, how in readings]
+            pooled = [[_POOL[how](word) for word in pieces[layer]] for layer, how in readouts]
             return self._checked(list(np.hstack(pooled)))
 
-        cuts = np.cumsum([self.widths[layer] for layer, _ in readings])
+        cuts = np.cumsum([self.widths[layer] for layer, _ in readouts])
         found = np.empty((len(lines), cuts[-1]), np.float32)
         for at, vectors in self.batcher.run(lines, forward):
             found[at] = vectors
         return np.hsplit(found, cuts[:-1])
 
-    def attention(self, lines: Sequence[Tokens]) -> Iterator[tuple[int, Array]]:
+    def attention(
+        self, lines: Sequence[Tokens], layers: slice = slice(None)
+    ) -> Iterator[tuple[int, Array]]:
         """Each line's index and its (layer × head, token, token) weights. Load it in float32."""
         self._check_lengths(lines)
 
         @torch.inference_mode()
         def forward(batch: Batch) -> Sequence[Array]:
-            padded = torch.cat(self._network.attention(batch), 1)
+            padded = torch.cat(self._network.attention(batch, layers.stop)[layers], 1)
             # The padding is cut off on the device, so that it is neither sent nor kept.
             cut = [padded[at, :, :n, :n].contiguous() for at, n in enumerate(batch.lengths)]
             return self._checked([each.cpu().numpy() for each in cut])
@@ -107,18 +109,24 @@ def _positions(model: Any) -> int:
 
 
 @contextmanager
-def pinned(tf32: bool) -> Iterator[None]:
-    """One thread for each caller, full float32 unless `tf32`, and no news of unused task heads."""
+def torch_settings(tf32: bool) -> Iterator[None]:
+    """One thread for each caller, full float32, and no news of unused task heads; then as before.
+
+    With `tf32`, a GPU's products and convolutions may round to TF32. The CPU's never do.
+    """
     backends: Any = torch.backends
+    cpu = backends.mkldnn.matmul, backends.mkldnn.conv
     with ExitStack() as undo:
         undo.callback(torch.set_num_threads, torch.get_num_threads())
         torch.set_num_threads(1)
         # torch will not tell its overall precision while a backend's own differs from it.
-        for products in (backends.cuda.matmul, backends.mkldnn.matmul):
-            undo.callback(setattr, products, "fp32_precision", products.fp32_precision)
-            products.fp32_precision = "ieee"
+        for operation in (backends.cuda.matmul, backends.cudnn.conv, *cpu):
+            undo.callback(setattr, operation, "fp32_precision", operation.fp32_precision)
+            operation.fp32_precision = "ieee"
         undo.callback(torch.set_float32_matmul_precision, torch.get_float32_matmul_precision())
         torch.set_float32_matmul_precision("high" if tf32 else "highest")
+        backends.mkldnn.matmul.fp32_precision = "ieee"  # the overall precision has set it too
+        backends.cudnn.conv.fp32_precision = "tf32" if tf32 else "ieee"
         undo.callback(logging.set_verbosity, logging.get_verbosity())
         logging.set_verbosity_error()
         hook = logging.set_tqdm_hook(lambda bar, args, more: bar(*args, **more | {"disable": True}))

@@ -1,7 +1,15 @@
-"""Any other transformers model, through its own forward pass.
+"""The forward pass: hidden states at the targets, or attention weights, for a batch of lines.
 
-Lines are padded on the right and masked. A trial shows whether that leaves each line as it would
-be alone. If it does not, as in a model with convolutions, lines are read one at a time.
+`Bert` runs BERT and XLM-R without wasted work. Every step but attention treats each token alone, so
+the tokens of a batch are packed into one matrix with no padding, and a layer whose output is wanted
+only at the target runs only there. At any precision, the residual stream and its normalisation stay
+in float32.
+
+`Generic` runs any other model through transformers' own code. Lines are padded on the right and
+masked. A trial shows whether that leaves each line as it would be alone. If it does not, as in a
+model with convolutions, lines go one at a time.
+
+Both multiply through `Linear`, which sets the precision and takes the CPU's fastest route.
 """
 
 import os
@@ -19,69 +27,10 @@ from replication.encoders.batches import Batch
 from replication.encoders.checkpoints import Checkpoint
 from replication.errors import UnavailableError
 
+_ROUNDING = 1e-4  # of a vector's length; float32 alone gives about 1e-6
 _TYPICAL_ROWS = 1024
 _NARROWEST = 128  # below this width, compiling a batch's product takes longer than running it
 _SHAPES = 16  # of the products in one batch, with room to spare
-
-
-class Linear(nn.Module):
-    """`nn.Linear` that multiplies in `dtype`, and answers in the type that it was given.
-
-    On an x86 CPU with AVX-512 it goes through the oneDNN calls that torch.compile uses.
-    """
-
-    def __init__(self, weight: Tensor, bias: Tensor | None, dtype: torch.dtype, device: str):
-        super().__init__()
-        self.weight = weight.detach()  # some models look at its type or shape
-        self._dtype = dtype
-        self._bias = None if bias is None else bias.detach().to(device, dtype)
-        self._matrix = self.weight.to(device, dtype).contiguous()
-        self.is_packed = device == "cpu" and weight.shape[1] >= _NARROWEST and _use_onednn(dtype)
-        if self.is_packed:
-            _keep_few_products()
-            self._matrix = torch.ops.mkldnn._reorder_linear_weight(self._matrix, _TYPICAL_ROWS)
-
-    def forward(self, rows: Tensor) -> Tensor:
-        inputs = rows.to(self._dtype), self._matrix, self._bias
-        if not self.is_packed:
-            return nn.functional.linear(*inputs).to(rows.dtype)
-        output: Tensor = torch.ops.mkldnn._linear_pointwise(*inputs, "none", [], "")
-        return output.to(rows.dtype)
-
-
-def replace_linear_layers(model: Any, dtype: torch.dtype, device: str) -> None:
-    for module in list(model.modules()):
-        for name, child in module.named_children():
-            if type(child) is nn.Linear:
-                setattr(module, name, Linear(child.weight, child.bias, dtype, device))
-            elif type(child) is Conv1D:  # GPT-2's name for a transposed linear layer
-                setattr(module, name, Linear(child.weight.T, child.bias, dtype, device))
-
-
-def _use_onednn(dtype: torch.dtype) -> bool:
-    if not (torch.backends.mkldnn.is_available() and torch.backends.mkl.is_available()):
-        return False  # not an x86 build
-    if not all(
-        hasattr(torch.ops.mkldnn, x) for x in ("_reorder_linear_weight", "_linear_pointwise")
-    ):
-        return False  # they are private, so a later torch may drop them
-    if dtype == torch.float32:  # with AVX2 alone, torch's plain product measured a fifth faster
-        return torch.backends.cpu.get_cpu_capability() == "AVX512"
-    return bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
-
-
-def _keep_few_products() -> None:
-    # oneDNN and torch each keep 1,024 compiled products, one for each batch size. Batches hardly
-    # ever repeat a size, so in a long run those would only fill gigabytes.
-    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", str(_SHAPES * thread_count()))
-    os.environ.setdefault("LRU_CACHE_CAPACITY", str(_SHAPES))
-
-
-# BERT's and XLM-R's forward pass, without wasted work.
-#
-# Every step but attention treats each token alone, so the tokens of a batch are packed into one
-# matrix with no padding, and a layer whose output is wanted only at the target runs only there.
-# At any precision, the residual stream and its normalisation stay in float32.
 
 
 def is_bert(config: Any) -> bool:
@@ -89,6 +38,8 @@ def is_bert(config: Any) -> bool:
 
 
 class Bert:
+    """The layers up to `depth`, and the next for its attention. `usual` is the default layer."""
+
     can_batch = True
 
     def __init__(self, model: Any, depth: int, usual: int, dtype: torch.dtype, device: str) -> None:
@@ -118,16 +69,16 @@ class Bert:
                 states.setdefault(number, batch.at_targets(hidden))
         return {layer: states[layer] for layer in layers}
 
-    def attention(self, batch: Batch) -> list[Tensor]:
-        """Each layer's weights as (line, head, token, token)."""
+    def attention(self, batch: Batch, layers: int | None = None) -> list[Tensor]:
+        """The weights of the first `layers`, or of all, each as (line, head, token, token)."""
         padding = ~batch.tokens.mask[:, None, None, :]
         hidden = batch.tokens.pack(self._embeddings(input_ids=batch.ids, **batch.segments))
-        weights = []
-        for layer in self._layers:
+        weights, wanted = [], self._layers[:layers]
+        for layer in wanted:
             query, key, value = layer.project(hidden, batch)
             scores = (query @ key.transpose(2, 3)).mul_(query.shape[-1] ** -0.5)
             weights.append(scores.masked_fill_(padding, -torch.inf).softmax(-1))
-            if layer is not self._layers[-1]:
+            if layer is not wanted[-1]:
                 hidden = layer.feed_forward(_join_heads(weights[-1] @ value, batch), hidden)
         return weights
 
@@ -194,10 +145,9 @@ def _join_heads(context: Tensor, batch: Batch) -> Tensor:
     return batch.tokens.pack(context.transpose(1, 2)).flatten(1)
 
 
-_ROUNDING = 1e-4  # of a vector's length; float32 alone gives about 1e-6
-
-
 class Generic:
+    """Any transformers model, cut short after `depth` if it allows that."""
+
     def __init__(
         self, model: Any, checkpoint: Checkpoint, depth: int, dtype: torch.dtype, device: str
     ) -> None:
@@ -217,8 +167,8 @@ class Generic:
         states = self._read(batch, output_hidden_states=True).hidden_states
         return {layer: batch.at_targets(batch.tokens.pack(states[layer])) for layer in layers}
 
-    def attention(self, batch: Batch) -> list[Tensor]:
-        """Each layer's weights as (line, head, token, token)."""
+    def attention(self, batch: Batch, layers: int | None = None) -> list[Tensor]:
+        """The weights of the first `layers`, or of all, each as (line, head, token, token)."""
         output = self._read(batch, output_attentions=True)
         weights = list(getattr(output, "attentions", None) or ())
         lines, tokens = batch.ids.shape
@@ -227,7 +177,7 @@ class Generic:
                 f"{self._checkpoint.source} does not give a token × token matrix of attention for "
                 "each head. Read attention from another model."
             )
-        return weights
+        return weights[:layers]
 
     def _read(self, batch: Batch, **outputs: bool) -> Any:
         inputs = batch.segments | self._languages(batch)
@@ -244,13 +194,13 @@ class Generic:
         if lacking := sorted(set(batch.languages) - set(known)):
             raise UnavailableError(
                 f"{self._checkpoint.source} must be told each line's language, and its lang2id "
-                f"lacks {lacking[0]!r}. Leave that language out, or use another encoder."
+                f"lacks {lacking[0]!r}. Give only languages that it has, or use another encoder."
             )
         numbers = batch.ids.new_tensor([known[language] for language in batch.languages])
         return {"langs": numbers[:, None].expand_as(batch.ids)}
 
     def _stop_after_depth(self, line: Tensor) -> list[Tensor]:
-        """Drop the layers that no reading needs, if the model still gives the line's states.
+        """Drop the layers that are not needed, if the model still gives the line's states.
 
         One more is kept, because some models normalise their last hidden state.
         """
@@ -282,3 +232,56 @@ class Generic:
 def _agree(first: list[Tensor], second: list[Tensor]) -> bool:
     pairs = zip(first, second, strict=True)
     return not any(((a - b).norm(dim=-1) > _ROUNDING * a.norm(dim=-1)).any() for a, b in pairs)
+
+
+class Linear(nn.Module):
+    """`nn.Linear` that multiplies in `dtype`, and answers in the type that it was given.
+
+    On an x86 CPU with AVX-512 it goes through the oneDNN calls that torch.compile uses.
+    """
+
+    def __init__(self, weight: Tensor, bias: Tensor | None, dtype: torch.dtype, device: str):
+        super().__init__()
+        self.weight = weight.detach()  # some models look at its type or shape
+        self._dtype = dtype
+        self._bias = None if bias is None else bias.detach().to(device, dtype)
+        self._matrix = self.weight.to(device, dtype).contiguous()
+        self.is_packed = device == "cpu" and weight.shape[1] >= _NARROWEST and _use_onednn(dtype)
+        if self.is_packed:
+            _keep_few_products()
+            self._matrix = torch.ops.mkldnn._reorder_linear_weight(self._matrix, _TYPICAL_ROWS)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        inputs = rows.to(self._dtype), self._matrix, self._bias
+        if not self.is_packed:
+            return nn.functional.linear(*inputs).to(rows.dtype)
+        output: Tensor = torch.ops.mkldnn._linear_pointwise(*inputs, "none", [], "")
+        return output.to(rows.dtype)
+
+
+def replace_linear_layers(model: Any, dtype: torch.dtype, device: str) -> None:
+    for module in list(model.modules()):
+        for name, child in module.named_children():
+            if type(child) is nn.Linear:
+                setattr(module, name, Linear(child.weight, child.bias, dtype, device))
+            elif type(child) is Conv1D:  # GPT-2's name for a transposed linear layer
+                setattr(module, name, Linear(child.weight.T, child.bias, dtype, device))
+
+
+def _use_onednn(dtype: torch.dtype) -> bool:
+    if not (torch.backends.mkldnn.is_available() and torch.backends.mkl.is_available()):
+        return False  # not an x86 build
+    if not all(
+        hasattr(torch.ops.mkldnn, x) for x in ("_reorder_linear_weight", "_linear_pointwise")
+    ):
+        return False  # they are private, so a later torch may drop them
+    if dtype == torch.float32:  # with AVX2 alone, torch's plain product measured a fifth faster
+        return torch.backends.cpu.get_cpu_capability() == "AVX512"
+    return bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
+
+
+def _keep_few_products() -> None:
+    # oneDNN and torch each keep 1,024 compiled products, one for each batch size. Batches hardly
+    # ever repeat a size, so in a long run those would only fill gigabytes.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", str(_SHAPES * thread_count()))
+    os.environ.setdefault("LRU_CACHE_CAPACITY", str(_SHAPES))

@@ -13,7 +13,7 @@ import torch
 import transformers
 from transformers.models.auto import modeling_auto
 
-from replication.encoders.checkpoints import Checkpoint, stored_first
+from replication.encoders.checkpoints import HOLDS_ADAPTER, Checkpoint, stored_first
 
 # Only eager attention returns its weights.
 _OPTIONS = {"dtype": torch.float32, "attn_implementation": "eager", "trust_remote_code": False}
@@ -49,7 +49,16 @@ def load_config(source: str, revision: str | None) -> Any:
     )
 
 
+def _file(source: str, revision: str | None, name: str) -> str | None:
+    """The path of a file that the model may lack."""
+    return transformers.utils.cached_file(
+        source, name, revision=revision, _raise_exceptions_for_missing_entries=False
+    )
+
+
 def _trained(source: str, revision: str | None) -> Any:
+    if _file(source, revision, "adapter_config.json"):
+        raise ValueError(HOLDS_ADAPTER)
     # Or loading a pytorch_model.bin asks the hub, in the background, for a converted copy.
     os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
     # Weights that the files lack, such as an unused pooler's, are drawn at random.
@@ -66,7 +75,7 @@ def _trained(source: str, revision: str | None) -> Any:
     for key in sorted(report["unexpected_keys"]):
         name = key.removeprefix(f"{model.base_model_prefix}.")
         is_learnt = name.endswith(".weight") or name.removesuffix("bias") + "weight" in weights
-        if is_learnt and name.startswith(parts):
+        if (is_learnt or ".lora_" in name) and name.startswith(parts):
             raise ValueError(f"transformers would leave out its weights such as {name}")
     return model
 
@@ -128,16 +137,11 @@ def load_tokenizer(source: str, revision: str | None) -> tuple[Any, list[int]]:
 def _is_misread(tokenizer: Any, source: str, revision: str | None) -> bool:
     """Where tokenizer_config.json is silent, transformers takes its own defaults for the class."""
 
-    def file(name: str) -> Any:
-        return transformers.utils.cached_file(
-            source, name, revision=revision, _raise_exceptions_for_missing_entries=False
-        )
-
     def cut(by: Any) -> Any:
         return by(_TRIAL, add_special_tokens=False).input_ids
 
-    settings = file("tokenizer_config.json")
-    if not settings and (saved := file("tokenizer.json")):
+    settings = _file(source, revision, "tokenizer_config.json")
+    if not settings and (saved := _file(source, revision, "tokenizer.json")):
         return bool(cut(tokenizer) != cut(transformers.TokenizersBackend(tokenizer_file=saved)))
     if settings and "do_lower_case" in json.loads(Path(settings).read_bytes()):
         return False

@@ -1,8 +1,13 @@
-"""An encoder that loads only when the cache lacks something."""
+"""A checkpoint with its device, precision and cache: all that decides an encoder's results.
 
+Making a `Model` loads nothing. Its tokenizer and weights are loaded when the cache lacks a result.
+"""
+
+import gc
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from replication._storage.cache import Cache, digest
 from replication.encoders.checkpoints import Checkpoint, loading
@@ -12,6 +17,8 @@ from replication.errors import InputError
 
 if TYPE_CHECKING:
     from replication.encoders.engine import Engine
+
+_kept: "WeakKeyDictionary[Model, Engine]" = WeakKeyDictionary()
 
 
 @dataclass(eq=False)
@@ -43,9 +50,21 @@ class Model:
         return replace(self, precision="float32")
 
     def load(self, depth: int) -> "Engine":
-        """Not kept here, so that only one model's weights are in memory at a time."""
+        """The layers up to `depth`, for many lines. No other weights stay in memory beside them."""
+        _kept.clear()
+        return self._engine(depth)
+
+    def kept(self) -> "Engine":
+        """All layers in float32, for single sentences. They stay loaded until the next `load`."""
+        if self not in _kept:
+            _kept[self] = self.in_float32()._engine(self.checkpoint.layers)
+        return _kept[self]
+
+    def _engine(self, depth: int) -> "Engine":
         from replication.encoders.engine import Engine
 
+        if self.device == "cuda":
+            gc.collect()  # reference cycles may still hold the last model's weights
         engine = Engine(self.checkpoint, depth, self.device, self.precision, self.seed)
         if self.tokenizer.last_id >= engine.embeddings:
             raise InputError(

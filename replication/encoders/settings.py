@@ -1,20 +1,24 @@
-"""The choices in running an encoder."""
+"""The settings of encoders and of attention graphs, and the record of a cross-check.
+
+Profiles and stored runs hold these, so this module imports nothing that a model needs.
+"""
 
 from typing import Literal
 
 from pydantic import Field
 
+from replication._compute import Array
 from replication._storage import DATA
 from replication._storage.files import Strict, read_toml
 
 Pooling = Literal["mean", "first"]
-Reading = tuple[int, Pooling]  # a layer, and how a word's pieces become one vector
+Readout = tuple[int, Pooling]  # a layer, and how a word's pieces become one vector
 Device = Literal["auto", "cpu", "cuda"]
 Precision = Literal["float32", "bfloat16"]
 
 
 class EncoderSpec(Strict):
-    """Where an encoder's weights are. With no `layer`, it is read at two thirds of its depth."""
+    """Where an encoder's weights are. Its default `layer` lies at two thirds of its depth."""
 
     source: str
     layer: int | None = Field(None, ge=0)
@@ -33,6 +37,12 @@ class GraphSettings(Strict):
     special_tokens: bool = True
     cutoff: float = Field(0.001, ge=0, lt=1)
     float16_attention: bool = False
+
+    def weights(self, attention: Array, written: list[int]) -> Array:
+        """(head, node, node) from (head, token, token). `written` are the text's own positions."""
+        if self.float16_attention:
+            attention = attention.astype("float16").astype("float32")
+        return attention if self.special_tokens else attention.take(written, 1).take(written, 2)
 
 
 class CrossCheck(Strict):

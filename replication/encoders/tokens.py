@@ -1,18 +1,24 @@
-"""Tokenizing a line, and finding the target's pieces in it."""
+"""Tokenizing lines, and finding which subword pieces spell each line's target word."""
 
+import re
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from replication.encoders.checkpoints import stored_first
+from replication.errors import InputError
 
 Span = tuple[str, int, int]  # a text, and the target's first and past-the-last characters, if any
 _BARE_SPACES = ("▁", "Ġ")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_NO_LIMIT = 2**30
 
 
 @dataclass(frozen=True)
 class Tokens:
+    """One tokenized line."""
+
     ids: list[int]
     pieces: list[str]  # without the special tokens that were added
     target: list[int]  # positions in `ids`
@@ -23,6 +29,8 @@ class Tokens:
 
 
 class Tokenizer:
+    """A model's tokenizer. It puts a start token first if a decoder would have none."""
+
     def __init__(self, folder_or_id: str, revision: str | None) -> None:
         from replication.encoders.loaders import load_tokenizer  # imports torch
 
@@ -50,6 +58,22 @@ class Tokenizer:
         with self._lock:
             kept = self._tokenizer(texts, truncation=True, max_length=room).encodings
         return [self._locate(*pair, language) for pair in zip(kept, spans, strict=True)]
+
+    def sentence(self, text: str, max_tokens: int, language: str) -> tuple[Tokens, list[str]]:
+        """A whole sentence with no target, and all its tokens as the tokenizer spells them."""
+        is_text = isinstance(text, str) and text.strip() and not _SURROGATE.search(text)
+        line = self([(text, 0, 0)], _NO_LIMIT, language)[0] if is_text else None
+        if line is None:
+            raise InputError(
+                f"sentence is {text!r}; give a string of valid Unicode with at least one word, "
+                "and with none of the tokenizer's special tokens."
+            )
+        if len(line.ids) > max_tokens:
+            raise InputError(
+                f"sentence has {len(line.ids):,} tokens, and max_tokens is {max_tokens}; "
+                "shorten it, or raise max_tokens, which may be 4 to 512."
+            )
+        return line, self._tokenizer.convert_ids_to_tokens(line.ids)
 
     def vocabulary(self) -> list[str]:
         """Its ordinary pieces, sorted: no special ones, and none added in fine-tuning."""

@@ -4,6 +4,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -14,7 +15,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from support.encoders import LINES
 
-from replication.encoders import batches, batching, engine
+from replication.encoders import batches, engine
 from replication.encoders.batches import Batch, Batcher
 from replication.encoders.batching import turn_of
 from replication.encoders.diagram_cache import HeadDiagrams
@@ -25,7 +26,7 @@ from replication.encoders.vector_cache import CachedVectors
 from replication.errors import UnavailableError
 
 WORDS = [("en", [x._replace(text=f"{x.text} {'a ' * word}") for x in LINES]) for word in range(12)]
-READING = (8, "mean")
+READOUT = (8, "mean")
 
 
 def with_threads(monkeypatch, count):
@@ -33,15 +34,15 @@ def with_threads(monkeypatch, count):
 
 
 def vectors_of(model, words=WORDS):
-    vectors = CachedVectors(model, 64, READING)
+    vectors = CachedVectors(model, 64, READOUT)
     vectors.prepare(words)
     return np.concatenate([vectors.of(*word)[0] for word in words])
 
 
 @pytest.fixture(autouse=True)
 def _no_collection(monkeypatch):
-    """A GPU's turn starts with one, which takes long in a process that holds many models."""
-    monkeypatch.setattr(batching, "gc", SimpleNamespace(collect=lambda: 0))
+    """Loading onto a GPU starts with one, which takes long in a process that holds many models."""
+    monkeypatch.setattr("replication.encoders.model.gc", SimpleNamespace(collect=lambda: 0))
 
 
 @pytest.fixture
@@ -111,7 +112,7 @@ def test_diagrams_go_back_to_their_lines_from_full_batches(model_of, gpu, monkey
 def test_a_model_is_loaded_onto_the_gpu_only_when_the_last_is_done(model_of, gpu):
     gpu.seconds, model = 1, model_of("mbert", "cuda")  # longer than a load takes
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(CachedVectors(model, 64, READING).prepare, ([each] for each in WORDS[:2])))
+        list(pool.map(CachedVectors(model, 64, READOUT).prepare, ([each] for each in WORDS[:2])))
     assert gpu.ran_before_load == [0, 1]
 
 
@@ -145,18 +146,30 @@ def test_another_failure_is_not_taken_for_lack_of_memory(model_of, gpu):
     assert len(gpu.tried) == 1
 
 
+@pytest.mark.parametrize("users", ["none", "ieee", "tf32"])
 @pytest.mark.parametrize(
-    ("device", "tf32", "precision"),
-    [("cuda", False, "highest"), ("cuda", True, "high"), ("cpu", True, "highest")],
+    ("device", "tf32", "on_gpu"),
+    [("cuda", False, "ieee"), ("cuda", True, "tf32"), ("cpu", True, "ieee")],
 )
-def test_tf32_is_off_unless_asked_for_on_a_gpu(model_of, device, tf32, precision):
-    torch.backends.cuda.matmul.fp32_precision = "tf32"
-    try:
-        with turn_of(replace(model_of("mbert", device), tf32=tf32)):
-            assert (torch.get_float32_matmul_precision(), torch.get_num_threads()) == (precision, 1)
-        assert torch.backends.cuda.matmul.fp32_precision == "tf32"
-    finally:
-        torch.set_float32_matmul_precision("highest")
+def test_tf32_decides_a_gpus_products_and_convolutions_but_not_the_cpus(
+    model_of, request, users, device, tf32, on_gpu
+):
+    backends = torch.backends
+    operations = (
+        backends.cuda.matmul,
+        backends.cudnn.conv,
+        backends.mkldnn.matmul,
+        backends.mkldnn.conv,
+    )
+    for each in operations:
+        request.addfinalizer(partial(setattr, each, "fp32_precision", each.fp32_precision))
+        each.fp32_precision = users
+    before = [each.fp32_precision for each in operations]
+    with turn_of(replace(model_of("mbert", device), tf32=tf32)):
+        assert [each.fp32_precision for each in operations] == [on_gpu, on_gpu, "ieee", "ieee"]
+        assert backends.cuda.matmul.allow_tf32 == (on_gpu == "tf32")  # raises if the two disagree
+        assert torch.get_num_threads() == 1
+    assert [each.fp32_precision for each in operations] == before
 
 
 @settings(derandomize=True, deadline=None, max_examples=30)

@@ -132,6 +132,15 @@ def test_a_stored_model_needs_no_hub(
     assert len(no_hub) == questions
 
 
+def test_a_hub_model_with_an_adapter_is_refused(snapshot, tmp_path, monkeypatch):
+    monkeypatch.setattr(module, "_reach", lambda *_: None)
+    monkeypatch.setattr(hub.constants, "HF_HUB_OFFLINE", True)
+    (snapshot / "adapter_config.json").write_text("{}")
+    found = resolve("own", EncoderSpec(source="owner/model", revision=COMMIT))
+    with pytest.raises(UnavailableError, match=r"owner/model.+LoRA.+into a new folder\)$"):
+        Model("own", found, Cache(tmp_path), "cpu", False).load(1)
+
+
 def test_weights_that_are_not_stored_cost_one_question(no_hub, snapshot, tmp_path):
     (snapshot / "model.safetensors").unlink()
     found = resolve("own", EncoderSpec(source="owner/model", revision=COMMIT))

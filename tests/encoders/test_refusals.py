@@ -15,7 +15,7 @@ from replication.encoders.diagram_cache import HeadDiagrams
 from replication.encoders.model import Model
 from replication.encoders.settings import EncoderSpec, GraphSettings
 from replication.encoders.vector_cache import CachedVectors
-from replication.errors import ReplicationError
+from replication.errors import InputError, ReplicationError
 
 LAYER = "encoder.layer.0.attention.self"
 
@@ -88,6 +88,7 @@ def copy(checkpoints, tmp_path):
             "distance_embedding",
         ),
         ("llama", weights(lambda _: {"layers.0.mlp.up_proj.bias": torch.ones(48)}), "up_proj.bias"),
+        ("mbert", weights(lambda _: {f"{LAYER}.query.lora_A": torch.ones(2, 24)}), "lora_A"),
         ("llama", add_tokens, "602 .+ 600"),
         ("mbert", tokenizer_config(None), "tokenizer_config.json"),
         ("mbert", tokenizer_config('{"model_max_length": 512}'), "tokenizer_config.json"),
@@ -105,6 +106,33 @@ def test_the_refusal_names_the_encoder_and_the_cause(copy, name, edit, cause):
     ):
         with pytest.raises(ReplicationError, match=f"my-model.+{cause}"):
             read()
+
+
+@pytest.mark.parametrize("has_base", [True, False])
+@pytest.mark.parametrize(
+    "file", ["adapter_config.json", "adapter_model.safetensors", "adapter_model.bin"]
+)
+def test_a_folder_with_an_adapter_is_refused_with_the_remedy(copy, file, has_base):
+    folder = copy("mbert")
+    (folder / file).write_text("{}")
+    if not has_base:
+        (folder / "config.json").unlink()
+    with pytest.raises(InputError, match=r"my-model.+LoRA.+merge_and_unload"):
+        model_in(folder)
+
+
+@pytest.mark.parametrize("pad", [600, 50257, -1])
+def test_a_pad_token_without_an_embedding_changes_nothing(copy, pad):
+    plain = model_in(folder := copy("gpt2"))
+    expected = vectors(plain), HeadDiagrams(plain, GraphSettings(), [("en", LINES)]).entropy()
+    settings("config.json", pad_token_id=pad)(folder)
+    if pad == 600:  # as after add_special_tokens, with no resize_token_embeddings
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        tokenizer.add_special_tokens({"pad_token": "[PAD]"})
+        tokenizer.save_pretrained(folder)
+    padded = model_in(folder)
+    assert (vectors(padded) == expected[0]).all()
+    assert (HeadDiagrams(padded, GraphSettings(), [("en", LINES)]).entropy() == expected[1]).all()
 
 
 def test_task_heads_poolers_and_stored_masks_are_harmless(copy):
