@@ -1,7 +1,22 @@
-"""Word vectors and attention topology from multilingual encoders, and papers' claims as tests.
+"""Compare languages inside multilingual encoders such as mBERT, and check papers' claims on them.
 
-The names below are the Python interface. Each is imported when first used, so that importing the
-package costs nothing and `load_run` works without torch.
+Start from `Lines`: sentences with one target word marked, which `mine` samples from a corpus. An
+`Encoder` turns them into either of two things:
+
+- Word vectors. `grid` makes a representational dissimilarity matrix (RDM) of them for each language
+  and encoder, and measures how far those agree. `compare_rdms` correlates any two.
+- Persistence diagrams of the attention graphs. `told_apart` (ABX accuracy) and `separation` test
+  whether they differ between languages, or between any other groups of lines.
+
+A statistic comes as an `Effect`, an estimate with its 95% interval, and `table` puts several in a
+DataFrame. `plot` draws them. `load_run` opens a stored run, and needs no model.
+
+Each name is imported when it is first used, so importing the package does not load torch.
+
+Examples:
+    >>> import replication as rp
+    >>> rp.load_run("open").grid.delta
+    Δ = .22 [.20, .24]
 """
 
 from importlib import import_module
@@ -15,7 +30,7 @@ if TYPE_CHECKING:
     from replication.errors import InputError, ReplicationError, UnavailableError
     from replication.rsa.compare import compare_rdms
     from replication.rsa.grid import grid
-    from replication.stats.effect import Effect
+    from replication.stats.effect import Effect, table
     from replication.stats.groups import separation, told_apart
     from replication.suite.stored_run import load_run
 
@@ -36,6 +51,7 @@ __all__ = [
     "load_run",
     "mine",
     "separation",
+    "table",
     "told_apart",
 ]
 
@@ -52,6 +68,7 @@ _MODULES = {
     "load_run": "suite.stored_run",
     "mine": "corpus.mining",
     "separation": "stats.groups",
+    "table": "stats.effect",
     "told_apart": "stats.groups",
 }
 

@@ -1,6 +1,7 @@
-"""Agreement within a grid of languages by encoders, from its cells' correlation matrix.
+"""The cells of a grid: one RDM for each language and encoder.
 
-Correlations and labels may each carry leading axes, for resamples or for shuffles.
+`Geometry` is what a run stores of them. `Cells` labels them, and computes the geometry paper's
+statistics from `rho`, the matrix of Spearman correlations between every two cells.
 """
 
 from collections.abc import Sequence
@@ -8,14 +9,83 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from pydantic import Field, model_validator
 
 from replication._compute import Array
+from replication._storage.records import Record, expect, pairs_of
+from replication.stats.correlation import ranks
 
 _TIE = 1e-9
 
 
+class View(Record):
+    """The RDMs of a part of the concepts or of the lines, and Δ in each resample of it."""
+
+    name: str
+    rdms: np.ndarray  # (cell, pair)
+    resampled_advantage: np.ndarray
+    lines: int | None = None  # older runs do not say
+
+
+class Geometry(Record):
+    """What a run stores of its grid. The fields after `resampled_ranks` may be absent."""
+
+    languages: list[str] = Field(min_length=1, max_length=100)
+    encoders: list[str] = Field(min_length=1, max_length=100)
+    families: list[str]  # for each encoder, what it counts as
+    concepts: list[str] = Field(min_length=3, max_length=100)
+    lines: list[list[int]]  # by language, then word
+    rdms: np.ndarray  # (cell, pair); cells by language, then encoder
+    resampled_ranks: np.ndarray  # (resample, cell, pair), from `doubled_ranks`
+    without: list[View] = []  # each concept left out in turn
+    fifths: list[View] = []  # five disjoint samples of the lines
+    # The aliases are the names in stored evidence.
+    # (1 + resample, cell, cell): ρ across disjoint halves
+    split_half_correlations: np.ndarray | None = Field(None, alias="halves")
+    # (cell, 2, pair): spelling and piece-count RDMs
+    baseline_rdms: np.ndarray | None = Field(None, alias="controls")
+    # (half, cell, pair): the RDMs that the signature compares
+    split_half_rdms: np.ndarray | None = Field(None, alias="sides")
+    tokenizers: list[str] = []  # each encoder's
+    left_out: list[str] = []  # concepts that some language has too few lines of
+    not_in_fifths: list[str] = []  # those that have too few for five samples
+
+    @property
+    def cells(self) -> list[tuple[str, str]]:
+        return [(language, encoder) for language in self.languages for encoder in self.encoders]
+
+    @model_validator(mode="after")
+    def _shapes(self) -> Self:
+        cells, pairs = len(self.cells), pairs_of(len(self.concepts))
+        if len(self.families) != len(self.encoders) or len(self.lines) != len(self.languages):
+            raise ValueError("families or lines do not match the grid")
+        expect("rdms", self.rdms, "f", cells, pairs)
+        expect("resampled_ranks", self.resampled_ranks, "u", None, cells, pairs)
+        for view in self.without + self.fifths:
+            expect(view.name, view.rdms, "f", cells, None)
+            expect(view.name, view.resampled_advantage, "f", None)
+        if self.split_half_correlations is not None:
+            draws = 1 + len(self.resampled_ranks)
+            expect("halves", self.split_half_correlations, "f", draws, cells, cells)
+        if self.baseline_rdms is not None:
+            expect("controls", self.baseline_rdms, "f", cells, 2, pairs)
+        if self.split_half_rdms is not None:
+            expect("sides", self.split_half_rdms, "f", 2, cells, pairs)
+        return self
+
+
+def doubled_ranks(rdms: Array) -> Array:
+    """Twice the ranks, so that ties are whole and take two bytes. An undefined RDM has zeros."""
+    return np.nan_to_num(2 * ranks(rdms)).astype(np.uint16)
+
+
 @dataclass(frozen=True)
 class Cells:
+    """Each cell's language and encoder, as numbers.
+
+    `rho` may carry a leading axis for resamples, or `language` one for shuffles.
+    """
+
     language: Array  # (..., cell)
     encoder: Array  # (cell,); encoders counted as one family share a number
 
@@ -44,6 +114,7 @@ class Cells:
         return _mean(rho, ~_same(self.language) & ~_same(self.encoder), (-2, -1))
 
     def advantage(self, rho: Array) -> Array:
+        """The paper's Δ."""
         return self.same_language(rho) - self.same_encoder(rho)
 
     def same_language_by_cell(self, rho: Array) -> Array:

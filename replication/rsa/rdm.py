@@ -1,6 +1,10 @@
-"""From word centroids to an RDM."""
+"""From word vectors to an RDM: average each word's lines, centre, and take cosine distances.
 
-from collections.abc import Sequence
+An RDM is held condensed, as scipy's `pdist` gives it: one distance for each pair of concepts.
+Leading axes hold resamples, so that many RDMs are made in one call.
+"""
+
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,7 +13,9 @@ from scipy.spatial.distance import squareform
 from replication._compute import Array
 from replication.rsa import Centring
 
+FEWEST_CONCEPTS, MOST_CONCEPTS = 4, 100
 _DRAWS_AT_ONCE = 64
+_ENTRIES_AT_ONCE = 2**17  # so many stay in the processor's cache
 _AT_ORIGIN = 1e-14  # of the words' squared lengths: what float64's rounding leaves of a zero
 
 
@@ -61,10 +67,21 @@ def centroids(occurrences: list[Array], weights: list[Array]) -> Array:
 
 def centroid_products(occurrences: list[Array], weights: list[Array]) -> Array:
     """(draw, word, word). A few draws are made at a time, so that they stay in the cache."""
-    parts = (slice(at, at + _DRAWS_AT_ONCE) for at in range(0, len(weights[0]), _DRAWS_AT_ONCE))
+    parts = batches(len(weights[0]), 1, _DRAWS_AT_ONCE)
     return np.concatenate(
         [products(centroids(occurrences, [x[at] for x in weights])) for at in parts]
     )
+
+
+def batches(count: int, size: int, most: int = _ENTRIES_AT_ONCE) -> list[slice]:
+    """Slices that cover `count` items of `size` entries each, with up to `most` entries in each."""
+    step = max(most // size, 1)
+    return [slice(at, at + step) for at in range(0, count, step)]
+
+
+def batched(function: Callable[[Array], Array], items: Array) -> Array:
+    """`function(items)`, a few items at a time, so that its temporary arrays stay small."""
+    return np.concatenate([function(items[at]) for at in batches(len(items), items[0].size)])
 
 
 def spearman_brown(reliability: Array, factor: Array | float) -> Array:
@@ -75,6 +92,7 @@ def spearman_brown(reliability: Array, factor: Array | float) -> Array:
 
 
 def labelled(condensed: Array, concepts: Sequence[str]) -> pd.DataFrame:
+    """A condensed RDM as a square table, with the concepts as its index and its columns."""
     square = squareform(condensed, checks=False)
     return pd.DataFrame(square, pd.Index(concepts, name="concept"), list(concepts))
 

@@ -1,31 +1,58 @@
-"""Lines and their vectors, turned into a grid of RDMs."""
+"""Computes a grid's RDMs from lines and their vectors, with all the resamples that it needs.
 
-from collections.abc import Callable, Iterator, Sequence
+A bootstrap resample, a half or a fifth of the lines is a set of weights on them: a draw. `Weights`
+makes one language's draws, `CellVectors` turns draws into one encoder's RDMs of that language, and
+`GridSample` does so for every cell.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 from scipy.spatial.distance import pdist
 from threadpoolctl import threadpool_limits
 
 from replication._compute import Array
 from replication._compute.threads import thread_map
-from replication._terminal import track
+from replication._storage.records import pairs_of
+from replication._terminal import say, track
 from replication.corpus.kwic import Line
 from replication.corpus.lines import Lines, WordLabel, with_enough
 from replication.encoders.vectors import Vectors
-from replication.errors import UnavailableError
+from replication.errors import InputError, UnavailableError, whole_number
 from replication.rsa import Method
-from replication.rsa.analysis import Geometry, View
-from replication.rsa.cells import Cells
-from replication.rsa.rdm import centroid_products, centroids, merging, rdm, rdm_of_products
-from replication.rsa.signature import FEWEST_CONCEPTS, SplitHalfRdms
+from replication.rsa.cells import Cells, Geometry, View, doubled_ranks
+from replication.rsa.rdm import (
+    FEWEST_CONCEPTS,
+    batched,
+    batches,
+    centroid_products,
+    centroids,
+    merging,
+    rdm,
+    rdm_of_products,
+)
+from replication.rsa.signature import SplitHalfRdms
 from replication.stats.bootstrap import resample_counts, rescaled
 from replication.stats.correlation import cross_pearson, ranks
 from replication.stats.halves import deal
 from replication.stats.permutation import generator
 
+if TYPE_CHECKING:
+    from replication.encoders.encoder import Encoder
+
+    Source = Encoder | Vectors
+    Encoders = str | os.PathLike[str] | Source | Iterable[str | os.PathLike[str] | Source]
+
 FIFTHS, FEWEST_IN_A_FIFTH = 5, 3
 _SPLITS_PER_RESAMPLE = 4
+_MOST_ENCODERS = 100
+_DISTANCES_AT_ONCE = 2**24  # 128 MB. With a dozen concepts, that is all the draws in one batch.
+_Compute = Callable[["CellVectors", slice], Array]  # a cell's RDMs in a batch of draws
 
 
 class Weights:
@@ -40,11 +67,12 @@ class Weights:
         return self._once("whole", lambda: _resampled(self._counts("resamples", self.sizes)))
 
     def in_fifth(self, k: int) -> list[Array]:
+        """The same for every fifth line, from line `k` on."""
         purpose, sizes = f"fifth {k}", [len(range(k, n, FIFTHS)) for n in self.sizes]
         return self._once(purpose, lambda: _resampled(self._counts(purpose, sizes)))
 
     def in_halves(self) -> list[Array]:
-        """All the first halves, of the sample's splits and then the resamples', then the second."""
+        """(draw, half, line): random splits of the sample, and then a few of each resample."""
         return self._once(
             "halves",
             lambda: list(map(self._halves, self.lemmas, self._counts("resamples", self.sizes))),
@@ -54,7 +82,7 @@ class Weights:
         draws = {"splits": np.ones((self.method.splits, counts.shape[1]), np.uint8)}
         draws |= {f"splits {k}": counts for k in range(_SPLITS_PER_RESAMPLE)}
         halves = [split_in_halves(x, self._generator(name, lemma)) for name, x in draws.items()]
-        return np.concatenate([each[side] for side in (0, 1) for each in halves])
+        return np.concatenate([np.stack(each, 1) for each in halves])
 
     def _counts(self, purpose: str, sizes: list[int]) -> list[Array]:
         return [
@@ -73,6 +101,8 @@ class Weights:
 
 
 class CellVectors:
+    """One encoder's vectors of one language. `draws` picks a batch of the language's `weights`."""
+
     def __init__(self, vectors: list[Array], concept: Array, weights: Weights) -> None:
         """For each word, its (line, width) vectors and its concept's number."""
         self.concept, self.weights, self.centring = concept, weights, weights.method.centring
@@ -86,25 +116,27 @@ class CellVectors:
             centroid_products(self.vectors, weights), self.concept, self.centring
         )
 
-    def whole(self) -> Array:
-        """(1 + resample, pair)."""
-        return self.rdms(self.weights.resampled())
+    def whole(self, draws: slice) -> Array:
+        """(draw, pair)."""
+        return self.rdms([x[draws] for x in self.weights.resampled()])
 
-    def without_each_concept(self) -> Array:
-        words = centroid_products(self.vectors, self.weights.resampled())
-        return np.stack([self._of(words, self.concept != x) for x in np.unique(self.concept)])
+    def without_each_concept(self, draws: slice) -> Array:
+        """(draw, concept, pair)."""
+        words = centroid_products(self.vectors, [x[draws] for x in self.weights.resampled()])
+        return np.stack([self._of(words, self.concept != x) for x in np.unique(self.concept)], 1)
 
-    def fifths(self, kept: Array) -> Array:
-        """Of the words that are `kept`. Their lines are in random order."""
-        words, found = np.flatnonzero(kept), []
+    def fifths(self, draws: slice, concepts: list[int]) -> Array:
+        """(draw, fifth, pair), of these concepts. A word's lines are in random order."""
+        words, found = np.flatnonzero(np.isin(self.concept, concepts)), []
         for k in range(FIFTHS):
-            vectors, weights = [x[k::FIFTHS] for x in self.vectors], self.weights.in_fifth(k)
-            found.append(centroid_products(*([x[at] for at in words] for x in (vectors, weights))))
-        return rdm_of_products(np.stack(found), self.concept[kept], self.centring)
+            weights = [self.weights.in_fifth(k)[at][draws] for at in words]
+            found.append(centroid_products([self.vectors[at][k::FIFTHS] for at in words], weights))
+        return rdm_of_products(np.stack(found, 1), self.concept[words], self.centring)
 
-    def in_halves(self) -> Array:
-        """(half, draw, pair): the RDMs of the sample's splits, then of each resample's."""
-        return np.stack(np.split(self.rdms(self.weights.in_halves()), 2))
+    def ranks_in_halves(self, draws: slice) -> Array:
+        """(draw, half, pair)."""
+        rdms = self.rdms([x[draws].reshape(-1, x.shape[-1]) for x in self.weights.in_halves()])
+        return ranks(rdms).reshape(-1, 2, rdms.shape[-1])
 
     def without_each_line(self, word: int) -> Array:
         """(line, pair): the RDM with each of one word's lines left out."""
@@ -112,13 +144,6 @@ class CellVectors:
         centres = np.repeat(centroids(self.vectors, ones), len(own), 0)
         centres[:, word] += (own.mean(0) - own) / (len(own) - 1)
         return rdm(centres, self.concept, self.centring)
-
-    def form(self, pieces: Array) -> Array:
-        """(2, pair): RDMs of the words' spelling, and of their mean numbers of `pieces`."""
-        merge = merging(self.concept)
-        spelling = (merge @ spelling_distances(self.weights.lemmas) @ merge.T).round(6)
-        counts = pdist((merge @ pieces)[:, None], "cityblock").round(6)
-        return np.stack([spelling[np.triu_indices(len(merge), 1)], counts])
 
     def _of(self, words: Array, kept: Array) -> Array:
         """It is centred anew, or a dropped word would shape the others."""
@@ -144,35 +169,30 @@ def spelling_distances(lemmas: list[str]) -> Array:
     return np.array([[1 - len(a & b) / len(a | b) for b in grams] for a in grams])
 
 
-def across_halves(ranked: Array, splits: int) -> Array:
-    """(1 + resample, cell, cell): ρ between disjoint halves, averaged over the splits.
-
-    `ranked` is (half, draw, cell, pair), with the draws of `CellVectors.in_halves`.
-    """
-    first, resamples = ranked[:, :splits], np.split(ranked[:, splits:], _SPLITS_PER_RESAMPLE, 1)
-    resampled = sum(cross_pearson(*each.astype(np.float64)) for each in resamples) / len(resamples)
-    rho = np.concatenate([cross_pearson(*first.astype(np.float64)).mean(0)[None], resampled])
-    symmetric: Array = ((rho + rho.swapaxes(1, 2)) / 2).astype(np.float32)
-    return symmetric
-
-
 class GridSample:
-    """The lines that every reader can read, of the concepts that every language has."""
+    """The lines that every encoder can read, of the concepts that every language has.
+
+    Args:
+        lines: The lines to choose from.
+        encoders: Each encoder, or its vectors of those lines.
+        method: The centring, and how to resample.
+        like: Another sample. A sentence that both have lies in the same half as there.
+    """
 
     def __init__(
         self,
         lines: Lines,
-        readers: Sequence[Vectors],
+        encoders: "Sequence[Source]",
         method: Method,
         like: "GridSample | None" = None,
     ) -> None:
-        """A sentence that the sample `like` has too lies in the same half as there."""
-        self.lines, self.method, self._like = lines, method, like
-        self.readers = [each.on(lines) for each in readers]
-        for each in self.readers:
+        self.lines, self.method, self._like, self._encoders = lines, method, like, encoders
+        self.vectors = [_vectors(each, lines).on(lines) for each in encoders]
+        self.readers = self.vectors
+        for each in self.vectors:
             each.compute()
         read = {
-            word: np.flatnonzero(np.all([x.of(word)[1] for x in self.readers], 0) if own else [])
+            word: np.flatnonzero(np.all([x.of(word)[1] for x in self.vectors], 0) if own else [])
             for word, own in lines.by_word.items()
         }
         self.unread = len(lines) - sum(map(len, read.values()))
@@ -190,28 +210,9 @@ class GridSample:
     def used(self, word: WordLabel) -> list[Line]:
         return [self.lines.by_word[word][at] for at in self.rows[word]]
 
-    def cells(self, language: str) -> Iterator[CellVectors]:
-        """One for each reader."""
-        words = self.words(language)
-        concept = np.array([self.concepts.index(word.concept) for word in words])
-        sizes = [len(self.rows[word]) for word in words]
-        weights = Weights(language, [word.lemma for word in words], sizes, self.method)
-        for reader in self.readers:
-            yield CellVectors(
-                [reader.of(word)[0][self.rows[word]] for word in words], concept, weights
-            )
-
-    def each_cell(
-        self, compute: Callable[[CellVectors, Vectors], dict[str, Array]]
-    ) -> dict[str, Array]:
-        """What `compute` gives for each cell, with the cells on the last axis but one."""
-        with threadpool_limits(1):  # the languages have the cores
-            rows = thread_map(
-                lambda x: [*map(compute, self.cells(x), self.readers)], self.languages
-            )
-            rows = track(rows, "RDMs and their resamples", len(self.languages))
-            cells = [cell for row in rows for cell in row]
-        return {key: np.stack([cell.pop(key) for cell in cells], -2) for key in list(cells[0])}
+    def has_any(self, ids: list[str]) -> bool:
+        """Whether a line with one of these ids is among the sample's."""
+        return bool(self.lines.table["id"].isin(ids).any())
 
     @cached_property
     def half(self) -> dict[WordLabel, Array]:
@@ -230,76 +231,228 @@ class GridSample:
         return {line.text: int(half) for own in lines for line, half in own}
 
     def split_half_rdms(self, like: "GridSample | None" = None) -> SplitHalfRdms:
-        """With `like`, from as many lines of each word as that sample has: its own, if they are."""
+        """The RDMs of each half of the sentences.
 
-        def compute(cell: CellVectors, _: Vectors) -> dict[str, Array]:
-            with np.errstate(invalid="ignore"):  # a half without a word has no RDM
-                return {
-                    "rdms": cell.rdms([weights[word] for word in self.words(cell.weights.language)])
-                }
-
+        With `like`, each word is cut to as many lines as it has in that sample. The lines that the
+        two samples share are kept first.
+        """
         weights = {word: np.stack([half == 0, half == 1]) for word, half in self.half.items()}
         if like is not None:
             for word in weights.keys() & like.rows.keys():
                 theirs = set(like.used(word))
                 order = np.argsort([line not in theirs for line in self.used(word)], kind="stable")
                 weights[word][:, order[len(like.rows[word]) :]] = False
-        rdms = self.each_cell(compute)["rdms"].astype(np.float32)
+
+        def compute(cell: CellVectors) -> Array:
+            with np.errstate(invalid="ignore"):  # a half without a word has no RDM
+                return cell.rdms([weights[word] for word in self.words(cell.weights.language)])
+
+        rdms = self._each_cell(compute).astype(np.float32)
         return SplitHalfRdms(
             languages=self.languages,
             concepts=self.concepts,
-            readers=[each.name for each in self.readers],
-            tokenizers=[each.tokenizer for each in self.readers],
-            rdms=rdms.reshape(2, len(self.languages), len(self.readers), -1),
+            readers=[each.name for each in self.vectors],
+            tokenizers=[each.tokenizer for each in self.vectors],
+            rdms=rdms.reshape(2, len(self.languages), len(self.vectors), -1),
         )
 
     def headline(self, families: Sequence[str] = ()) -> Geometry:
-        """The RDMs and their resamples. Readers of one of the `families` count as one."""
-        whole = self.each_cell(lambda cell, _: {"whole": cell.whole()})["whole"]
-        names, asked = [x.name for x in self.readers], (x.concept for x in self.lines.by_word)
+        """The RDMs and their resamples. Encoders of one of the `families` count as one."""
+        rdms, resampled = self._resampled(CellVectors.whole, doubled_ranks)
+        names, asked = [x.name for x in self.vectors], (x.concept for x in self.lines.by_word)
         return Geometry(
             languages=self.languages,
             encoders=names,
             families=list(families or names),
-            tokenizers=[each.tokenizer for each in self.readers],
+            tokenizers=[each.tokenizer for each in self.vectors],
             concepts=self.concepts,
             left_out=[name for name in dict.fromkeys(asked) if name not in self.concepts],
             lines=[[len(self.rows[word]) for word in self.words(x)] for x in self.languages],
-            rdms=whole[0],
-            resampled_ranks=np.nan_to_num(2 * ranks(whole[1:])).astype(np.uint16),
+            rdms=rdms,
+            resampled_ranks=resampled[1:],
         )
 
     def completed(self, headline: Geometry) -> Geometry:
-        """With the RDMs of each concept left out, of five samples, of halves, and of word forms."""
-        counts = {word: len(rows) for word, rows in self.rows.items()}
-        short = {word.concept for word, n in counts.items() if n < FIFTHS * FEWEST_IN_A_FIFTH}
-        kept = [at for at, name in enumerate(self.concepts) if name not in short]
-
-        def compute(cell: CellVectors, reader: Vectors) -> dict[str, Array]:
-            words = self.words(cell.weights.language)
-            pieces = [reader.of(x)[1][self.rows[x]].mean() for x in words]
-            found = {"without": cell.without_each_concept(), "form": cell.form(np.array(pieces))}
-            if len(kept) >= max(FEWEST_CONCEPTS, len(short) + 1):
-                found["fifths"] = cell.fifths(np.isin(cell.concept, kept))
-            return found | {"halves": ranks(cell.in_halves()).astype(np.float32)}
-
-        def view(name: str, rdms: Array, lines: int) -> View:
-            with np.errstate(invalid="ignore"):  # a grid of one row or column has no Δ
-                ranked = ranks(rdms[1:])
-                advantage = cells.advantage(cross_pearson(ranked, ranked))
-            return View(name=name, rdms=rdms[0], resampled_advantage=advantage, lines=lines)
-
-        found, cells = self.each_cell(compute), Cells.of(len(self.languages), headline.families)
-        fifth = sum(n for word, n in counts.items() if word.concept not in short) // FIFTHS
-        without = zip(self.concepts, found["without"], strict=True)
+        """`headline`, with everything else that a run stores."""
+        cells = Cells.of(len(self.languages), headline.families)
         more = {
-            "without": [view(f"without {x}", rdms, sum(counts.values())) for x, rdms in without],
-            "fifths": [
-                view(f"in fifth {k}", x, fifth) for k, x in enumerate(found.get("fifths", ()), 1)
-            ],
-            "not_in_fifths": [name for name in self.concepts if name in short],
-            "split_half_correlations": across_halves(found["halves"], self.method.splits),
-            "baseline_rdms": found["form"].swapaxes(0, 1),
+            "without": self.without(cells),
+            "fifths": self.fifths(cells),
+            "not_in_fifths": self._not_in_fifths,
+            "split_half_correlations": self.split_half_correlations(),
+            "baseline_rdms": np.concatenate([*map(self._baseline_rdms, self.languages)]),
             "split_half_rdms": self.split_half_rdms().rdms.reshape(2, *headline.rdms.shape),
         }
         return headline.model_copy(update=more)
+
+    def without(self, cells: Cells) -> list[View]:
+        """The grid with each concept left out in turn."""
+        names, lines = [f"without {x}" for x in self.concepts], sum(map(len, self.rows.values()))
+        return self._views(names, CellVectors.without_each_concept, cells, lines)
+
+    def fifths(self, cells: Cells) -> list[View]:
+        """The grid in five disjoint samples, or nothing if most concepts have too few lines."""
+        short, names = self._not_in_fifths, [f"in fifth {k + 1}" for k in range(FIFTHS)]
+        kept = [at for at, name in enumerate(self.concepts) if name not in short]
+        if len(kept) < max(FEWEST_CONCEPTS, len(short) + 1):
+            return []
+        lines = sum(len(rows) for word, rows in self.rows.items() if word.concept not in short)
+        return self._views(names, lambda x, draws: x.fifths(draws, kept), cells, lines // FIFTHS)
+
+    def split_half_correlations(self) -> Array:
+        """(1 + resample, cell, cell): ρ between disjoint halves, averaged over random splits."""
+        resamples = np.tile(1 + np.arange(self.method.resamples), _SPLITS_PER_RESAMPLE)
+        split_of = np.append(np.zeros(self.method.splits, int), resamples)
+        sums = np.zeros((1 + self.method.resamples, self._cell_count, self._cell_count))
+        halves = self._in_batches(CellVectors.ranks_in_halves, len(split_of), 2)
+        for at, (first, second) in zip(split_of, chain.from_iterable(halves), strict=True):
+            sums[at] += cross_pearson(first, second)
+        rho: Array = (sums + sums.swapaxes(1, 2)) / (2 * np.bincount(split_of)[:, None, None])
+        return rho.astype(np.float32)
+
+    def influence(self, cells: Cells, ranked: Array) -> pd.DataFrame:
+        """`lines.table`, with Δ minus Δ without each line. `ranked` is the grid's (cell, pair)."""
+        found = {word: np.full(len(own), np.nan) for word, own in self.lines.by_word.items()}
+        for number, language in enumerate(self.languages):
+            own = list(self._cells(language))
+            for at, word in enumerate(self.words(language)):
+                changed = np.repeat(ranked[None], len(self.rows[word]), 0)
+                rdms = np.stack([cell.without_each_line(at) for cell in own], 1)
+                changed[:, cells.language == number] = ranks(rdms)
+                found[word][self.rows[word]] = _delta(cells, ranked) - _delta(cells, changed)
+        values = np.concatenate(list(found.values()))[self.lines.places()]
+        return self.lines.table.assign(influence=values)
+
+    def at_each_layer(self) -> "Iterator[tuple[int, GridSample]]":
+        """Each layer of the deepest encoder, with the others at the same relative depth."""
+        depth = max((x.layers for x in self._encoders if not isinstance(x, Vectors)), default=0)
+        if not depth:
+            raise InputError("the grid has only Vectors, which have no layers; give it an encoder.")
+        for layer in reversed(range(depth + 1)):  # the deepest pass stores all the others
+            vectors = [_at_depth(each, self.lines, layer / depth) for each in self._encoders]
+            yield layer, GridSample(self.lines, vectors, self.method)
+
+    def encoded_by(self, encoders: "Encoders") -> "GridSample":
+        """A control condition's sample: these words, as other encoders or Vectors have them."""
+        vectors = [_vectors(each, self.lines) for each in checked_encoders("reading", encoders)]
+        lines = vectors[0].lines.of_words(
+            lambda word: word.language in self.languages and word.concept in self.concepts
+        )
+        return checked_sample(lines, vectors, self.method, self)
+
+    @property
+    def _cell_count(self) -> int:
+        return len(self.languages) * len(self.vectors)
+
+    @property
+    def _not_in_fifths(self) -> list[str]:
+        short = {x.concept for x, own in self.rows.items() if len(own) < FIFTHS * FEWEST_IN_A_FIFTH}
+        return [name for name in self.concepts if name in short]
+
+    def _concept_numbers(self, words: list[WordLabel]) -> Array:
+        return np.array([self.concepts.index(word.concept) for word in words])
+
+    def _cells(self, language: str) -> Iterator[CellVectors]:
+        """One for each encoder."""
+        words = self.words(language)
+        sizes = [len(self.rows[word]) for word in words]
+        weights = Weights(language, [word.lemma for word in words], sizes, self.method)
+        for each in self.vectors:
+            vectors = [each.of(word)[0][self.rows[word]] for word in words]
+            yield CellVectors(vectors, self._concept_numbers(words), weights)
+
+    def _each_cell(self, compute: Callable[[CellVectors], Array]) -> Array:
+        """What `compute` gives for each cell, with the cells on the last axis but one."""
+        with threadpool_limits(1):  # the languages have the cores
+            rows = thread_map(lambda x: [*map(compute, self._cells(x))], self.languages)
+            rows = track(rows, "RDMs and their resamples", len(self.languages))
+            return np.stack([cell for row in rows for cell in row], -2)
+
+    def _in_batches(self, compute: _Compute, draws: int, rdms: int) -> Iterator[Array]:
+        """(draw, ..., cell, pair) arrays, where a draw is so many `rdms` in each cell."""
+        size = rdms * self._cell_count * pairs_of(len(self.concepts))
+        for batch in batches(draws, size, _DISTANCES_AT_ONCE):
+            yield self._each_cell(lambda cell: compute(cell, batch))  # noqa: B023
+
+    def _resampled(
+        self, compute: _Compute, summarise: Callable[[Array], Array], rdms: int = 1
+    ) -> tuple[Array, Array]:
+        """The sample's RDMs; and a summary of each (cell, pair) grid of it and of its resamples."""
+        sample, summaries = None, []
+        for batch in self._in_batches(compute, 1 + self.method.resamples, rdms):
+            sample = batch[0].copy() if sample is None else sample
+            summaries.append(batched(summarise, batch.reshape(-1, *batch.shape[-2:])))
+        assert sample is not None
+        return sample, np.concatenate(summaries)
+
+    def _views(self, names: list[str], compute: _Compute, cells: Cells, lines: int) -> list[View]:
+        with np.errstate(invalid="ignore"):  # a grid of one row or column has no Δ
+            rdms, deltas = self._resampled(compute, lambda x: _delta(cells, ranks(x)), len(names))
+        each = zip(names, rdms, deltas.reshape(-1, len(names))[1:].T.copy(), strict=True)
+        return [View(name=name, rdms=x, resampled_advantage=y, lines=lines) for name, x, y in each]
+
+    def _baseline_rdms(self, language: str) -> Array:
+        """(encoder, 2, pair): RDMs of the words' spelling, and of their mean numbers of pieces."""
+        words = self.words(language)
+        merge = merging(self._concept_numbers(words))
+        square = merge @ spelling_distances([word.lemma for word in words]) @ merge.T
+        spelling = square[np.triu_indices(len(merge), 1)]
+        pieces = [[x.of(word)[1][self.rows[word]].mean() for word in words] for x in self.vectors]
+        rdms = [[spelling, pdist((merge @ each)[:, None], "cityblock")] for each in pieces]
+        return np.array(rdms).round(6)
+
+
+def checked_sample(
+    lines: Lines, encoders: "Sequence[Source]", method: Method, like: GridSample | None = None
+) -> GridSample:
+    """The sample of a user's own lines. What it leaves out is said on stderr."""
+    try:
+        sample = GridSample(lines, encoders, method, like)
+    except UnavailableError as error:
+        raise InputError(f"lines: {error}. Give more lines.") from error
+    if sample.unread:
+        say(f"{sample.unread:,} unread line(s) dropped")
+    for reason in sample.left_out:
+        say(reason)
+    return sample
+
+
+def checked_encoders(name: str, given: Any, fewest: int = 1) -> "list[Source]":
+    """The argument `name`: one or several names, Encoders or Vectors, with no name twice."""
+    several = np.iterable(given) and not isinstance(given, str | pd.DataFrame)
+    every = list(given) if several else [given]
+    found = [each if isinstance(each, Vectors) else _encoder(name, each) for each in every]
+    whole_number(f"the number of {name}", len(found), fewest, _MOST_ENCODERS)
+    names = [each.name for each in found]
+    if twice := [each for each in names if names.count(each) > 1]:
+        raise InputError(
+            f"{name} has {twice[0]!r} twice; give one as Vectors under another name: "
+            "`vectors = encoder.vectors(lines)`, and then `vectors.name = 'another'`."
+        )
+    return found
+
+
+def _encoder(name: str, given: object) -> "Encoder":
+    from replication.encoders.encoder import Encoder  # arrays need no model library
+
+    if not isinstance(given, Encoder | str | os.PathLike):
+        raise InputError(
+            f"{name} holds a {type(given).__name__}; give names, Encoders, or arrays through "
+            "Vectors.from_array."
+        )
+    return given if isinstance(given, Encoder) else Encoder(given)
+
+
+def _vectors(source: "Source", lines: Lines) -> Vectors:
+    return source if isinstance(source, Vectors) else source.vectors(lines)
+
+
+def _at_depth(source: "Source", lines: Lines, depth: float) -> Vectors:
+    if isinstance(source, Vectors):
+        return source
+    layer = int(depth * source.layers + 0.5)
+    return source.vectors(lines, layer, also=[(below, "mean") for below in range(layer)])
+
+
+def _delta(cells: Cells, ranked: Array) -> Array:
+    return cells.advantage(cross_pearson(ranked, ranked))

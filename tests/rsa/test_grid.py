@@ -53,7 +53,7 @@ def test_a_planted_effect_is_found_and_carried_only_by_a_reading_that_has_it(tab
     rho = rp.compare_rdms(grid.rdms["en", "v0"], grid.rdms["no", "v1"], **QUICK)
     assert grid.correlations.loc[("en", "v0"), ("no", "v1")] == pytest.approx(rho.estimate)
     pd.testing.assert_frame_equal(
-        grid.rdms["en", "v0"], grid.sample.readers[0].rdms()["en"], atol=1e-5
+        grid.rdms["en", "v0"], grid.sample.vectors[0].rdms()["en"], atol=1e-5
     )
 
 

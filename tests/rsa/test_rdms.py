@@ -132,8 +132,8 @@ def test_leaving_out_a_concept_equals_a_cell_that_never_had_it(seed):
         return CellVectors(list(vectors[words]), TWO_BLUES[words], weights)
 
     vectors = rng(seed).normal(size=(6, 6, 8))
-    without = cell([0, 1, 2, 3, 4, 5]).without_each_concept()[1]
-    assert without == pytest.approx(cell([0, 3, 4, 5]).whole(), abs=1e-5)
+    without = cell([0, 1, 2, 3, 4, 5]).without_each_concept(slice(None))[:, 1]
+    assert without == pytest.approx(cell([0, 3, 4, 5]).whole(slice(None)), abs=1e-5)
     assert without[0] == pytest.approx(
         naive.rdm(vectors[[0, 3, 4, 5]].mean(1), np.arange(4)), abs=1e-5
     )
