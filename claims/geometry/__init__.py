@@ -20,8 +20,8 @@ class ColorGeometry(Paper):
     authors = "Anna Brežģis, 2026"
     url = "https://openreview.net/forum?id=TRufFt1C7Z"
     summary = (
-        "The geometry paper's analysis asks whether the distances between $domain words in "
-        "multilingual encoders depend more on the language or on the encoder."
+        "Each language, read by each multilingual encoder, gives one table of the distances "
+        "between its $domain words' vectors: its geometry, or RDM."
     )
     measure = "Signature: ρ with the same language, minus ρ with the others"
     settings = GeometrySettings
@@ -40,9 +40,6 @@ class ColorGeometry(Paper):
         from replication.claims.geometry.study.analysis import GeometryCase
 
         return GeometryCase
-
-    def nouns(self, settings: GeometrySettings) -> dict[str, str]:
-        return {"domain": "colour" if settings.domain == "color" else settings.domain}
 
     def check(self, run: "Run[GeometrySettings]", parts: Collection[str]) -> None:
         from replication.claims.geometry.study import conditions, pipeline

@@ -18,10 +18,10 @@ class AttentionLoops(Paper):
     authors = "Anna Brežģis, 2026"
     url = "https://github.com/brezgis/ph-project"
     summary = (
-        "The topology paper's analysis reads $encoder's attention over a sentence as a graph, and "
-        "asks whether its loops differ between languages, and between Russian's two words for blue."
+        "$encoder's attention links a sentence's tokens into a graph, which has connected "
+        "clusters (components) and loops."
     )
-    measure = "Told apart: how often a line is nearer to its own group, at equal length"
+    measure = "ABX accuracy: how often a sentence is nearer to its own language, at equal length"
     settings = TopologySettings
     rules = CLAIMS / "topology"
     claims = rules / "claims.toml"
@@ -40,10 +40,6 @@ class AttentionLoops(Paper):
 
         return TopologyCase
 
-    def nouns(self, settings: TopologySettings) -> dict[str, str]:
-        names = {"color": "colour", "mbert": "mBERT"}
-        return {key: names.get(x := getattr(settings, key), x) for key in ("domain", "encoder")}
-
     def check(self, run: "Run[TopologySettings]", parts: Collection[str]) -> None:
         from replication.claims.topology.study.pipeline import TopologyStudy
 
@@ -61,6 +57,13 @@ class AttentionLoops(Paper):
 
     def published_applies(self, case: Any) -> bool:
         return bool(case.is_the_papers_study)
+
+    def sample_sizes(self, case: Any, needs: Sequence[str]) -> dict[str, int]:
+        names = ["blues"] if "blues" in needs else [x for x in needs if x in ("color", "adjective")]
+        parts = map(case.need, names)
+        return {
+            x.lemma: int((own.word == at).sum()) for own in parts for at, x in enumerate(own.words)
+        }
 
 
 PAPER = AttentionLoops()

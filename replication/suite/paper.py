@@ -1,4 +1,7 @@
-"""What a paper declares. It imports nothing heavy, so that `replication list` answers at once."""
+"""What a paper declares (`Paper`, its claims, parts and variants), and which papers are installed.
+
+It imports nothing heavy, so that `replication list` answers at once.
+"""
 
 import hashlib
 import inspect
@@ -17,53 +20,66 @@ from replication._storage.files import read_toml
 from replication.errors import InputError
 
 if TYPE_CHECKING:
-    import pandas as pd
-
-    from replication.suite.computing.run import Run
-    from replication.suite.judging.case import Case
-    from replication.suite.judging.finding import Finding
     from replication.suite.schema import Report, TextTable
     from replication.suite.settings import Study
 
+GROUP = "replication.papers"  # of entry points
 VARIANTS = "variants"  # the part that `--robustness` adds, in a paper that has any
+_NOT_CLAIMS = ("terms", "bounds", "names", "notes", "caveats")  # tables of a paper's TOML file
 Worded = TypeVar("Worded")
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A claim or a control in words. Its rule is the test of the same id."""
+    """A claim or a control in words: its table in the TOML file. Its rule is the test of its id."""
 
     id: str
     study: str
     statement: str
+    plain: str = ""  # the statement again, for a reader who has not seen the paper
     source: str = ""
+    published: str = ""
     rule: str = ""  # a control's follows from the question that it asks
-    needs: list[str] = field(default_factory=list)  # the parts of the evidence that it reads
+    ours: str = ""  # what in the rule is our choice and not the paper's
     method: str = ""
     assumptions: str = ""
-    published: str = ""
     headline: bool = False
-    plain: str = ""  # the statement again, for a reader who has not seen the paper
-    ours: str = ""  # what in the rule is our choice and not the paper's
-    wants: list[str] = field(default_factory=list)  # parts that only the checks beside it read
-    bears_on: list[str] = field(default_factory=list)  # for a control, the claims it qualifies
     follows: str = ""  # the claim whose effect this one restates
-    figures: list[str] = field(default_factory=list)
+    bears_on: list[str] = field(default_factory=list)  # for a control, the claims it qualifies
+    rule_changed: str = ""  # the release that last changed its rule
+
+    needs: list[str] = field(default_factory=list)  # the parts of the evidence that it reads
+    wants: list[str] = field(default_factory=list)  # parts that only the checks beside it read
+    requires: dict[str, str] = field(default_factory=dict)  # by setting, what to say if it is unset
     reads_text: bool = True
     domain: str = ""  # if it concerns only this one; a run of another domain leaves it out
-    rule_changed: str = ""  # the release that last changed its rule
-    rows: dict[str, str] = field(default_factory=dict)  # the label of each row, by its key
-    card: dict[str, Any] = field(default_factory=dict)  # a headline's small plot
+    size_setting: str = "lines_per_word"  # the setting that gives it more lines
+
+    # Templates, which `judging.cards` fills with the run's numbers.
+    summary: str = ""  # our result in a few words
+    recomputed: str = ""  # the paper's, for this run's cells
+    shared: dict[str, str] = field(default_factory=dict)  # both, on the cells that they share
+    table: dict[str, Any] = field(default_factory=dict)  # a headline's `title`, `rows`, `columns`
+    limits: dict[str, str] = field(default_factory=dict)  # by condition, the weightiest first
     conclusion: list[dict[str, Any]] = field(default_factory=list)
+    notes: dict[str, str] = field(default_factory=dict)  # these two are the whole paper's
+    caveats: dict[str, str] = field(default_factory=dict)
+
+    figures: list[str] = field(default_factory=list)
+    card: dict[str, Any] = field(default_factory=dict)  # its small plot's `measure` and `rows`
+    rows: dict[str, str] = field(default_factory=dict)  # a control's labels, by the rows' keys
+    first_row_is_mean: bool = False  # of the control's other rows
     # The declaration adds these two, when pytest collects it.
     test: Callable[..., None] | None = field(default=None, compare=False)
     part: "Part | None" = field(default=None, compare=False)
 
     @property
     def probe(self) -> bool:
+        """Whether it is a control."""
         return self.id.startswith("probe.")
 
-    def apply(self, case: "Case[Any]", finding: "Finding") -> None:
+    def apply(self, case: object, finding: object) -> None:
+        """Run its rule, with those of the two that the rule takes."""
         assert self.test is not None
         given = {"case": case, "finding": finding}
         self.test(**{name: given[name] for name in inspect.signature(self.test).parameters})
@@ -71,39 +87,79 @@ class Entry:
 
 @dataclass(frozen=True)
 class Input:
-    """Text and encoders that a part reads. What is left out is as in the paper's settings."""
+    """Text and encoders that a part reads. Whatever is left out is as in the paper's settings.
 
-    corpus: str | None = "corpus"  # the setting that names the text; None if there is no text
+    Args:
+        corpus: The setting that names the text, or None if it reads no text.
+        encoders: Their names.
+        languages: Their codes.
+        domain: The word list's domain.
+        per_word: How many lines of each word.
+        lines: How many lines go through each encoder, if not every word's lines once.
+        note: For the dry run, such as "with random weights".
+
+    Examples:
+        >>> Input("second_corpus", per_word=20).corpus
+        'second_corpus'
+    """
+
+    corpus: str | None = "corpus"
     encoders: Sequence[str] | None = None
     languages: Sequence[str] | None = None
     domain: str | None = None
     per_word: int | None = None
-    lines: int | None = None  # how many go through each encoder, if not every word's lines once
-    note: str = ""  # for the dry run, such as "with random weights"
+    lines: int | None = None
+    note: str = ""
 
 
 @dataclass(frozen=True)
 class Part:
-    """A piece of evidence. The checks, the dry run and the order of work follow from `reads`."""
+    """A piece of evidence: something that is computed once, stored, and then read by claims.
+
+    Args:
+        name: What a claim's `needs` and `Case.need` call it.
+        record: The type that `make` gives: a `Record`, or a list of them.
+        make: Computes it from a `Run`.
+        reads: Gives its `Input`s from a `Run`, if they are not simply the paper's corpus and
+            encoders. The checks before a run, the dry run and the order of work follow from them.
+
+    Examples:
+        >>> from replication.authoring import Part, Record
+        >>> class Count(Record):
+        ...     lines: int
+        >>> part = Part("count", Count, lambda run: Count(lines=len(run.mine())))
+    """
 
     name: str
-    record: Any  # the type that `make` gives: a Record, or a list of them
-    make: "Callable[[Run[Any]], object]"
-    reads: "Callable[[Run[Any]], Iterable[Input]]" = lambda _: [Input()]
-    # For the dry run, once the text and the encoders are here: whether all is cached, and in words.
-    remaining: "Callable[[Run[Any]], tuple[bool, str]] | None" = None
+    record: Any
+    make: Callable[[Any], object]
+    reads: Callable[[Any], Iterable[Input]] = lambda _: [Input()]
+    remaining: Any = None
 
 
 @dataclass(frozen=True)
 class Variant:
-    """The headline claims again, with some of the paper's settings changed."""
+    """The headline claims again, with some of the paper's settings changed.
 
-    key: str  # names it in every release
-    label: str  # completes "it does not hold when …"
+    Args:
+        key: Names it in every release.
+        label: Completes "it does not hold when …".
+        settings: The settings that differ.
+        group: Its kind, by which the report sums up many variants.
+        seed: Added to the run's, to draw another sample.
+        claims: The ids of those that it bears on; by default, all the headlines.
+
+    Examples:
+        >>> Variant("narrow", "the window is 3 words", {"window": 3}).group
+        'method'
+    """
+
+    key: str
+    label: str
     settings: Mapping[str, Any] = field(default_factory=dict)
     group: str = "method"
-    seed: int = 0  # added to the run's
-    claims: Collection[str] | None = None  # those that it bears on; by default, all the headlines
+    seed: int = 0
+    claims: Collection[str] | None = None
 
 
 def lazily(function: str) -> Any:
@@ -112,95 +168,133 @@ def lazily(function: str) -> Any:
 
 
 class Paper:
-    """Subclass it, and name an instance under the entry-point group `replication.papers`."""
+    """A paper. Subclass it, and name an instance under the entry-point group `replication.papers`.
 
-    name: str  # of its table in a profile, its pytest marker, and the start of its claims' ids
+    Only `parts` must be defined. In the other methods, `run` is a `Run` and `case` a `Case`.
+
+    Attributes:
+        name: Of its table in a profile, its pytest marker, and the start of its claims' ids.
+        title: The paper's.
+        authors: With the year.
+        url: Where to read it.
+        summary: One or two plain sentences on what it studied.
+        settings: Its subclass of `Study`, whose defaults are the paper's own set-up.
+        claims: A TOML file with a table for each claim and control.
+        rules: A pytest file, or a folder of them, with a test for each.
+        measure: What its controls are judged by, for the head of their table.
+
+    Examples:
+        >>> from pathlib import Path
+        >>> from replication.authoring import Paper, Study
+        >>> class Mine(Paper):
+        ...     name, title, settings = "mine", "My Paper", Study
+        ...     claims, rules = Path("claims.toml"), Path("test_claims.py")
+        ...
+        ...     def parts(self):
+        ...         return []
+        >>> PAPER = Mine()
+    """
+
+    name: str
     title: str
     authors: str = ""
     url: str = ""
-    summary: str = ""  # one plain sentence on what it studied
-    settings: "type[Study]"  # the defaults are the paper's own set-up
-    claims: Path  # a TOML file with a table for each claim and control
-    rules: Path  # a pytest file, or a folder of them, with a test for each
-    measure: str = ""  # what its controls are judged by, for the axis of their plot
-
-    @cached_property
-    def terms(self) -> Mapping[str, str]:
-        """Its symbols and words, each with a plain definition."""
-        return dict(self._table.get("terms", {}))
+    summary: str = ""
+    settings: "type[Study]"
+    claims: Path
+    rules: Path
+    measure: str = ""
 
     def parts(self) -> Sequence[Part]:
-        """In the order in which they are computed."""
+        """The pieces of its evidence, in the order in which they are computed."""
         raise NotImplementedError
 
-    def check(self, run: "Run[Any]", parts: Collection[str]) -> None:
-        """Raise InputError for settings that cannot work. It is called before any long work."""
-
-    def departures(self, case: "Case[Any]") -> list[str]:
-        """How the run departs from the paper, beyond its settings, text and encoders."""
-        return []
-
-    def published_applies(self, case: "Case[Any]") -> bool:
-        """Whether the run studied what the paper did, so that their numbers can be compared."""
-        return bool(case.settings.domain == self.settings().domain)
-
-    def case(self) -> "type[Case[Any]] | None":
-        """A subclass of `Case` for its rules, if they need more than the evidence's parts."""
-        return None
-
-    def variants(self, run: "Run[Any]") -> Iterable[Variant]:
+    def variants(self, run: Any) -> Iterable[Variant]:
+        """The other choices of method that `--robustness` tries."""
         return ()
 
-    def nouns(self, settings: Any) -> Mapping[str, str]:
-        """What each `$name` in its TOML file stands for under these settings."""
+    def exhibits(self, case: Any) -> dict[str, Any]:
+        """The numbers behind its figures, for `report.json`, by names that no other paper uses."""
         return {}
 
-    def exhibits(self, case: "Case[Any]") -> dict[str, Any]:
-        """The numbers behind its figures, by a name that no other paper uses."""
-        return {}
+    def figures(self, report: "Report") -> Sequence[Any]:
+        """Its `Plate`s, drawn from `report.exhibits` alone."""
+        return []
 
-    def tables(self, case: "Case[Any]") -> "dict[str, TextTable]":
+    def tables(self, case: Any) -> "dict[str, TextTable]":
         """Tables for the report's section on where the effects lie."""
         return {}
 
-    def stored(self, case: "Case[Any]") -> Mapping[str, Callable[[], Any]]:
+    def check(self, run: Any, parts: Collection[str]) -> None:
+        """Raise InputError for settings that cannot work. It is called before any long work."""
+
+    def departures(self, case: Any) -> list[str]:
+        """How the run departs from the paper, beyond its settings, text and encoders."""
+        return []
+
+    def published_applies(self, case: Any) -> bool:
+        """Whether the run studied what the paper did, so that their numbers can be compared."""
+        return bool(case.settings.domain == self.settings().domain)
+
+    def sample_sizes(self, case: Any, needs: Sequence[str]) -> Mapping[str, int]:
+        """Each word's lines in the parts that a claim needs, if not all that the run read."""
+        return {}
+
+    def case(self) -> Any:
+        """A subclass of `Case` for its rules, if they need more than the evidence's parts."""
+        return None
+
+    def stored(self, case: Any) -> Mapping[str, Callable[[], Any]]:
         """What `load_run` offers of its evidence: a function for each attribute, by name."""
         return {}
 
     def migrate(self, parts: dict[str, Any], settings: dict[str, Any]) -> None:
         """Bring an older run's parts and settings, as plain trees, to today's shape, in place."""
 
-    def figures(self, report: "Report") -> Sequence[Any]:
-        """Its `Plate`s, drawn from the report alone."""
-        return []
-
-    def rdms(self, case: "Case[Any]") -> "dict[tuple[str, str], pd.DataFrame]":
-        """For `load_run`, by language and encoder."""
+    def rdms(self, case: Any) -> Any:
         return {}
 
-    def distances(self, case: "Case[Any]") -> "dict[tuple[str, str, int], Callable[[], Any]]":
-        """For `load_run`, by part, metric and dimension: a function that gives the matrix."""
+    def distances(self, case: Any) -> Any:
         return {}
+
+    @cached_property
+    def terms(self) -> Mapping[str, str]:
+        """Its symbols and words, each with a plain definition: the TOML file's `[terms]`."""
+        return dict(self._table.get("terms", {}))
+
+    @cached_property
+    def bounds(self) -> Mapping[str, float]:
+        """The numbers that its rules and its prose share: the TOML file's `[bounds]`."""
+        return dict(self._table.get("bounds", {}))
 
     @cached_property
     def entries(self) -> list[Entry]:
-        tables = {name: fields for name, fields in self._table.items() if name != "terms"}
+        """Its claims and controls."""
+        tables = {name: own for name, own in self._table.items() if name not in _NOT_CLAIMS}
+        shared = {name: self._table.get(name, {}) for name in ("notes", "caveats")}
         try:
-            entries = [Entry(name, self.name, **fields) for name, fields in tables.items()]
+            entries = [Entry(name, self.name, **shared | own) for name, own in tables.items()]
         except TypeError as error:
             raise InputError(f"{self.claims}: {error}. Correct the claim's table.") from error
-        named = re.findall(r"probe\.[\w-]+", str([entry.conclusion for entry in entries]))
+        named = re.findall(r"probe\.[\w-]+", str([(x.conclusion, x.limits) for x in entries]))
         if unknown := [name for name in named if name not in tables]:
-            raise InputError(f"{self.claims}: a conclusion names {unknown[0]!r}. Correct the id.")
+            raise InputError(f"{self.claims}: a condition names {unknown[0]!r}. Correct the id.")
         return entries
 
-    def worded(self, value: Worded, settings: "Study | None" = None) -> Worded:
-        """An entry, or its terms, with the nouns of a run's settings or else of the paper's."""
-        return cast(Worded, _filled(value, self.nouns(settings or self.settings())))
+    def called(self, name: str) -> str:
+        """What its prose calls a domain or an encoder: the TOML file's `[names]`."""
+        return str(self._table.get("names", {}).get(name, name))
 
-    @cached_property
-    def _table(self) -> dict[str, Any]:
-        return read_toml(self.claims)
+    def worded(self, value: Worded, settings: "Study | None" = None) -> Worded:
+        """An entry or a text, with `$domain`, `$encoder` and the bounds filled in.
+
+        The first two are those of a run's settings, or else the paper's own.
+        """
+        own = settings or self.settings()
+        nouns = {name: re.sub(r"^0\.", ".", f"{x:g}") for name, x in self.bounds.items()}
+        nouns["domain"] = self.called(own.domain)
+        nouns["encoder"] = ", ".join(map(self.called, own.encoder_names))
+        return cast(Worded, _filled(value, nouns))
 
     @cached_property
     def version(self) -> str:
@@ -214,6 +308,10 @@ class Paper:
     def parts_by_name(self) -> dict[str, Part]:
         return {part.name: part for part in self.parts()}
 
+    @cached_property
+    def _table(self) -> dict[str, Any]:
+        return read_toml(self.claims)
+
 
 def _filled(value: object, nouns: Mapping[str, str]) -> object:
     if isinstance(value, Entry):
@@ -222,15 +320,12 @@ def _filled(value: object, nouns: Mapping[str, str]) -> object:
         return {key: _filled(each, nouns) for key, each in value.items()}
     if isinstance(value, list):
         return [_filled(each, nouns) for each in value]
-    return Template(value).safe_substitute(nouns) if nouns and isinstance(value, str) else value
-
-
-GROUP = "replication.papers"
+    return Template(value).safe_substitute(nouns) if isinstance(value, str) else value
 
 
 @cache
 def papers() -> dict[str, Paper]:
-    """The bundled ones first. They are found in the same way as any other."""
+    """The installed papers, the bundled ones first. They are found as any other is."""
     points = sorted(
         set(entry_points(group=GROUP)),
         key=lambda point: (not point.module.startswith("replication."), point.name),
@@ -259,7 +354,7 @@ def _load(point: EntryPoint) -> Paper:
 
 @cache
 def catalogue() -> dict[str, Entry]:
-    """The headline claims first, the controls last."""
+    """Every paper's entries by id: the headline claims first, the controls last."""
     entries = [paper.worded(entry) for paper in papers().values() for entry in paper.entries]
     entries.sort(key=lambda entry: (not entry.headline, entry.probe))
     found: dict[str, Entry] = {}

@@ -1,8 +1,8 @@
-"""The geometry study's evidence, with the effects that only this paper's claims read."""
+"""The effects that the geometry claims judge, and the paper's values to set beside them."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
-from typing import Any
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -14,13 +14,12 @@ from replication.authoring import Case, Value
 from replication.claims.geometry.study import GeometrySettings
 from replication.encoders.settings import bundled_encoders
 from replication.errors import UnavailableError
-from replication.rsa.analysis import CORRELATION, Analysis, Geometry
+from replication.rsa.analysis import CORRELATION, Analysis, Geometry, smallest_p
 from replication.rsa.cells import Cells
 from replication.stats import correlation
-from replication.stats.effect import Effect
+from replication.stats.effect import ALPHA, Effect
 from replication.stats.permutation import PermutationResult, generator
-from replication.suite.evidence import RecordedVariant
-from replication.suite.judging.finding import half_of
+from replication.suite.judging.finding import too_small
 
 DATA = CLAIMS / "geometry" / "published"
 TEXT = read_toml(DATA / "text.toml")
@@ -42,9 +41,9 @@ class PublishedGeometry:
         names = [f"{language}/{encoder}" for language, encoder in cells]
         self.shared = [name for name in names if name in self.matrix.index]
         encoders = list(dict.fromkeys(name.split("/")[1] for name in self.matrix.index))
-        self._whole = Cells.of(len(self.matrix) // len(encoders), encoders), self.matrix.to_numpy()
+        self.whole = Cells.of(len(self.matrix) // len(encoders), encoders), self.matrix.to_numpy()
         self.has_all_cells = self.shared == names
-        self._same = self._whole
+        self._same = self.whole
         if self.has_all_cells:
             self._same = Cells.of(len(names) // len(families), families), self.rho(names)
         self.cells = len(self._same[1])
@@ -54,9 +53,15 @@ class PublishedGeometry:
         return self.matrix.loc[names, names].to_numpy()
 
     def of(self, statistic: Callable[[Cells, Array], Array]) -> Value:
-        same, whole = float(statistic(*self._same)), float(statistic(*self._whole))
-        differs = self.cells != len(self.matrix)
-        return Value(value=same, n=self._lines, whole_grid=whole if differs else None)
+        """On our cells if the paper has them all, and otherwise on its whole grid."""
+        same, whole = float(statistic(*self._same)), float(statistic(*self.whole))
+        whole_grid = whole if self.cells != len(self.matrix) else None
+        return Value(value=same, n=self._lines, whole_grid=whole_grid, like_ours=self.has_all_cells)
+
+    def on_shared(self, cells: Cells, statistic: Callable[[Cells, Array], Array]) -> Value:
+        """For the `cells` that a larger grid of ours has in common with the paper's."""
+        value, whole = statistic(cells, self.rho(self.shared)), statistic(*self.whole)
+        return Value(value=float(value), n=self._lines, whole_grid=float(whole))
 
     def english_pair(self) -> Value:
         lines = len(TEXT["concepts"]) * TEXT["lines_per_word"]
@@ -65,9 +70,9 @@ class PublishedGeometry:
     def mmbert_lead(self) -> Value:
         own = self.has_all_cells and any(name.endswith("/mmbert") for name in self.shared)
         names = self.shared if own else list(self.matrix.index)
-        grid, rho = self._same if own else self._whole
+        grid, rho = self._same if own else self.whole
         lead = grid.lead_over(rho, np.array([name.endswith("/mmbert") for name in names]))
-        return Value(value=float(lead), n=self._lines)
+        return Value(value=float(lead), n=self._lines, like_ours=own)
 
 
 class GeometryCase(Case[GeometrySettings]):
@@ -86,10 +91,6 @@ class GeometryCase(Case[GeometrySettings]):
         data = self.grid.data
         return PublishedGeometry(data.cells, data.families, sum(map(len, data.lines)))
 
-    @cached_property
-    def variants(self) -> list[RecordedVariant]:
-        return list(map(_with_floors, super().variants))
-
     @property
     def has_the_papers_concepts(self) -> bool:
         """A word list may put any words under the name "color"."""
@@ -97,7 +98,23 @@ class GeometryCase(Case[GeometrySettings]):
             return self.settings.domain == GeometrySettings().domain
         return {*grid.concepts, *grid.left_out} == set(TEXT["concepts"])
 
+    def require_enough_cells(self) -> None:
+        """Shuffling the languages of a small grid could never give a significant result."""
+        delta, data = self.grid.delta, self.grid.data
+        languages, encoders = len(data.languages), len(set(data.families))
+        if (least := smallest_p(languages, encoders)) > ALPHA:
+            more = next(n for n in count(languages) if smallest_p(n, encoders) <= ALPHA)
+            remedy = f"It has {languages} languages, and with {encoders} encoders needs {more}"
+            raise too_small(least, remedy, [delta])
+
+    def split_half_reliability(self) -> Effect:
+        """The mean ρ between a cell's RDMs from two disjoint halves of the lines."""
+        values = np.diagonal(self.grid.across_halves, axis1=1, axis2=2).mean(1)
+        found = self.grid.effect("mean split-half ρ", values, CORRELATION)
+        return found.called("agreement between two halves of the lines (split-half ρ)")
+
     def projected_reliability(self) -> Effect:
+        """That ρ, projected by the Spearman–Brown formula to the paper's number of lines."""
         lines = f"{TEXT['lines_per_word']:,} lines a word"
         values = self.grid.reliabilities(TEXT["lines_per_word"]).mean(1)
         found = self.grid.effect(f"mean reliability at {lines}", values, (0, 1))
@@ -117,8 +134,8 @@ class GeometryCase(Case[GeometrySettings]):
         grid = self.grid
         if "mmbert" not in grid.data.encoders:
             raise UnavailableError("it is about the encoder mmbert, which this run lacks")
-        if (count := len(set(grid.data.families))) < 3:
-            raise UnavailableError(f"it needs three encoders in all, and this run has {count}")
+        if (encoders := len(set(grid.data.families))) < 3:
+            raise UnavailableError(f"it needs three encoders in all, and this run has {encoders}")
         lead = grid.cells.lead_over(grid.rho, np.array([x == "mmbert" for _, x in grid.data.cells]))
         return grid.effect("the others' lead over mmbert in same-language ρ", lead).called(
             "how much more the other encoders agree with each other than with mmBERT (ρ)"
@@ -153,16 +170,3 @@ class GeometryCase(Case[GeometrySettings]):
 
     def _mantel(self, purpose: str, a: Array, b: Array) -> PermutationResult:
         return correlation.mantel(a, b, self.permutations, generator(self.seed, purpose))
-
-
-def _with_floors(variant: RecordedVariant) -> RecordedVariant:
-    """An older run recorded a variant's cells, and not the floors that follow from them."""
-    if not variant.context.get("cells"):
-        return variant
-    published = PublishedGeometry(variant.context["cells"], variant.context["families"], 0)
-    floors: dict[str, Any] = {
-        effect.key: half_of(published.of(getattr(Cells, name)))
-        for name in ("advantage", "same_language", "language_accuracy", "accuracy_lead")
-        if isinstance(effect := variant.effects.get(f"{name}()"), Effect)
-    }
-    return variant.model_copy(update={"context": {"floors": floors}})

@@ -1,80 +1,113 @@
-"""The headline rules, applied to RDMs that should not earn the paper's reading."""
+"""Checks beside the geometry claims, which have no say in a verdict.
 
-import math
-from collections.abc import Callable, Sequence
+Each shows some effects, and hands them by name to a sentence or a card in claims.toml.
+"""
+
+from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial.distance import squareform
 
+from replication import Effect, UnavailableError
 from replication._compute import Array
 from replication.authoring import Finding
-from replication.claims.geometry.study.analysis import TEXT, GeometryCase, figure2
-from replication.errors import UnavailableError
+from replication.claims.geometry.study.analysis import TEXT, GeometryCase
 from replication.rsa.analysis import Analysis, Geometry
 from replication.rsa.cells import Cells
 from replication.rsa.signature import SignatureCondition
 from replication.stats.bootstrap import CONCEPT_RESAMPLES, spearman_over_concepts
 from replication.stats.correlation import ranks
-from replication.stats.effect import Effect, jackknife, resampled
+from replication.stats.effect import jackknife, resampled
 from replication.stats.permutation import generator
+from replication.suite.evidence import RecordedVariant
 from replication.suite.judging import rules
-from replication.suite.wording import listed, number, span
+from replication.suite.judging.variants import judge_variant, variants_of
+from replication.suite.wording import listed
+
+SCRAMBLED, EMBEDDINGS = "scrambled concepts", "the embedding layer"
+_MOST_PERMUTATIONS = 999  # enough to tell whether a null model's p is below .05
 
 
-def language_over_encoder(case: GeometryCase, finding: Finding) -> None:
-    grid, (delta, language) = case.grid, finding.parts
-    encoder = finding.show(grid.same_encoder, theirs := case.published.of(Cells.same_encoder))
-    finding.ours = f"ρ {number(language.estimate)} vs {number(encoder.estimate)}; Δ {span([delta])}"
-    if theirs.whole_grid is not None:
-        finding.recomputed = f"ρ {number(language.published)} vs {number(theirs.value)}"
+class Column(NamedTuple):
+    """The two headline claims' numbers on one set of cells: a column of their cards."""
+
+    cells: int
+    same_language: float
+    same_encoder: float
+    delta: float
+    language_hits: str  # such as "17 (+15)": the hits, and how many of them are beyond chance
+    encoder_hits: str
+
+
+def _column(cells: Cells, rho: Array, hits: tuple[float, float] | None = None) -> Column | None:
+    if not np.isfinite(rho).all():
+        return None
+    hits = hits or (float(cells.language_hits(rho)), float(cells.encoder_hits(rho)))
+    chances = (len(rho) / len(set(labels)) for labels in (cells.language, cells.encoder))
+    language, encoder = (
+        f"{count:.0f} ({count - chance:+z.0f})".replace("-", "−")
+        for count, chance in zip(hits, chances, strict=True)
+    )
+    means = float(cells.same_language(rho)), float(cells.same_encoder(rho))
+    return Column(len(rho), *means, means[0] - means[1], language, encoder)
+
+
+def like_for_like(case: GeometryCase, finding: Finding) -> None:
+    """Our whole grid and the paper's, and both again on just the cells that they share."""
+    published, values = case.published, finding.values
+    values["ours"] = _column(case.grid.cells, case.grid.rho[0])
+    if not finding.comparable:
+        return
+    values["paper"] = _column(*published.whole, (TEXT["language_hits"], TEXT["encoder_hits"]))
+    if published.has_all_cells and len(published.shared) == len(published.matrix):
+        return
+    cells, rho = case.shared_cells()
+    values["paper_shared"] = _column(cells, published.rho(published.shared))
+    values["ours_shared"] = _column(cells, rho[0])
+    # If every cell of ours is shared, the two columns of ours would be the same.
+    values["paper_same" if published.has_all_cells else "ours_subset"] = values[
+        "paper_shared" if published.has_all_cells else "ours_shared"
+    ]
+
+
+def both_means(case: GeometryCase, finding: Finding) -> None:
+    grid, published = case.grid, case.published
+    finding.values["delta"] = grid.delta
+    finding.show(grid.same_encoder, published.of(Cells.same_encoder))
     finding.show(grid.effect("Δ of the encoders", grid.cells.advantage(grid.rho)))
-    if finding.comparable and not case.published.has_all_cells:
+    if finding.comparable and not published.has_all_cells:
         cells, rho = case.shared_cells()
-        same = finding.show(
-            grid.effect("delta.shared", cells.advantage(rho)).called(
-                f"Δ on the {len(cells.encoder)} RDMs that the paper has too"
-            )
-        )
-        theirs_too = cells.advantage(case.published.rho(case.published.shared))
-        finding.notes.append(
-            f"On the {len(cells.encoder)} RDMs that the paper has too, Δ is {span([same])}, and "
-            f"{number(float(theirs_too))} as we recompute it from the paper's matrix."
-        )
+        delta = grid.effect("delta.shared", cells.advantage(rho))
+        delta = delta.called(f"Δ on the {len(cells.encoder)} RDMs that the paper has too")
+        finding.compared = [finding.show(delta, published.on_shared(cells, Cells.advantage))]
 
 
-def tokenizers(case: GeometryCase, finding: Finding) -> None:
-    if len(set(case.grid.data.tokenizers)) == 1:
-        finding.caveat(
-            "one-tokenizer",
-            "These encoders share one tokenizer, so the test says little: how each language's "
-            "words are cut into pieces is enough to pass it.",
-        )
+def one_tokenizer(case: GeometryCase, finding: Finding) -> None:
+    finding.tell("one-tokenizer", caveat=len(set(case.grid.data.tokenizers)) == 1)
 
 
 def signature(case: GeometryCase, finding: Finding) -> None:
-    """The yardsticks of the controls."""
-    grid, sides = case.grid, case.grid.split_half_rdms
+    """The reference rows at the head of the table of controls."""
+    grid, halves = case.grid, case.grid.split_half_rdms
     with suppress(UnavailableError):
-        finding.row("signature", "The run's encoders, across tokenizers", grid.full_signature())
-        finding.notes.append(
-            "The paper's Discussion also calls the geometry largely independent of the encoder. "
-            "No claim tests that. Its measure is the signature's ρ with the own language, "
-            "which would then be near the ceiling."
-        )
+        finding.row("signature", "Unchanged run", grid.full_signature())
+        finding.tell("independent-of-encoder")
     with suppress(UnavailableError):
-        finding.row("signature.same-tokenizer", "Within one tokenizer", grid.full_signature(True))
-    renamed = SignatureCondition(
-        reading=sides.renamed(generator(case.seed, "renamed")), against=sides
-    )
-    finding.row("signature.renamed", "Concepts renamed at random", renamed.contrast())
+        same_tokenizer = grid.full_signature(True)
+        finding.row("signature.same-tokenizer", "Encoders that share a tokenizer", same_tokenizer)
+    renamed = halves.renamed(generator(case.seed, "renamed"))
+    contrast = SignatureCondition(reading=renamed, against=halves).contrast()
+    finding.row("signature.renamed", "Concept labels shuffled (should be 0)", contrast)
 
 
 def over_concepts(case: GeometryCase, finding: Finding) -> None:
+    """The rule's interval is over lines, and so holds for these concepts only."""
     data, rng = case.grid.data, generator(case.seed, "concepts")
-    delta = case.grid.cells.advantage(spearman_over_concepts(data.rdms, CONCEPT_RESAMPLES, rng))
-    found = resampled("Δ, with its interval over concepts", delta, len(data.concepts))
-    _wider(finding, found, "concepts")
+    deltas = case.grid.cells.advantage(spearman_over_concepts(data.rdms, CONCEPT_RESAMPLES, rng))
+    delta = resampled("Δ, with its interval over concepts", deltas, len(data.concepts))
+    finding.tell("concepts", _undoes_a_pass(finding, delta), over_concepts=finding.show(delta))
 
 
 def over_languages(case: GeometryCase, finding: Finding) -> None:
@@ -86,114 +119,72 @@ def over_languages(case: GeometryCase, finding: Finding) -> None:
         for kept in (cells.language != each for each in range(count))
     ]
     key = "Δ, with its interval over languages"
-    _wider(finding, jackknife(key, float(cells.advantage(rho)), np.array(without)), "languages")
+    delta = jackknife(key, float(cells.advantage(rho)), np.array(without))
+    finding.tell("languages", _undoes_a_pass(finding, delta), over_languages=finding.show(delta))
 
 
-def _wider(finding: Finding, delta: Effect, units: str) -> None:
-    """The rule's interval is over lines, and so holds for these concepts and languages only."""
-    told = f"With the {delta.n} {units} taken as a sample, Δ is {span([finding.show(delta)])}"
-    if finding.verdict == "PASS" and (delta.low or 0) <= 0:
-        finding.caveat(units, f"{told}, so the result may not extend to other {units}.")
-    else:
-        finding.notes.append(f"{told}.")
+def _undoes_a_pass(finding: Finding, delta: Effect) -> bool:
+    return finding.verdict == "PASS" and (delta.low or 0) <= 0
 
 
-def baseline_and_ceiling(case: GeometryCase, finding: Finding) -> None:
+def floor_and_ceiling(case: GeometryCase, finding: Finding) -> None:
+    """How well any two RDMs agree, and how well one agrees with itself on other lines."""
     grid, neither = case.grid, case.grid.cells.neither(case.grid.rho)
-    least = grid.effect(
-        "agreement between RDMs that share neither language nor encoder (ρ)", neither
-    )
-    added = grid.cells.same_encoder(grid.rho) - neither
-    more = grid.effect("what sharing the encoder adds to that agreement", added)
-    finding.notes.append(
-        f"RDMs that share neither language nor encoder agree at {span([finding.show(least)])}, and "
-        f"sharing the encoder changes that by {span([finding.show(more)])}."
-    )
-    finding.notes.append(
-        "The ceiling is one encoder's agreement with itself on other lines, projected from halves "
-        f"to this run's size: {span([finding.show(grid.reliability)])}."
-    )
+    key = "agreement between RDMs that share neither language nor encoder (ρ)"
+    least = finding.show(grid.effect(key, neither))
+    key = "what sharing the encoder adds to that agreement"
+    added = finding.show(grid.effect(key, grid.cells.same_encoder(grid.rho) - neither))
+    finding.tell("neither", neither=least, added=added)
+    finding.tell("ceiling", ceiling=finding.show(grid.reliability))
 
 
 def disjoint_halves(case: GeometryCase, finding: Finding) -> None:
+    """Encoders that read the same lines share those lines' noise."""
     grid, key = case.grid, "Δ with the two cells on disjoint halves of the lines"
     disjoint = finding.show(grid.effect(key, grid.cells.advantage(grid.across_halves)))
-    told = f"When the encoders read different lines, and half as many, Δ is {span([disjoint])}"
-    if rules.present(disjoint, finding.parts[0].floor or 0) != finding.parts[0].verdict:
-        finding.caveat("shared-lines", f"{told}, which would be judged otherwise.")
-    else:
-        finding.notes.append(f"{told}.")
+    delta = finding.measured(grid.delta)
+    differs = rules.present(disjoint, delta.floor or 0) != delta.verdict
+    finding.tell("shared-lines", differs, disjoint=disjoint)
 
 
-def language_prototype(case: GeometryCase, finding: Finding) -> None:
-    grid, count = case.grid, len(case.grid.data.cells)
-    ours = [float(x(grid.cells, grid.rho[0])) for x in (Cells.language_hits, Cells.encoder_hits)]
-    language, encoder = map(case.published.of, (Cells.language_hits, Cells.encoder_hits))
-    chance = count / len(grid.data.languages), count / len(set(grid.data.families))
-    if math.isfinite(sum(ours)):
-        finding.ours = (
-            f"language {ours[0]:.0f}, encoder {ours[1]:.0f} of {count}; "
-            f"by guessing, {chance[0]:.3g} and {chance[1]:.3g}"
-        )
-    if language.whole_grid is not None:
-        finding.recomputed = (
-            f"language {language.value:.0f}, encoder {encoder.value:.0f} of {count}"
-        )
+def our_classifier(case: GeometryCase, finding: Finding) -> None:
+    finding.values |= {"accuracy": case.grid.language_accuracy, "lead": case.grid.accuracy_lead}
     if finding.comparable:
-        whole = [each.whole_grid or each.value or 0 for each in (language, encoder)]
-        finding.notes.append(
-            f"On the paper's own {len(figure2())} RDMs, our classifier names the language of "
-            f"{whole[0]:.0f} and the encoder of {whole[1]:.0f}; the paper reports "
-            f"{TEXT['language_hits']} and {TEXT['encoder_hits']}."
-        )
+        finding.tell("our-classifier", on_their_matrix=_column(*case.published.whole))
 
 
-def delta(case: GeometryCase, finding: Finding) -> None:
-    finding.ours = f"Δ {span(finding.parts)}"
+def left_out_of_fifths(case: GeometryCase, finding: Finding) -> None:
+    finding.tell("not-in-fifths", short=listed(case.grid.data.not_in_fifths) or None)
 
 
-def fifths(case: GeometryCase, finding: Finding) -> None:
-    if short := case.grid.data.not_in_fifths:
-        finding.notes.append(
-            f"Left out of this claim, for want of 15 lines in some language: {listed(short)}."
-        )
+def projections(case: GeometryCase, finding: Finding) -> None:
+    finding.show(case.projected_reliability())
+    finding.show(case.grid.reliability)
 
 
-def sentence_invariant(case: GeometryCase, finding: Finding) -> None:
-    grid = case.grid
-    finding.show(grid.reliability)
-    halves = np.diagonal(grid.across_halves[0]).mean()
-    finding.ours = f"ρ {number(halves)}; projected, {span(finding.parts)}"
+def mmbert(case: GeometryCase, finding: Finding) -> None:
+    finding.values |= {"lag": case.lead_over_mmbert(), "r": case.reliability_and_agreement()}
 
 
-def rho(case: GeometryCase, finding: Finding) -> None:
-    finding.ours = f"ρ {span(finding.parts)}"
-
-
-def mmbert_reliability(case: GeometryCase, finding: Finding) -> None:
-    finding.ours = f"lower by {span(finding.parts[:1])}; r {number(finding.parts[1].estimate)}"
-
-
-def figure2_pattern(case: GeometryCase, finding: Finding) -> None:
-    finding.ours, shared = f"r {span(finding.parts)}", case.published.shared
+def shared_cells(case: GeometryCase, finding: Finding) -> None:
+    shared = case.published.shared
     languages = listed(list(dict.fromkeys(name.partition("/")[0] for name in shared)))
-    finding.notes.append(f"It is judged on the {len(shared)} RDMs that both have, in {languages}.")
+    finding.tell("shared-cells", cells=len(shared), languages=languages)
 
 
-SCRAMBLED, EMBEDDINGS = "scrambled concepts", "the embedding layer"
-_MOST_PERMUTATIONS = 999  # enough to tell whether p is below .05
+def delta_of_null_models(case: GeometryCase, finding: Finding) -> None:
+    _null_models(case, finding, lambda grid: [grid.delta, grid.same_language])
 
 
-def for_delta(case: GeometryCase, finding: Finding) -> None:
-    _tell(case, finding, lambda grid: [grid.delta, grid.same_language])
+def accuracy_of_null_models(case: GeometryCase, finding: Finding) -> None:
+    _null_models(case, finding, lambda grid: [grid.language_accuracy, grid.accuracy_lead])
 
 
-def for_accuracy(case: GeometryCase, finding: Finding) -> None:
-    _tell(case, finding, lambda grid: [grid.language_accuracy, grid.accuracy_lead])
-
-
-def _tell(case: GeometryCase, finding: Finding, parts: Callable[[Analysis], list[Effect]]) -> None:
-    data, found = case.grid.data, {}
+def _null_models(
+    case: GeometryCase, finding: Finding, effects_of: Callable[[Analysis], list[Effect]]
+) -> None:
+    """Put the claim's own rule to RDMs that know nothing of what the words mean in context."""
+    data, models, passed = case.grid.data, {}, []
     if data.baseline_rdms is None:
         raise UnavailableError("the evidence has no spelling RDMs")
     grids = {
@@ -202,23 +193,22 @@ def _tell(case: GeometryCase, finding: Finding, parts: Callable[[Analysis], list
         SCRAMBLED: scrambled(data, generator(case.seed, "scrambled")),
     }
     for name, grid in grids.items():
-        effects = parts(Analysis(grid, case.seed, min(case.permutations, _MOST_PERMUTATIONS)))
-        bare = dict.fromkeys(("se", "low", "high", "n") if name != SCRAMBLED else ())
-        found[name] = [each.model_copy(update=bare) for each in effects]
-    layers = [each for each in case.variants if each.group == "layer"]
-    for variant in (each for each in layers if each.label == layers[0].label):
-        stored = {x.key: x for x in variant.effects.values() if isinstance(x, Effect)}
-        if all(part.key in stored for part in finding.parts):
-            found[EMBEDDINGS] = [stored[part.key].called(part.name) for part in finding.parts]
-    if passed := [name for name, effects in found.items() if _passes(finding, effects, name)]:
-        told = (
-            f"This rule is also passed by RDMs made from {listed(passed)}. It rewards any stable "
-            "structure that fails to translate, so a PASS alone says nothing about meaning."
-        )
-        if finding.verdict == "PASS":
-            finding.caveat("embeddings" if passed == [EMBEDDINGS] else "meaningless", told)
-        else:
-            finding.notes.append(told)
+        effects = effects_of(Analysis(grid, case.seed, min(case.permutations, _MOST_PERMUTATIONS)))
+        own: dict[str, Effect | str] = {effect.key: effect for effect in effects}
+        models[name] = RecordedVariant(group="", label=name, claims=[], effects=own)
+    models |= {EMBEDDINGS: x for x in variants_of(case, finding.entry) if x.key == "layer.0"}
+    for name, model in models.items():
+        judged = judge_variant(case, finding.entry, model)
+        passed += [name] * (judged.verdict == "PASS")
+        # RDMs that have no resamples have an interval of no width, which is not shown.
+        fields = {"estimate", "p", "z", "smallest_p"}
+        fields |= {"se", "low", "high", "n"} if name in (SCRAMBLED, EMBEDDINGS) else set()
+        for part in judged.parts:
+            named = {"name": f"{part.name}, from {name}", "key": f"{part.key}, from {name}"}
+            finding.show(Effect(**part.model_dump(include=fields) | named))
+    if passed:
+        code = "embeddings" if passed == [EMBEDDINGS] else "meaningless"
+        finding.tell(code, finding.verdict == "PASS", passed=listed(passed), null_model=passed[0])
 
 
 def _fixed(data: Geometry, rdms: Array) -> Geometry:
@@ -235,17 +225,3 @@ def scrambled(data: Geometry, rng: np.random.Generator) -> Geometry:
     return data.model_copy(
         update={"rdms": data.rdms[at], "resampled_ranks": data.resampled_ranks[:, *at]}
     )
-
-
-def _passes(finding: Finding, effects: Sequence[Effect], source: str) -> bool:
-    """Show them, and say whether all are present. With no interval, the estimate counts."""
-
-    def present(effect: Effect) -> bool:
-        if effect.smallest_p is not None:
-            return effect.significantly_positive
-        return ((effect.estimate if effect.low is None else effect.low) or 0) > 0
-
-    for each in effects:
-        named = {"name": f"{each.name}, from {source}", "key": f"{each.key}, from {source}"}
-        finding.show(each.model_copy(update=named))
-    return all(map(present, effects))

@@ -1,144 +1,142 @@
-"""Beside the claims about the Russian blues."""
+"""Checks beside the topology claims, which have no say in a verdict.
 
+Each shows some effects, and hands them by name to a sentence or a card in claims.toml. H0 and H1
+are the measures of components and of loops, each by Wasserstein and by bottleneck distance.
+"""
+
+from collections.abc import Iterable, Sequence
 from itertools import product
 
 import numpy as np
 from scipy.special import ndtri
 
-from replication.authoring import Finding
+from replication import Effect
+from replication.authoring import Finding, Value
+from replication.claims.topology import PAPER
 from replication.claims.topology.study import names, published
 from replication.claims.topology.study.analysis import DOMAINS, TopologyCase
 from replication.claims.topology.study.blues import Blues
 from replication.claims.topology.study.published import H0, H1, MEASURES, Measure
 from replication.claims.topology.study.subsets import PREDICTORS, quotient
-from replication.stats.effect import ALPHA, Z95, Effect, effect
+from replication.stats.effect import ALPHA, Z95, effect
 from replication.stats.permutation import PermutationResult, benjamini_hochberg
 from replication.suite.judging import rules
 from replication.suite.judging.finding import half_of, with_holm
 from replication.suite.schema import Measured
-from replication.suite.wording import estimates, listed, number, ps, span, zs
+from replication.suite.wording import listed, number
+
+BOUND = PAPER.bounds
+
+
+def _of_the_paper(values: Iterable[Value]) -> list[Effect]:
+    """Published values, in the form that a sentence can quote."""
+    return [Effect(name="published", estimate=x.value, z=x.z, p=x.p) for x in values]
 
 
 def figure1(case: TopologyCase, finding: Finding) -> None:
-    error = finding.parts[0]
-    close = "" if error.estimate is None else f", within {number(error.estimate)}"
-    finding.ours = f"{error.n} bars{close}"
-
-
-def language_effect(case: TopologyCase, finding: Finding) -> None:
-    finding.ours = f"z {zs(finding.parts)}; S {estimates(finding.parts)}"
+    finding.values["error"] = case.barcode_error()
 
 
 def length_control(case: TopologyCase, finding: Finding) -> None:
-    h0, h1 = _matched_h0(case, finding, "color"), finding.parts[:2]
-    finding.ours = f"z {h0} (H0), {zs(h1)} (H1)"
-    _within_length(case, finding, "color")
+    finding.values["components"] = _matched_components(case, finding, "color")
+    finding.values["loops"] = [case.separation("color", x, "matched") for x in H1]
+    _shuffled_within_length(case, finding, "color")
+
+
+def published_gap(measure: Measure) -> Value:
+    """The paper's separation for colour words minus that for adjectives, on matched lines."""
+    color, adjective = (published.separation(x, measure, "matched") for x in DOMAINS)
+    return Value(value=(color.value or 0) - (adjective.value or 0), n=color.n)
 
 
 def not_color_specific(case: TopologyCase, finding: Finding) -> None:
-    finding.ours = f"gap in S {span(finding.parts[-2:])}"
-    _matched_h0(case, finding, "adjective")
-    _within_length(case, finding, "adjective")
-    gaps = [finding.show(case.domain_gap(measure, "all")) for measure in H1]
-    z = [zs(case.separation(domain, measure, "all") for measure in MEASURES) for domain in DOMAINS]
-    finding.notes.append(
-        f"The same size is claimed after matching. On all lines z is {z[1]} for adjectives "
-        f"against {z[0]} for the main words; the author's own are 72 to 112 against 55 to 80."
-    )
+    gaps = [finding.measured(case.domain_gap(measure, "matched")) for measure in H1]
+    finding.values["gaps"] = finding.compared = gaps
+    _matched_components(case, finding, "adjective")
+    _shuffled_within_length(case, finding, "adjective")
+    for domain in DOMAINS:
+        at = list(product([domain], MEASURES, ["all"]))
+        finding.values[domain] = [case.separation(*each) for each in at]
+        finding.values[f"paper_{domain}"] = _of_the_paper(published.separation(*x) for x in at)
+    finding.tell("unmatched-sizes")
+    unmatched = [finding.show(case.domain_gap(measure, "all")) for measure in H1]
     margins = [half_of(published.separation("color", measure, "matched")) for measure in H1]
-    if any(rules.within(gap, -m, m) == "FAIL" for gap, m in zip(gaps, margins, strict=True)):
-        finding.caveat(
-            "sizes-differ",
-            f"Without matching for length the sizes differ: their gap in S (H1) is {span(gaps)}.",
-        )
+    verdicts = [rules.within(gap, -x, x) for gap, x in zip(unmatched, margins, strict=True)]
+    finding.tell("sizes-differ", "FAIL" in verdicts, unmatched=unmatched)
 
 
-def _matched_h0(case: TopologyCase, finding: Finding, domain: str) -> str:
-    return zs(
-        finding.show(
-            case.separation(domain, measure, "matched"),
-            published.separation(domain, measure, "matched"),
-        )
-        for measure in H0
-    )
+def _matched_components(case: TopologyCase, finding: Finding, domain: str) -> list[Measured]:
+    every = product([domain], H0, ["matched"])
+    return [finding.show(case.separation(*at), published.separation(*at)) for at in every]
 
 
-def _within_length(case: TopologyCase, finding: Finding, domain: str) -> None:
+def _shuffled_within_length(case: TopologyCase, finding: Finding, domain: str) -> None:
     """The paper shuffles labels freely, although matching ties them to token count."""
     h0, h1 = (
         [finding.show(case.separation_within_length(domain, x)) for x in own] for own in (H0, H1)
     )
-    finding.notes.append(
-        "Matching ties the labels to length, so the paper's free shuffles give too wide a null. "
-        f"With shuffles within token count, z is {zs(h0)} for components (H0) and {zs(h1)} "
-        "for loops (H1)."
-    )
+    finding.tell("within-length", tied_components=h0, tied_loops=h1)
     free = [case.separation(domain, measure, "matched") for measure in H1]
-    if [x.significantly_positive for x in free] != [x.significantly_positive for x in h1]:
-        finding.caveat(
-            "free-shuffles",
-            f"With shuffles within token count, the test of loops changes its answer (p {ps(h1)}).",
-        )
+    changes = [x.significantly_positive for x in free] != [x.significantly_positive for x in h1]
+    finding.tell("free-shuffles", changes)
 
 
-def told_apart(case: TopologyCase, finding: Finding) -> None:
-    """S and β depend on the scale of a distance, and this does not."""
+def abx_accuracy(case: TopologyCase, finding: Finding) -> None:
+    """S and β depend on the scale of a distance, and ABX accuracy does not."""
     loops, components = case.told_apart(1), case.told_apart(0)
-    finding.row("told-apart.h1", "Languages, by loops", loops)
-    finding.row("told-apart.h0", "Languages, by components", components)
+    finding.row("told-apart.h1", "Unchanged run (loops)", loops)
+    finding.row("told-apart.h0", "Unchanged run (components)", components)
     h0, h1 = components.value, loops.value
-    if rules.is_there(components) == "YES" and (h0.estimate or 0) >= (h1.estimate or 0):
-        finding.caveat(
-            "components",
-            "At equal length, components tell the languages apart at least as well as loops do: "
-            f"{span([h0])} against {span([h1])}, where chance is .5. Their effect only looks "
-            "removed because their distances vary so much with length.",
-        )
+    as_good = rules.is_there(components) == "YES" and (h0.estimate or 0) >= (h1.estimate or 0)
+    finding.tell("components", as_good, abx_components=h0, abx_loops=h1)
 
 
-def head_map(case: TopologyCase, finding: Finding) -> None:
+def head_counts(case: TopologyCase, finding: Finding) -> None:
     h0, h1 = case.significant_heads().sum((1, 2))
-    finding.ours = f"{h0} and {h1} heads; ρ {estimates(finding.parts)}"
+    finding.values |= {"component_heads": h0, "loop_heads": h1}
 
 
 def fertility(case: TopologyCase, finding: Finding) -> None:
     codes = [code for code in ("ru", "en", "es") if code in case.sample("color", "all").codes]
-    each = [finding.show(case.fertility(code), published.fertility(code)) for code in codes]
-    finding.ours = ", ".join(f"{x} {number(y.estimate)}" for x, y in zip(codes, each, strict=True))
-    if len(codes) < 3:
-        finding.notes.append(f"It is judged on {names.languages(codes)} only.")
+    each = {x: finding.show(case.fertility(x), published.fertility(x)).estimate for x in codes}
+    finding.values["each"] = ", ".join(f"{code} {number(x)}" for code, x in each.items())
+    finding.tell("fewer-languages", languages=names.languages(codes) if len(codes) < 3 else None)
 
 
 def h0_removed(case: TopologyCase, finding: Finding) -> None:
-    finding.ours = f"β {span(finding.parts)}"
-    for domain, measure in product(DOMAINS, H0):
-        before = case.beta(domain, measure, "all", "base")
-        finding.show(before, published.beta(domain, measure, "all", "base"))
+    for at in product(DOMAINS, H0, ["all"], ["base"]):
+        finding.show(case.beta(*at), published.beta(*at))
     _freedman_lane(case, finding, H0, "all")
-    _constant_controls(case, finding, "all")
 
 
 def h1_survives_controls(case: TopologyCase, finding: Finding) -> None:
-    finding.ours = f"β {span(finding.parts)}, p {ps(finding.parts)}"
+    for domain in DOMAINS:
+        finding.values[domain] = [case.beta(domain, x, "matched") for x in H1]
+    if finding.comparable:
+        theirs = {x: _of_the_paper(published.beta(x, y, "matched") for y in H1) for x in DOMAINS}
+        finding.values |= {f"paper_{domain}": own for domain, own in theirs.items()}
+        finding.values["paper"] = [each for own in theirs.values() for each in own]
     _freedman_lane(case, finding, H1, "matched")
-    _constant_controls(case, finding, "matched")
-    _within_length(case, finding, "color")
-    unmatched = [
-        finding.show(case.beta(domain, measure, "all"), published.beta(domain, measure, "all"))
-        for domain, measure in product(DOMAINS, H1)
-    ]
-    finding.notes.append(
-        "The claim rests on the length-matched regression. On all lines the author's own "
-        "main coefficients are −.025 (Wasserstein, p .034) and not significant (bottleneck)."
-    )
-    if finding.verdict == "PASS" and (
-        lost := [x for x in unmatched if not x.significantly_positive]
-    ):
-        finding.caveat(
-            "needs-matching",
-            f"It needs the lines matched for length: on all lines {len(lost)} of {len(unmatched)} "
-            f"coefficients are not significantly above 0 (β {estimates(lost)}, p {ps(lost)}).",
-        )
+    _shuffled_within_length(case, finding, "color")
+    every = product(DOMAINS, H1, ["all"])
+    unmatched = [finding.show(case.beta(*at), published.beta(*at)) for at in every]
+    theirs_unmatched = _of_the_paper(published.beta("color", x, "all") for x in H1)
+    finding.tell("rests-on-matching", paper_unmatched=theirs_unmatched)
+    lost = [each for each in unmatched if not each.significantly_positive]
+    finding.tell("needs-matching", finding.verdict == "PASS" and lost, lost=lost, every=unmatched)
+
+
+def _freedman_lane(
+    case: TopologyCase, finding: Finding, measures: Sequence[Measure], subset: str
+) -> None:
+    """The paper's test of β is miscalibrated when language and fertility are collinear."""
+    every = list(product(DOMAINS, measures, [subset]))
+    pairs = [(case.beta(*at), finding.show(case.freedman_lane(*at))) for at in every]
+    changed = [(raw, sound) for raw, sound in pairs if raw.significant != sound.significant]
+    raw, sound = [x for x, _ in changed], [x for _, x in changed]
+    finding.tell("freedman-lane", changed, raw=raw, sound=sound, coefficients=len(every))
+    constant = {at for x in DOMAINS for at in case.sample(x, subset).regression.constant}
+    finding.tell("constant", predictors=listed([PREDICTORS[at] for at in sorted(constant)]) or None)
 
 
 def further_controls(case: TopologyCase, finding: Finding) -> None:
@@ -155,103 +153,66 @@ def further_controls(case: TopologyCase, finding: Finding) -> None:
         betas.append(finding.show(beta))
         left = quotient(f"share of β {key}", now, before, len(sample.language))
         finding.show(left.called(f"β over what it was, {what}"))
-    told = (
-        f"With the distances in components (H0) and in attention entropy held too, β is "
-        f"{span(betas)} (Freedman–Lane p {ps(betas)})."
-    )
-    if all(each.significantly_positive for each in betas):
-        finding.notes.append(told)
-    else:
-        finding.caveat("simpler-summaries", told)
+    survives = all(each.significantly_positive for each in betas)
+    finding.tell("simpler-summaries", not survives, held=betas)
 
 
 def under_both_rules(case: TopologyCase, finding: Finding) -> None:
     """The paper judges components and loops on different lines, by different kinds of rule."""
-    shown, told = {each.key for each in finding.effects}, []
-    for shape, measures in zip(names.SHAPES, (H0, H1), strict=True):
-        whole, matched = (
-            [case.beta(*at, subset) for at in product(DOMAINS, measures)]
-            for subset in names.SUBSETS
-        )
-        for subset, domain, measure in product(names.SUBSETS, DOMAINS, measures):
-            if (each := case.beta(domain, measure, subset)).key not in shown:
-                finding.show(each, published.beta(domain, measure, subset))
-        removed = sum(rules.within(each, -0.05, 0.05) == "PASS" for each in whole)
-        survive = sum(each.significantly_positive for each in matched)
-        told.append(
-            f"for {shape}, {removed} of {len(whole)} coefficients are removed and {survive} survive"
-        )
-        if measures == H0 and survive:
-            finding.caveat(
-                "components-survive",
-                "Judged as loops are, on lines matched for length, components survive the "
-                "controls "
-                f"in {survive} of {len(matched)} tests (β {estimates(matched)}).",
-            )
-    finding.notes.append(
-        "“Removed” is β within ± .05 on all lines, and “survives” is β significantly above 0 on "
-        f"lines matched for length. Under both rules: {'; '.join(told)}."
-    )
+    shown, bound = {each.key for each in finding.effects}, BOUND["removed"]
+    for shape, measures in (("h0", H0), ("h1", H1)):
+        betas: dict[str, list[Effect]] = {"all": [], "matched": []}
+        for subset, domain, measure in product(betas, DOMAINS, measures):
+            betas[subset].append(beta := case.beta(domain, measure, subset))
+            if beta.key not in shown:
+                finding.show(beta, published.beta(domain, measure, subset))
+        removed = [x for x in betas["all"] if rules.within(x, -bound, bound) == "PASS"]
+        finding.values[f"{shape}_removed"], finding.values[shape] = removed, betas["matched"]
+        finding.values[f"{shape}_left"] = [x for x in betas["matched"] if x.significantly_positive]
+    finding.tell("components-survive", finding.values["h0_left"])
+    finding.tell("both-rules")
 
 
-def _constant_controls(case: TopologyCase, finding: Finding, subset: str) -> None:
-    dropped = {at for x in DOMAINS for at in case.sample(x, subset).regression.constant}
-    if dropped:
-        controls = listed([PREDICTORS[at] for at in sorted(dropped)])
-        finding.notes.append(
-            f"Left out of a regression, being the same in all its lines: {controls}."
-        )
-
-
-def _freedman_lane(
-    case: TopologyCase, finding: Finding, measures: tuple[Measure, ...], subset: str
-) -> None:
-    sound = [finding.show(case.freedman_lane(*at, subset)) for at in product(DOMAINS, measures)]
-    pairs = zip(finding.parts, sound, strict=True)
-    if changed := [(raw, each) for raw, each in pairs if raw.significant != each.significant]:
-        raw, others = zip(*changed, strict=True)
-        finding.caveat(
-            "freedman-lane",
-            f"The better calibrated Freedman–Lane test disagrees on {len(changed)} of the "
-            f"{len(sound)} coefficients (p {ps(others)}, against {ps(raw)}).",
-        )
-
-
-def small_effect(case: TopologyCase, finding: Finding) -> None:
-    finding.ours = span(finding.parts)
+def excess_in_components(case: TopologyCase, finding: Finding) -> None:
     h0 = [finding.show(case.excess(measure)) for measure in H0]
-    finding.notes.append("2% to 4% is for H1 alone. Over both dimensions the author has 2% to 17%.")
-    if (most := max(each.estimate or 0 for each in h0)) >= 0.10:
-        finding.caveat(
-            "large-in-components",
-            "Only the effect in loops (H1) is small: in components (H0) the excess reaches "
-            f"{most:.0%}.",
-        )
+    finding.tell("excess-is-for-loops")
+    large = any((each.estimate or 0) >= BOUND["excess"] for each in h0)
+    finding.tell("large-in-components", large, components=h0)
 
 
-def split(case: TopologyCase, finding: Finding) -> None:
-    blues = case.blues
-    papers, direct = finding.parts[: len(MEASURES)], finding.parts[len(MEASURES) :]
-    finding.ours = f"p {ps(papers)}; S {estimates(direct)}"
-    blind = sum(not _positive_control(blues, finding, measure) for measure in MEASURES)
-    if blind:
-        finding.caveat(
-            "blind",
-            f"The paper's test says little: in {blind} of its {len(MEASURES)} measures it "
-            "separates no pair of Russian words, once corrected for trying them all.",
-        )
-    tested = with_holm([blues.direct(measure) for measure in MEASURES])
-    apart = [each for each in tested if each.significantly_positive and _survives(each)]
-    if apart and finding.verdict != "FAIL":
-        finding.caveat(
-            "differ",
-            f"On all {direct[0].n} of their lines the blues do differ in {len(apart)} of "
-            f"{len(MEASURES)} measures (S {estimates(apart)}, p {ps(apart)}); the rule counts "
-            "only an S above .02.",
-        )
+def both_tests_of_the_blues(case: TopologyCase, finding: Finding) -> None:
+    """The paper's test and our direct one, with every pair of Russian words as a control."""
+    blues, blind = case.blues, 0
+    direct = with_holm([blues.direct(measure) for measure in MEASURES])
+    highs = [each.high for each in direct if each.high is not None]
+    finding.values |= {"split": [*map(blues.split, MEASURES)], "direct": direct}
+    finding.values["at_most"] = max(highs, default=None)
+    if finding.comparable:
+        finding.values["paper"] = _of_the_paper(published.table1("blues", x) for x in MEASURES)
+    for measure in MEASURES:
+        papers, ours = blues.every_split(measure), blues.every_direct(measure)
+        counts = {"papers": _counted(papers, blues.pair), "directs": _counted(ours, blues.pair)}
+        finding.tell("every-pair", measure=names.of_measure(measure), pairs=len(papers), **counts)
+        blind += not _separated(papers)[1]
+    finding.tell("blind", blind, blind=blind)
+    apart = [each for each in direct if _survives_holm(each) and (each.estimate or 0) > 0]
+    finding.tell("differ", apart and finding.verdict != "FAIL", apart=apart)
 
 
-def sensitive_test(case: TopologyCase, finding: Finding) -> None:
+def _counted(tests: list[PermutationResult], pair: int) -> str:
+    raw, corrected = _separated(tests)
+    rank = 1 + sum(test.observed > tests[pair].observed for test in tests)
+    return f"{raw} separate ({corrected} after Benjamini–Hochberg), and the blues rank {rank}"
+
+
+def _separated(tests: list[PermutationResult]) -> tuple[int, int]:
+    """How many pairs lie significantly apart, before and after correcting for trying them all."""
+    p, apart = np.nan_to_num([test.p for test in tests], nan=1), [test.z > 0 for test in tests]
+    raw, corrected = (int((apart & (x <= ALPHA)).sum()) for x in (p, benjamini_hochberg(p)))
+    return raw, corrected
+
+
+def blues_at_equal_length(case: TopologyCase, finding: Finding) -> None:
     """All the blues' lines, shuffled within token count. And how little the paper's test sees."""
     (sample, design), blues, found = case.blues.both, case.blues, []
     for measure in MEASURES:
@@ -260,20 +221,13 @@ def sensitive_test(case: TopologyCase, finding: Finding) -> None:
         each = design.effect(key, blues.centred(measure), test)
         found.append(names.called(each, "Separation (S) of the two blues at equal length", measure))
     tests = [finding.show(each) for each in with_holm(found)]
-    h0, h1 = ([finding.show(_findable(blues, x)) for x in measures] for measures in (H0, H1))
-    finding.notes.append(
-        "The smallest gap that the paper's test finds four times in five, in units of the mean "
-        f"distance between lines, is {estimates(h1)} in loops and {estimates(h0)} in components."
-    )
-    if apart := [each for each in tests if each.significantly_positive and _survives(each)]:
-        finding.caveat(
-            "differ-at-equal-length",
-            f"Among lines of equal length the blues differ in {len(apart)} of {len(tests)} "
-            f"measures after Holm's correction (z {zs(apart)}).",
-        )
+    h0, h1 = ([finding.show(_detectable(blues, x)) for x in measures] for measures in (H0, H1))
+    finding.tell("power", gap_in_components=h0, gap_in_loops=h1)
+    apart = [each for each in tests if _survives_holm(each) and (each.estimate or 0) > 0]
+    finding.tell("differ-at-equal-length", apart, at_equal_length=apart)
 
 
-def _findable(blues: Blues, measure: Measure) -> Effect:
+def _detectable(blues: Blues, measure: Measure) -> Effect:
     """The gap that one test at .05 finds four times in five, over the mean distance."""
     spread = blues.split_test(measure, blues.pair).null.std()
     gap = (Z95 + ndtri(0.8)) * spread / (blues.russian[0].distances(measure).mean or np.nan)
@@ -281,77 +235,41 @@ def _findable(blues: Blues, measure: Measure) -> Effect:
     return names.called(found, "Smallest gap that the paper's test can find", measure)
 
 
-def yardstick(case: TopologyCase, finding: Finding) -> None:
+def blues_beside_languages(case: TopologyCase, finding: Finding) -> None:
     """Would two whole languages pass the bound that the blues are held to?"""
     for measure in H1:
         finding.show(case.separation_within_length("color", measure))
-    whole, matched = (case.among(("en", "es"), subset) for subset in names.SUBSETS)
-    gaps = [
-        whole.design.effect(f"S between en, es, all lines, {x}", whole.separation(x)).called(
-            f"Separation (S) of English and Spanish on all lines: {names.of_measure(x)}"
-        )
-        for x in MEASURES
-    ]
-    if passing := [s for s in map(finding.show, gaps) if rules.within(s, -np.inf, 0.02) == "PASS"]:
-        finding.caveat(
-            "wide-bound",
-            f"The bound of .02 is wide: English against Spanish would pass it in {len(passing)} "
-            f"of {len(gaps)} measures (S {estimates(passing)}).",
-        )
+    whole, matched = (case.among(("en", "es"), subset) for subset in ("all", "matched"))
+    passing = []
+    for x in MEASURES:
+        gap = whole.design.effect(f"S between en, es, all lines, {x}", whole.separation(x))
+        finding.show(names.called(gap, "Separation (S) of English and Spanish on all lines", x))
+        passing += [gap] * (rules.within(gap, -np.inf, BOUND["blues"]) == "PASS")
+    finding.tell("wide-bound", passing, passing=passing)
     for x in H1:
         key, lines = f"share of the en, es gap, {x}", len(case.blues.both[0].word)
         found = quotient(key, case.blues.centred(x), matched.centred(x), lines)
         finding.show(names.called(found, "The blues' S over that of English and Spanish", x))
 
 
-def _positive_control(blues: Blues, finding: Finding, measure: Measure) -> int:
-    """Put both tests to every pair of Russian words. Gives how many the paper's test separates."""
-    papers, direct = blues.every_split(measure), blues.every_direct(measure)
-    finding.notes.append(
-        f"In {names.of_measure(measure)}, of {len(papers)} Russian pairs. The paper's test: "
-        f"{_count(papers, blues.pair)}. "
-        f"The direct test on the same lines: {_count(direct, blues.pair)}."
-    )
-    return _separated(papers)[1]
-
-
-def _count(tests: list[PermutationResult], pair: int) -> str:
-    raw, corrected = _separated(tests)
-    rank = 1 + sum(test.observed > tests[pair].observed for test in tests)
-    return f"{raw} separate ({corrected} after Benjamini–Hochberg), and the blues rank {rank}"
-
-
-def _separated(tests: list[PermutationResult]) -> tuple[int, int]:
-    p, apart = np.nan_to_num([test.p for test in tests], nan=1), [test.z > 0 for test in tests]
-    raw, corrected = (int((apart & (x <= ALPHA)).sum()) for x in (p, benjamini_hochberg(p)))
-    return raw, corrected
-
-
 def triples(case: TopologyCase, finding: Finding) -> None:
-    blues, parts = case.blues, finding.parts
-    finding.ours = f"{sum(x.significant for x in parts)} of 8; {span(parts)}"
-    closer = sum(x.high is not None and x.high < 0 for x in parts)
-    at_most = sum(x.low is not None and x.low > -0.01 for x in parts)
-    finding.notes.append(
-        f"Read one-sidedly, as “no closer than chance”: {at_most} of {len(parts)} intervals rule "
-        f"out that translations lie 1% closer, and {closer} lie wholly on the closer side."
+    """The paper's test pools all the concepts, so it is also put to blue alone."""
+    blues, pooled, bound = case.blues, finding.parts, BOUND["triples"]
+    each = [sum(blues.triples(blue, x).significant for x in MEASURES) for blue in (0, 1)]
+    finding.values["by_blue"] = listed(
+        [
+            f"{count} of {len(MEASURES)} with {x}"
+            for count, x in zip(each, blues.lemmas, strict=True)
+        ]
     )
+    closer = [x for x in pooled if x.high is not None and x.high < 0]
+    not_closer = [x for x in pooled if x.low is not None and x.low > -bound]
+    finding.tell("one-sided", closer=closer, not_closer=not_closer, pooled=pooled, bound=bound)
     alone = with_holm([blues.triples(*at, blue_only=True) for at in product((0, 1), MEASURES)])
-    for each in alone:
-        finding.show(each)
-    finding.notes.append(
-        "Table 1's triple rows pool all eleven concepts, and differ only in the Russian blue. "
-        f"Our z is {zs(parts)} pooled, and {zs(alone)} for blue alone. A negative z means that "
-        "translations lie closer than chance."
-    )
-    if found := [x for x in alone if _survives(x) or rules.within(x, -0.01, 0.01) == "FAIL"]:
-        finding.caveat(
-            "blue-alone",
-            f"The pooled test hides the blues: for blue alone, {len(found)} of 8 tests depart "
-            f"from chance after Holm's correction, or by over 1% (by {estimates(found)}; "
-            "negative is closer).",
-        )
+    finding.tell("pooled", alone=[*map(finding.show, alone)])
+    departing = [x for x in alone if _survives_holm(x) or rules.within(x, -bound, bound) == "FAIL"]
+    finding.tell("blue-alone", departing, departing=departing)
 
 
-def _survives(test: Effect) -> bool:
-    return isinstance(test, Measured) and test.p_holm is not None and test.p_holm <= ALPHA
+def _survives_holm(test: Measured) -> bool:
+    return test.p_holm is not None and test.p_holm <= ALPHA

@@ -8,11 +8,10 @@ from typing import Any
 from replication._storage.cache import fingerprint
 from replication._terminal import say
 from replication.errors import UnavailableError, ends_the_run
-from replication.stats.effect import Effect
 from replication.suite.computing.run import Run
 from replication.suite.evidence import PaperEvidence, RecordedVariant
-from replication.suite.judging.case import Case, case_of
-from replication.suite.judging.finding import Finding
+from replication.suite.judging.case import case_of
+from replication.suite.judging.variants import record
 from replication.suite.paper import Entry, Variant, papers
 
 
@@ -44,24 +43,9 @@ def _outcomes(main: Run[Any], variant: Variant, claims: list[Entry]) -> list[dic
         inputs = fingerprint(evidence.model_dump()), run.profile.table(), [x.id for x in claims]
         entry = run.entry("variant", paper.version, *inputs)
         case = case_of(run.paper, evidence, run.profile)
-        return list(run.cache.once(entry, lambda: [_recorded(case, each) for each in claims]))
+        return list(run.cache.once(entry, lambda: [record(case, each) for each in claims]))
     except Exception as error:
         if ends_the_run(error):
             raise
         say(traceback.format_exc())
         return [{"crashed": f"{type(error).__name__}: {error}"}] * len(claims)
-
-
-def _recorded(case: Case[Any], claim: Entry) -> dict[str, Any]:
-    """The effect in each part of the claim's rule, by its key."""
-    try:
-        claim.apply(case, finding := Finding(floor=case.settings.floor))
-    except UnavailableError as error:
-        return {"unavailable": str(error)}
-    parts = finding.parts
-    effects = {part.key: part.model_dump(include={*Effect.model_fields}) for part in parts}
-    if len(effects) < len(parts):
-        return {"unavailable": "two parts of the rule have one name; give each effect its own"}
-    floors = {part.key: part.floor for part in parts if part.floor is not None}
-    hold = {part.key: part.verdict == "PASS" for part in parts if part.kind == "exact"}
-    return {"effects": effects, "context": {"floors": floors, "hold": hold}}

@@ -1,35 +1,55 @@
-"""One paper's evidence, as its claims see it. A paper may subclass it to add its analyses."""
+"""`Case`: one paper's evidence and settings, as its claims' tests receive them."""
 
-from functools import cached_property
 from typing import Any, Generic, TypeVar, cast
 
-from pydantic import RootModel
-
-from replication._storage.files import validate
-from replication.suite.evidence import PaperEvidence, RecordedVariant
-from replication.suite.paper import VARIANTS, papers
+from replication.suite.evidence import Evidence, PaperEvidence
+from replication.suite.paper import papers
+from replication.suite.profiles import stored_profile
 from replication.suite.settings import Profile, Study
 
 Settings = TypeVar("Settings", bound=Study)
 
 
 class Case(Generic[Settings]):
+    """One paper's evidence. A claim's test gets it as its parameter `case`.
+
+    Attributes:
+        settings: The paper's `Study`, as the run set it.
+        seed: The run's seed. Derive every random draw from it.
+        permutations: How many shuffles the run's tests should use.
+
+    Examples:
+        >>> def test_there_are_rdms(case, finding):
+        ...     rdms = case.need("rdms")
+    """
+
     def __init__(self, paper: str, evidence: PaperEvidence, profile: Profile) -> None:
         self.paper, self.evidence, self.profile = paper, evidence, profile
         self.settings = cast(Settings, profile.studies[paper])
         self.seed, self.permutations = profile.seed, profile.permutations
+        self.all_settings = dict(self.settings) | {"permutations": self.permutations}
 
     def need(self, part: str) -> Any:
-        """The part's record. Without it, the claim that asks is NOT RUN, with the reason."""
-        return self.evidence.need(part)
+        """A part of the evidence. If the run lacks it, the claim is NOT RUN, with the reason.
 
-    @cached_property
-    def variants(self) -> list[RecordedVariant]:
-        stored = self.evidence.parts.get(VARIANTS, [])
-        return validate(
-            RootModel[list[RecordedVariant]], stored, "the evidence", VARIANTS, True
-        ).root
+        Args:
+            part: The name of one of the paper's `Part`s.
+
+        Returns:
+            The record that the part's `make` gave.
+        """
+        return self.evidence.need(part)
 
 
 def case_of(paper: str, evidence: PaperEvidence, profile: Profile) -> Case[Any]:
     return (papers()[paper].case() or Case)(paper, evidence, profile)
+
+
+def cases_of(evidence: Evidence) -> dict[str, Case[Any]]:
+    """For each paper that is both in the evidence and installed."""
+    profile = stored_profile(evidence.provenance.settings)
+    return {
+        name: case_of(name, evidence.papers[name], profile)
+        for name in papers()
+        if name in evidence.papers and name in profile.studies
+    }

@@ -1,4 +1,4 @@
-"""The decorator that makes a function a claim's pytest test."""
+"""`claim` and `control`: the decorators that turn a paper's functions into pytest tests."""
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
@@ -22,12 +22,51 @@ from replication.suite.schema import Answer, Verdict
 from replication.suite.wording import number, span
 
 Check = Callable[..., None]
+Reading = Annotated[SignatureCondition | AbxCondition | Scores, Field(discriminator="kind")]
+Readings = Mapping[str, Reading | str]  # by row; the first decides, and a string says why not
+_VERDICTS: dict[Answer, Verdict] = {"YES": "PASS", "NO": "FAIL", "UNCLEAR": "INCONCLUSIVE"}
+_ELSE = " Anything else is UNCLEAR. Values are counted from chance."
+
+
+class Asks(Enum):
+    """The question that a control is asked, with its rule in words."""
+
+    THERE = (
+        "YES if the value's interval lies above chance. NO if it does not, and it ends below a "
+        "quarter of a baseline that is clearly above chance."
+    )
+    ABSENT = (
+        "NO if the value's interval lies above chance. YES if it does not, and it ends below a "
+        "quarter of a baseline that is clearly above chance."
+    )
+    WEAKER = (
+        "YES if the value falls short of its baseline by at least a quarter of it, with an "
+        "interval above 0. NO if that interval ends below a quarter. The baseline must be "
+        "clearly above chance."
+    )
+
+
+THERE, ABSENT, WEAKER = Asks
 
 
 def claim(name: str, *side_checks: Check) -> Callable[[Check], Check]:
-    """The function applies the rule: it takes the fixtures `case` and `finding`.
+    """Make a function the pytest test of a published claim.
 
-    The `side_checks` take the same two. They add to the report, and have no say in the verdict.
+    The function applies the rule. It takes `case`, a `Case`, and `finding`, a `Finding`.
+
+    Args:
+        name: The claim's id, which names its table in the paper's TOML file.
+        *side_checks: Functions of the same two, run after the rule. They add to the report, and
+            have no say in the verdict.
+
+    Returns:
+        The decorator.
+
+    Examples:
+        >>> from replication.authoring import Value, claim
+        >>> @claim("geometry.english-pair")
+        ... def test_two_encoders_agree(case, finding):
+        ...     finding.present(case.english_pair(), Value(value=0.61))
     """
     return lambda rule: as_test(replace(find(name), test=rule), side_checks)
 
@@ -48,40 +87,31 @@ def as_test(entry: Entry, side_checks: tuple[Check, ...] = ()) -> Check:
     return marked
 
 
-Reading = Annotated[SignatureCondition | AbxCondition | Scores, Field(discriminator="kind")]
-Readings = Mapping[str, Reading | str]  # by row; the first decides, and a string says why not
-_VERDICTS: dict[Answer, Verdict] = {"YES": "PASS", "NO": "FAIL", "UNCLEAR": "INCONCLUSIVE"}
-_ELSE = " Anything else is UNCLEAR. Values are counted from chance."
-
-
-class Asks(Enum):
-    """The question that a control is asked, with its rule in words."""
-
-    THERE = (
-        "YES if the value's interval lies above chance. NO if it does not, and it ends below a "
-        "quarter of a full value that is clearly above chance."
-    )
-    ABSENT = (
-        "NO if the value's interval lies above chance. YES if it does not, and it ends below a "
-        "quarter of a full value that is clearly above chance."
-    )
-    WEAKER = (
-        "YES if the value falls short of the full one by at least a quarter of it, with an "
-        "interval above 0. NO if that interval ends below a quarter. The full value must be "
-        "clearly above chance."
-    )
-
-
-THERE, ABSENT, WEAKER = Asks
-
-
 def control(
     name: str, asks: Asks, reads: Callable[[Any], Iterable[Input]] = lambda _: [Input()]
 ) -> Callable[[Callable[[Any], Reading | Readings]], Check]:
-    """The function gives a reading, or several by the keys of their rows.
+    """Make a function the pytest test of a control condition, which has no say in any verdict.
 
-    If its parameter is `run`, what it gives is stored as evidence, and `reads` says what text and
-    encoders that takes. If it is `case`, it works from evidence that the claims have stored.
+    The function returns what `Grid.reading`, `apart` or `Scores.of` gives, or a dict of those by
+    row, of which the first decides. If its parameter is `run`, the result is stored as evidence.
+    If it is `case`, it works from the evidence that the claims have stored.
+
+    Args:
+        name: The control's id, which starts with "probe." and names its table in the TOML file.
+        asks: `THERE` (is the effect above chance?), `WEAKER` (is it a quarter or more below its
+            baseline?) or `ABSENT` (`THERE`, with YES and NO exchanged).
+        reads: For a function of `run`, what gives its `Input`s.
+
+    Returns:
+        The decorator.
+
+    Examples:
+        >>> import replication as rp
+        >>> from replication.authoring import WEAKER, control
+        >>> @control("probe.needs-training", WEAKER)
+        ... def test_random_weights(run):
+        ...     lines, encoders = run.mine(), [run.encoder(x) for x in run.settings.encoders]
+        ...     return rp.grid(lines, encoders).reading([x.untrained() for x in encoders])
     """
 
     def declare(read: Callable[[Any], Reading | Readings]) -> Check:
@@ -100,22 +130,24 @@ def control(
     return declare
 
 
-def _judge(readings: Readings, asks: Asks, case: Case[Any], finding: Finding) -> None:
-    for key, reading in readings.items():
-        first, label = not finding.effects, _label(key, finding.labels)
+def _judge(conditions: Readings, asks: Asks, case: Case[Any], finding: Finding) -> None:
+    for key, condition in conditions.items():
+        first, label = not finding.effects, _label(key, finding.entry.rows)
         try:
-            if isinstance(reading, str):
-                raise UnavailableError(reading)
-            contrast = reading.contrast(case.seed, case.permutations * first)
+            if isinstance(condition, str):
+                raise UnavailableError(condition)
+            contrast = condition.contrast(case.seed, case.permutations * first)
         except UnavailableError as error:
             if first:
                 raise
-            finding.notes.append(f"{label} could not be read: {error}.")
+            finding.notes.append(f"{label} could not run: {error}.")
         else:
-            key = f"{reading.kind}.{key}".removesuffix(".")
+            key = f"{condition.kind}.{key}".removesuffix(".")
             finding.row(key, label, contrast, weaker=asks is WEAKER)
             if first:
                 _decide(asks, contrast, finding)
+    if finding.entry.first_row_is_mean and len(finding.rows) > 1:
+        finding.rows[0] = finding.rows[0].model_copy(update={"average": True})
 
 
 def _label(key: str, labels: Mapping[str, str]) -> str:
@@ -133,7 +165,7 @@ def _decide(asks: Asks, contrast: Contrast, finding: Finding) -> None:
     finding.decide(key, _VERDICTS[answer], rules.quarter(contrast), _why(asks, contrast))
     finding.ours = span([contrast.value])
     if contrast.full:
-        finding.ours += f"; in full {number(contrast.full.estimate)}"
+        finding.ours += f"; baseline {number(contrast.full.estimate)}"
 
 
 def _why(asks: Asks, contrast: Contrast) -> str:
@@ -141,10 +173,10 @@ def _why(asks: Asks, contrast: Contrast) -> str:
         return "It has no interval, which takes five languages, token counts or other units."
     there = {
         "YES": "The value is clearly above chance.",
-        "NO": "The value is not clearly above chance, and is under a quarter of the full one.",
+        "NO": "The value is not clearly above chance, and is under a quarter of the baseline.",
         "UNCLEAR": "The value is not clearly above chance.",
     }[rules.is_there(contrast)]
     if rules.quarter(contrast) is None:
-        return f"{there} The full value is not clearly above chance."
-    loss = f" It falls short of the full one by {span([contrast.loss])}." if contrast.loss else ""
+        return f"{there} The baseline is not clearly above chance."
+    loss = f" It falls short of the baseline by {span([contrast.loss])}." if contrast.loss else ""
     return there + loss * (asks is WEAKER)

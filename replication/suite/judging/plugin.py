@@ -1,4 +1,6 @@
-"""The pytest plugin that feeds the claims their evidence and keeps their findings."""
+"""Running the claims under pytest: the plug-in that gives each test its evidence and keeps its
+finding, and `judge`, which starts such a session from a program.
+"""
 
 import os
 import traceback
@@ -13,12 +15,11 @@ from replication._storage import CLAIMS
 from replication._terminal import bar, say
 from replication.errors import CrashedError, InputError, UnavailableError
 from replication.suite.evidence import Evidence
-from replication.suite.judging.case import Case, case_of
+from replication.suite.judging.case import Case, cases_of
 from replication.suite.judging.finding import Finding
 from replication.suite.judging.results import report_of
-from replication.suite.judging.variants import vary
+from replication.suite.judging.variants import add_variants
 from replication.suite.paper import VARIANTS, Entry, catalogue, papers
-from replication.suite.profiles import stored_profile
 from replication.suite.schema import Report
 
 NAME = "replication-judge"
@@ -29,16 +30,14 @@ MARKERS = {
     "headline": "one of a paper's main claims",
     "probe": "a control; runs with --robustness or when named",
 }
-
-
-def cases_of(evidence: Evidence) -> dict[str, Case[Any]]:
-    """For each paper that is both in the evidence and installed."""
-    profile = stored_profile(evidence.provenance.settings)
-    return {
-        name: case_of(name, evidence.papers[name], profile)
-        for name in papers()
-        if name in evidence.papers and name in profile.studies
-    }
+# Nothing of the user's own pytest set-up may reach the claims, and pytest itself stays silent.
+_ISOLATED = [
+    *("--config-file", os.devnull, "--rootdir", str(CLAIMS)),
+    *("--noconftest", "--import-mode=importlib"),
+    *("--disable-plugin-autoload", "--assert=plain", "--capture=no"),
+    *("-p", "no:cacheprovider", "-p", "no:terminal", "-p", "no:faulthandler", "-p", "no:logging"),
+    *("-p", "no:unraisableexception"),  # its garbage collections take seconds once torch is loaded
+]
 
 
 def entry_of(item: pytest.Item) -> Entry | None:
@@ -52,7 +51,7 @@ class Judge:
     def __init__(self, source: Source | None, wanted: Callable[[Entry], bool]) -> None:
         self.__name__ = NAME
         self._source, self._wanted = source, wanted
-        self._findings: dict[str, tuple[Entry, Finding]] = {}
+        self._findings: dict[str, Finding] = {}
         self._cases: dict[str, Case[Any]] = {}
         self.entries: list[Entry] = []
         self.report: Report | None = None
@@ -111,20 +110,20 @@ class Judge:
         self._reach(len(self._findings))
         paper, case = papers()[entry.study], self._cases[entry.study]
         own = paper.worded(next(x for x in paper.entries if x.id == entry.id), case.settings)
-        finding = Finding(floor=case.settings.floor, labels=own.rows)
-        self._findings[entry.id] = replace(own, rule=own.rule or entry.rule), finding
+        own = replace(own, rule=own.rule or entry.rule, test=entry.test)
+        finding = self._findings[entry.id] = Finding(own, case.all_settings)
         try:
             finding.comparable = not entry.reads_text or paper.published_applies(case)
             yield
         except Exception as error:
-            _stop(finding, error)
+            _stop(finding, self._cases[entry.study], error)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None]:
         if not (mark := item.get_closest_marker("claim")):
             return (yield)
         entry: Entry = mark.args[0]
-        finding = self._findings[entry.id][1]
+        finding = self._findings[entry.id]
         try:
             yield
             if not finding.parts:
@@ -132,7 +131,7 @@ class Judge:
             if entry.headline:
                 self._vary(entry, finding)
         except Exception as error:
-            _stop(finding, error)
+            _stop(finding, self._cases[entry.study], error)
         if finding.verdict == "FAIL" and not entry.probe:
             pytest.fail(finding.reason, pytrace=False)
         if finding.verdict != "PASS":
@@ -142,7 +141,7 @@ class Judge:
         case = self._cases[entry.study]
         try:
             if case.evidence.was_sought(VARIANTS) and case.need(VARIANTS):
-                vary(entry.id, finding, case.variants)
+                add_variants(case, finding)
         except (UnavailableError, CrashedError) as error:
             finding.notes.append(f"The variants could not run: {error}.")
 
@@ -155,27 +154,18 @@ class Judge:
 
     @pytest.fixture
     def finding(self, request: pytest.FixtureRequest) -> Finding:
-        return self._findings[request.node.get_closest_marker("claim").args[0].id][1]
+        return self._findings[request.node.get_closest_marker("claim").args[0].id]
 
 
-def _stop(finding: Finding, error: Exception) -> None:
+def _stop(finding: Finding, case: Case[Any], error: Exception) -> None:
     """A missing input is NOT RUN. Anything else is a crash, and never a verdict."""
     if isinstance(error, UnavailableError):
-        finding.stop("NOT RUN", str(error))
+        unset = [why for key, why in finding.entry.requires.items() if not case.all_settings[key]]
+        finding.stop("NOT RUN", unset[0] if unset else str(error))
         pytest.skip(finding.reason)
     named = str(error) if isinstance(error, CrashedError) else f"{type(error).__name__}: {error}"
     finding.stop("ERROR", named)
     raise error
-
-
-# Nothing of the user's own pytest set-up may reach the claims, and pytest itself stays silent.
-_ISOLATED = [
-    *("--config-file", os.devnull, "--rootdir", str(CLAIMS)),
-    *("--noconftest", "--import-mode=importlib"),
-    *("--disable-plugin-autoload", "--assert=plain", "--capture=no"),
-    *("-p", "no:cacheprovider", "-p", "no:terminal", "-p", "no:faulthandler", "-p", "no:logging"),
-    *("-p", "no:unraisableexception"),  # its garbage collections take seconds once torch is loaded
-]
 
 
 class _Crashes:

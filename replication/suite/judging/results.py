@@ -1,8 +1,9 @@
-"""From findings to the report, and from the report to an exit status."""
+"""From the claims' findings to the report, and from the report to an exit status."""
 
 import shlex
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
 
@@ -10,7 +11,9 @@ from pydantic import TypeAdapter
 
 from replication import __version__
 from replication.corpus.sources import sources_of
+from replication.corpus.words import language_name
 from replication.suite.evidence import Evidence, Provenance
+from replication.suite.judging.cards import card_table, filled, limits
 from replication.suite.judging.case import Case
 from replication.suite.judging.departures import (
     changed_models,
@@ -21,41 +24,19 @@ from replication.suite.judging.departures import (
 from replication.suite.judging.finding import Finding
 from replication.suite.paper import Entry, catalogue, papers
 from replication.suite.profiles import folder_places
-from replication.suite.schema import Answer, Card, Credit, PaperNote, Report, Rerun, Result
+from replication.suite.schema import (
+    Answer,
+    Card,
+    Credit,
+    PaperNote,
+    Report,
+    Rerun,
+    Result,
+    Row,
+    SharedCells,
+)
 from replication.suite.settings import CORPUS_KEYS, Study
-from replication.suite.wording import NONE, counted, listed, span
-
-_MOST_SENTENCES = 2
-
-
-def conclusion(
-    sentences: Iterable[Mapping[str, Any]], claim: Result, others: Iterable[Result]
-) -> list[str]:
-    """The first sentences whose conditions all hold. `{}` stands for the clauses that do too.
-
-    A condition is a code, or "not" and a code. Commas join several.
-    """
-    codes = {claim.verdict, *claim.caveat_codes, *_answers(claim)}
-    for other in others:
-        codes |= {f"{other.id} {code}" for code in (other.verdict, *_answers(other))}
-
-    def hold(conditions: str) -> bool:
-        each = filter(None, map(str.strip, conditions.split(",")))
-        return all((x.removeprefix("not ") in codes) != x.startswith("not ") for x in each)
-
-    said = []
-    for sentence in sentences:
-        clauses = [text for when, text in sentence.get("clauses", {}).items() if hold(when)]
-        if hold(sentence.get("when", "")) and (clauses or "clauses" not in sentence):
-            said.append(sentence["say"].replace("{}", listed(clauses)))
-    return said[:_MOST_SENTENCES]
-
-
-def _answers(result: Result) -> Iterator[str]:
-    """Such as "signature there YES"."""
-    for row in result.rows:
-        yield from (f"{row.value} there {row.there}", f"{row.value} weaker {row.weaker}")
-
+from replication.suite.wording import NONE, counted
 
 REPEAT = "repeat"  # the folder, in a run's, of its profile and word lists
 UNPUBLISHED = "none for this set-up"
@@ -63,29 +44,27 @@ _ANSWERS: dict[str | None, Answer] = {"PASS": "YES", "FAIL": "NO", "INCONCLUSIVE
 
 
 def report_of(
-    findings: Mapping[str, tuple[Entry, Finding]],
-    cases: Mapping[str, Case[Any]],
-    evidence: Evidence,
-    seal: str,
+    findings: Mapping[str, Finding], cases: Mapping[str, Case[Any]], evidence: Evidence, seal: str
 ) -> Report:
-    entries = [findings[name][0] for name in catalogue() if name in findings]
+    entries = [findings[name].entry for name in catalogue() if name in findings]
     judged = {name: case for name, case in cases.items() if any(x.study == name for x in entries)}
     departed = {
         name: departures(papers()[name], case, evidence.provenance)
         for name, case in judged.items()
         if any(entry.study == name and entry.reads_text for entry in entries)
     }
-    results = {
-        x.id: _result(x, findings[x.id][1], cases[x.study], evidence, departed) for x in entries
-    }
+    results = {x.id: _result(findings[x.id], cases[x.study], evidence, departed) for x in entries}
+    controls = [results[entry.id] for entry in entries if entry.probe]
     for entry in entries:
-        if entry.headline and results[entry.id].parts:
-            shows = conclusion(entry.conclusion, results[entry.id], results.values())
-            results[entry.id] = results[entry.id].model_copy(update={"shows": shows})
+        if entry.headline and (result := results[entry.id]).parts:
+            values = findings[entry.id].values
+            card = {"table": card_table(entry, result, values)}
+            shows = {"shows": limits(entry, result, controls, values)}
+            results[entry.id] = result.model_copy(update=card | shows)
     exhibits = [papers()[name].exhibits(case) for name, case in judged.items()]
     return Report(
         claims=[results[entry.id] for entry in entries if not entry.probe],
-        probes=[results[entry.id] for entry in entries if entry.probe],
+        probes=controls,
         departures=departed,
         evidence=seal,
         provenance=evidence.provenance,
@@ -103,13 +82,15 @@ def report_of(
 
 
 def _result(
-    entry: Entry,
-    finding: Finding,
-    case: Case[Any],
-    evidence: Evidence,
-    departed: Mapping[str, list[str]],
+    finding: Finding, case: Case[Any], evidence: Evidence, departed: Mapping[str, list[str]]
 ) -> Result:
-    provenance, answers = evidence.provenance, _ANSWERS if entry.probe else {}
+    entry, provenance, values = finding.entry, evidence.provenance, finding.values
+    answers, reason = _ANSWERS if entry.probe else {}, finding.reason
+    values["parts"] = finding.parts or None
+    if finding.verdict == "INCONCLUSIVE" and entry.reads_text and not entry.probe:
+        values["scarcest"] = _scarcest(entry, case, provenance) or None
+        reason = f"{reason} {values['scarcest'] or ''}".strip()
+    shared = {name: filled(text, values) for name, text in entry.shared.items()}
     return Result(
         id=entry.id,
         study=entry.study,
@@ -122,17 +103,19 @@ def _result(
         method=f"{entry.method} {entry.assumptions}".strip(),
         command=shlex.join([*_command(evidence), "-k", entry.id]),
         verdict=answers.get(finding.verdict, finding.verdict),
-        reason=finding.reason,
+        reason=reason,
         model_written=entry.reads_text and is_model_written(case.settings),
         published=entry.published if finding.comparable or entry.probe else UNPUBLISHED,
-        ours=finding.ours or (span(finding.parts) if finding.parts else NONE),
-        recomputed=finding.recomputed * finding.comparable,
+        ours=finding.ours or filled(entry.summary, values) or filled("$parts", values) or NONE,
+        recomputed=filled(entry.recomputed, values),
+        shared=SharedCells(**shared) if shared and all(shared.values()) else None,
+        size=_size(finding),
         follows=entry.follows,
-        rows=finding.rows,
-        caveat_codes=finding.caveat_codes,
+        rows=finding.rows or _own_row(finding),
+        caveat_codes=[code for code, _ in finding.caveats],
         bears_on=entry.bears_on,
         figures=entry.figures,
-        caveats=finding.caveats,
+        caveats=[sentence for _, sentence in finding.caveats],
         notes=finding.notes,
         departures=departed[entry.study]
         if entry.reads_text
@@ -146,8 +129,47 @@ def _result(
     )
 
 
+def _scarcest(entry: Entry, case: Case[Any], provenance: Provenance) -> str:
+    """What holds an inconclusive claim back, and what would give it more lines."""
+    read = [x for x in provenance.corpora if x.study == entry.study]
+    counts = papers()[entry.study].sample_sizes(case, entry.needs) or {
+        word: count
+        for each in read
+        if each.language in case.settings.languages
+        for word, count in each.lines.items()
+    }
+    if not counts:
+        return ""
+    word, setting = min(counts, key=counts.__getitem__), entry.size_setting
+    if counts[word] >= (asked := case.all_settings[setting]):
+        return f"Each word has {asked:,} lines, and the setting {setting} gives it more."
+    return (
+        f"The scarcest word, {word}, has only {counts[word]:,} of the {asked:,} lines that "
+        f"{setting} asks for, so it needs more text."
+    )
+
+
+def _size(finding: Finding) -> str:
+    """How ours compares with the paper's: by the rule's parts, or else by what is beside them."""
+    own = [finding.parts, finding.effects] if finding.compared is None else [finding.compared]
+    sizes = next(filter(None, (Counter(x.size for x in each if x.size) for each in own)), None)
+    if sizes and len(sizes) > 1:
+        return "our measures: " + ", ".join(f"{count} {size}" for size, count in sizes.items())
+    return f"ours is {next(iter(sizes))}" if sizes else ""
+
+
+def _own_row(finding: Finding) -> list[Row]:
+    """A control with a rule of its own stands in its paper's table too, on its own scale."""
+    entry, answer = finding.entry, _ANSWERS.get(finding.verdict)
+    if not (entry.probe and answer):
+        return []
+    label, part = entry.rows.get("", entry.statement), finding.parts[0]
+    return [Row(label=label, value=part.key, there=answer, measure=part.name)]
+
+
 def _note(case: Case[Any], evidence: Evidence, entries: list[Entry]) -> PaperNote:
-    paper = papers()[case.paper]
+    paper, provenance = papers()[case.paper], evidence.provenance
+    read = {each.language for each in provenance.corpora if each.study == paper.name}
     corpora = {key: getattr(case.settings, key) for key in CORPUS_KEYS}
     used = {x.title: x for own in corpora.values() for x in sources_of(own or "")}.values()
     return PaperNote(
@@ -158,7 +180,9 @@ def _note(case: Case[Any], evidence: Evidence, entries: list[Entry]) -> PaperNot
         credits=[
             Credit(name=x.title, makers=x.makers, licence=x.licence, url=x.link) for x in used
         ],
-        scope=_scope(case.settings, paper.settings(), evidence.provenance, paper.name),
+        scope=_scope(case.settings, paper.settings(), provenance, read),
+        languages=[language_name(x) for x in case.settings.languages if x in read],
+        encoders=[paper.called(x) for x in case.settings.encoder_names if x in provenance.models],
         tables=paper.tables(case),
         measure=paper.measure,
         terms=paper.worded(dict(paper.terms), case.settings),
@@ -168,8 +192,8 @@ def _note(case: Case[Any], evidence: Evidence, entries: list[Entry]) -> PaperNot
     )
 
 
-def _scope(ours: Study, theirs: Study, provenance: Provenance, paper: str) -> str:
-    read = {each.language for each in provenance.corpora if each.study == paper}
+def _scope(ours: Study, theirs: Study, provenance: Provenance, read: set[str]) -> str:
+    """Such as "5 of the paper's 6 languages, and 14 more; 2 of the paper's 5 encoders"."""
     both = [
         ("language", read & {*ours.languages}, {*theirs.languages}),
         ("encoder", provenance.models.keys() & {*ours.encoder_names}, {*theirs.encoder_names}),

@@ -1,4 +1,7 @@
-"""The kinds of part, and the comparison of sizes. An undefined effect never passes."""
+"""The verdict that each kind of part gets, and the reason for it in words.
+
+An undefined effect never passes.
+"""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -9,20 +12,61 @@ from replication.stats.effect import Z95, Effect
 from replication.suite.schema import Answer, Measured, Size, Verdict
 from replication.suite.wording import bound, span, tested
 
+# What became of a part, by its kind of rule and its verdict. A word in braces has a singular and
+# a plural, and {limit} is the floor or the bounds.
+_TOLD = {
+    ("tested", "PASS"): "{is} significantly {side} 0",
+    ("tested", "FAIL"): "{is} not significantly {side} 0, and {lies} wholly {other} {limit}",
+    ("tested", "INCONCLUSIVE"): "{is} not significantly {side} 0, but could still reach {limit}",
+    ("present", "PASS"): "{lies} wholly {side} 0",
+    ("present", "FAIL"): "{is} not clearly {side} 0, and {lies} wholly {other} {limit}",
+    ("present", "INCONCLUSIVE"): "could be 0, but could also reach {limit}",
+    ("floor", "PASS"): "{lies} wholly above {limit}",
+    ("floor", "FAIL"): "{lies} wholly below {limit}",
+    ("floor", "INCONCLUSIVE"): "could lie on either side of {limit}",
+    ("within", "PASS"): "{lies} wholly {limit}",
+    ("within", "FAIL"): "should lie {limit}, and {is} wholly outside",
+    ("within", "INCONCLUSIVE"): "{is} too uncertain to be placed {limit}",
+    ("at best", "INCONCLUSIVE"): "{does} not lie {limit}, but at best could",
+    ("no effect", "PASS"): "{shows} no significant effect, after Holm's correction",
+    ("no effect", "FAIL"): "{shows} a significant effect, even after Holm's correction",
+    ("exact", "PASS"): "{meets} the requirement ({limit})",
+    ("exact", "FAIL"): "{does} not meet the requirement ({limit})",
+}
+_UNDEFINED = "could not be measured on this text"
+_SINGULAR = {"is": "is", "lies": "lies", "shows": "shows", "meets": "meets", "does": "does"}
+_PLURAL = {"is": "are", "lies": "lie", "shows": "show", "meets": "meet", "does": "do"}
+
 
 class Value(Strict):
-    """What a paper gives for an effect."""
+    """What a paper gives for an effect.
+
+    Attributes:
+        value: Its estimate. Its sign is the direction of the claim.
+        range: The lowest and the highest, if it gives only those.
+        n: How many lines lie behind it.
+        z: Its z against shuffled labels.
+        p: Its p.
+        rounding: Half of the last digit that the paper gives.
+        whole_grid: The paper's own figure, when `value` is recomputed for fewer cells.
+        like_ours: False if it is for other cells than ours, so that sizes are not compared.
+
+    Examples:
+        >>> Value(value=0.61, n=13_200).value
+        0.61
+    """
 
     value: float | None = None
     range: tuple[float, float] | None = None
-    n: int | None = None  # lines behind it
+    n: int | None = None
     z: float | None = None
     p: float | None = None
-    rounding: float = 0  # half of the last digit that the paper gives
-    whole_grid: float | None = None  # the paper's own figure, when `value` is for fewer cells
+    rounding: float = 0
+    whole_grid: float | None = None
+    like_ours: bool = True
 
 
-def present(effect: Effect, floor: float) -> Verdict:
+def present(effect: Effect, floor: float, interval_too: bool = False) -> Verdict:
     """By the effect's own test if it has one, and otherwise by its interval.
 
     The floor's sign says on which side of 0 the effect must lie.
@@ -31,17 +75,16 @@ def present(effect: Effect, floor: float) -> Verdict:
         return "INCONCLUSIVE"
     sign = math.copysign(1, floor)
     ends = sorted(sign * end for end in (effect.low, effect.high) if end is not None)
+    found = bool(ends) and ends[0] > 0
     if effect.smallest_p is not None:
-        found = effect.significant and sign * effect.estimate > 0
-    else:
-        found = bool(ends) and ends[0] > 0
+        found = effect.significant and sign * effect.estimate > 0 and (found or not interval_too)
     if found:
         return "PASS"
     return "FAIL" if ends and ends[-1] < abs(floor) else "INCONCLUSIVE"
 
 
 def quarter(contrast: Contrast) -> float | None:
-    """What is too small to matter, if the full value is clearly above chance."""
+    """What is too small to matter, if the baseline is clearly above chance."""
     full = contrast.full
     if full is None or full.estimate is None or full.low is None or full.low <= contrast.chance:
         return None
@@ -49,6 +92,7 @@ def quarter(contrast: Contrast) -> float | None:
 
 
 def is_there(contrast: Contrast) -> Answer:
+    """Whether a control condition's value is above chance."""
     value, least = contrast.value, quarter(contrast)
     if value.low is None or value.high is None:
         return "UNCLEAR"
@@ -58,6 +102,7 @@ def is_there(contrast: Contrast) -> Answer:
 
 
 def is_weaker(contrast: Contrast) -> Answer:
+    """Whether it falls short of its baseline by a quarter or more."""
     loss, least = contrast.loss, quarter(contrast)
     if not least or not loss or loss.low is None or loss.high is None:
         return "UNCLEAR"
@@ -95,40 +140,13 @@ def combined(parts: Iterable[str | None]) -> Verdict:
 def size(effect: Effect, published: Value) -> Size | None:
     """Both studies have sampling error. The paper's is taken as ours at the paper's N."""
     bounds = published.range if published.value is None else (published.value,) * 2
-    if bounds is None or effect.estimate is None or effect.se is None:
+    if bounds is None or effect.estimate is None or effect.se is None or not published.like_ours:
         return None
     their_share = effect.n / published.n if effect.n and published.n else 0
     margin = Z95 * effect.se * math.sqrt(1 + their_share) + published.rounding + 1e-9
     if effect.estimate < bounds[0] - margin:
         return "smaller"
     return "larger" if effect.estimate > bounds[1] + margin else "consistent"
-
-
-NOT_SIGNIFICANT = "must not be significant, after Holm's correction"
-
-# What became of a part, by its kind of rule and its verdict. A word in braces has a singular and
-# a plural, and {limit} is the floor or the bounds.
-_TOLD = {
-    ("tested", "PASS"): "{is} significantly {side} 0",
-    ("tested", "FAIL"): "{is} not significantly {side} 0, and {lies} wholly {other} {limit}",
-    ("tested", "INCONCLUSIVE"): "{is} not significantly {side} 0, but could still reach {limit}",
-    ("present", "PASS"): "{lies} wholly {side} 0",
-    ("present", "FAIL"): "{is} not clearly {side} 0, and {lies} wholly {other} {limit}",
-    ("present", "INCONCLUSIVE"): "could be 0, but could also reach {limit}",
-    ("floor", "PASS"): "{lies} wholly above {limit}",
-    ("floor", "FAIL"): "{lies} wholly below {limit}",
-    ("floor", "INCONCLUSIVE"): "could lie on either side of {limit}",
-    ("within", "PASS"): "{lies} wholly {limit}",
-    ("within", "FAIL"): "should lie {limit}, and {is} wholly outside",
-    ("within", "INCONCLUSIVE"): "{is} too uncertain to be placed {limit}",
-    ("no effect", "PASS"): "{shows} no significant effect, after Holm's correction",
-    ("no effect", "FAIL"): "{shows} a significant effect, even after Holm's correction",
-    ("exact", "PASS"): "{meets} the requirement ({limit})",
-    ("exact", "FAIL"): "{does} not meet the requirement ({limit})",
-}
-_UNDEFINED = "could not be measured on this text"
-_SINGULAR = {"is": "is", "lies": "lies", "shows": "shows", "meets": "meets", "does": "does"}
-_PLURAL = {"is": "are", "lies": "lie", "shows": "show", "meets": "meet", "does": "do"}
 
 
 def reason(verdict: Verdict, parts: Sequence[Measured]) -> str:
@@ -159,9 +177,20 @@ def limits(low: float | None, high: float | None) -> str:
     return f"between our bounds of {bound(low)} and {bound(high)}"
 
 
+def _kind(part: Measured) -> str:
+    """What decided the part, where its kind of rule has two ways."""
+    if part.kind == "present" and part.smallest_p:
+        by_test = present(part, part.floor or 0)
+        return "tested" if by_test == part.verdict else "present"
+    if part.bounds and part.verdict == "INCONCLUSIVE":
+        low, high = part.bounds
+        ends = -math.inf if low is None else low, math.inf if high is None else high
+        return "at best" if within(part, *ends) == "FAIL" else "within"
+    return "no effect" if part.kind == "exact" and part.p_holm is not None else str(part.kind)
+
+
 def _told(part: Measured) -> str:
-    kind = "tested" if part.kind == "present" and part.smallest_p else str(part.kind)
-    kind = "no effect" if part.rule == NOT_SIGNIFICANT else kind
+    kind = _kind(part)
     lacking = part.estimate is None or (part.low is None and kind != "tested")
     if part.verdict == "INCONCLUSIVE" and lacking:
         return _UNDEFINED if part.estimate is None else "cannot be judged without an interval"

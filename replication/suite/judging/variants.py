@@ -1,11 +1,16 @@
-"""A headline claim under every variant: the parts of its rule, on the effects of the same keys."""
+"""Judging a headline claim's variants: its own rule, run again on each variant's effects."""
 
-from collections.abc import Iterable
+from typing import Any
 
+from pydantic import RootModel
+
+from replication._storage.files import validate
 from replication.errors import UnavailableError
 from replication.stats.effect import Effect
 from replication.suite.evidence import RecordedVariant
-from replication.suite.judging.finding import UNPUBLISHED, Finding
+from replication.suite.judging.case import Case
+from replication.suite.judging.finding import Finding
+from replication.suite.paper import VARIANTS, Entry
 from replication.suite.schema import Robustness, VariantResult
 from replication.suite.wording import NO_VERDICT, counted
 
@@ -17,52 +22,65 @@ _OUTCOMES = {
 }
 
 
-def vary(claim: str, main: Finding, variants: Iterable[RecordedVariant]) -> None:
-    results = [_replay(main, each) for each in variants if claim in each.claims]
-    judged = [each for each in results if each.verdict not in NO_VERDICT]
-    held = sum(each.verdict == "PASS" for each in judged)
-    said = [f"It holds in {held} of {counted(len(judged), 'variant')}.", *_exceptions(results)]
-    if not_run := sum(each.verdict == "NOT RUN" for each in results):
-        said.append(f"{counted(not_run, 'variant')} could not run.")
-    main.robustness = Robustness(sentence=" ".join(said), variants=results)
-    if main.verdict == "PASS" and held < len(judged):
-        main.caveat("variants", " ".join(_exceptions(judged)))
+def record(case: Case[Any], claim: Entry) -> dict[str, Any]:
+    """What a run keeps of a variant, whose evidence `case` holds: each part's effect, by key."""
+    try:
+        claim.apply(case, finding := Finding(claim, case.all_settings))
+    except UnavailableError as error:
+        return {"unavailable": str(error)}
+    parts = finding.parts
+    effects = {part.key: part.model_dump(include={*Effect.model_fields}) for part in parts}
+    if len(effects) < len(parts):
+        return {"unavailable": "two parts of the rule have one name; give each effect its own"}
+    holds = {"PASS": True, "FAIL": False}
+    context = {
+        "floors": {part.key: part.floor for part in parts if part.floor is not None},
+        "hold": {x.key: holds.get(str(x.verdict)) for x in parts if x.kind == "exact"},
+        "verdicts": {part.key: part.verdict for part in parts if part.kind == "within"},
+    }
+    return {"effects": effects, "context": context}
 
 
-def _replay(main: Finding, variant: RecordedVariant) -> VariantResult:
-    finding = Finding(comparable=False)
+def variants_of(case: Case[Any], claim: Entry) -> list[RecordedVariant]:
+    """Those of the run's variants that bear on the claim."""
+    stored = case.evidence.parts.get(VARIANTS, [])
+    every = validate(RootModel[list[RecordedVariant]], stored, "the evidence", VARIANTS, True)
+    return [variant for variant in every.root if claim.id in variant.claims]
+
+
+def judge_variant(case: Case[Any], claim: Entry, variant: RecordedVariant) -> Finding:
+    """The claim's rule, with the variant's effects in place of the main run's."""
+    finding = Finding(claim, case.all_settings, variant)
     try:
         if variant.crashed:
             finding.stop("ERROR", variant.crashed)
         else:
-            _apply(main, variant, finding)
+            claim.apply(case, finding)
     except UnavailableError as error:
         finding.stop("NOT RUN", str(error))
+    return finding
+
+
+def add_variants(case: Case[Any], main: Finding) -> None:
+    """Judge every variant of a finding's claim. If one does not pass, a PASS gets a caveat."""
+    results = [_result(case, main.entry, each) for each in variants_of(case, main.entry)]
+    judged = [each for each in results if each.verdict not in NO_VERDICT]
+    missed = [each.label for each in judged if each.verdict != "PASS"]
+    held = f"It holds in {len(judged) - len(missed)} of {counted(len(judged), 'variant')}."
+    said = [held, *_exceptions(results)]
+    if not_run := sum(each.verdict == "NOT RUN" for each in results):
+        said.append(f"{counted(not_run, 'variant')} could not run.")
+    main.robustness = Robustness(sentence=" ".join(said), variants=results)
+    if main.verdict == "PASS" and missed:
+        main.caveat("variants", " ".join(_exceptions(judged)))
+        main.values["variants_missed"] = f"{len(missed)} of {len(judged)}"
+        main.values["a_missed_variant"] = min(missed, key=len)
+
+
+def _result(case: Case[Any], claim: Entry, variant: RecordedVariant) -> VariantResult:
+    own = judge_variant(case, claim, variant)
     named = variant.model_dump(include={"key", "group", "label"})
-    return VariantResult(
-        **named, verdict=finding.verdict, reason=finding.reason, effects=finding.parts
-    )
-
-
-def _apply(main: Finding, variant: RecordedVariant, finding: Finding) -> None:
-    stored = {x.key: x for x in variant.effects.values() if isinstance(x, Effect)}
-    if lacking := [part.name for part in main.parts if part.key not in stored]:
-        reasons = [variant.unavailable, *variant.effects.values()]
-        why = next((x for x in reasons if isinstance(x, str)), f"it has no “{lacking[0]}”")
-        raise UnavailableError(why)
-    floors, hold = (variant.context.get(name, {}) for name in ("floors", "hold"))
-    pairs = [(part, stored[part.key].called(part.name)) for part in main.parts]
-    finding.none_significant([(x, UNPUBLISHED) for part, x in pairs if part.key in main.family])
-    for part, effect in pairs:
-        floor = floors.get(part.key, part.floor)
-        if part.kind == "present":
-            finding.present(effect, floor=floor)
-        elif part.kind == "floor":
-            finding.against_floor(effect, floor)
-        elif part.bounds:
-            finding.within(effect, *part.bounds)
-        elif part.key not in main.family:
-            finding.exact(effect, hold.get(part.key), str(part.rule))
+    return VariantResult(**named, verdict=own.verdict, reason=own.reason, effects=own.parts)
 
 
 def _exceptions(results: list[VariantResult]) -> list[str]:
