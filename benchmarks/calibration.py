@@ -24,6 +24,7 @@ from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
 from replication._terminal import track
+from replication.claims.geometry import PAPER
 from replication.claims.geometry.study import side_checks
 from replication.claims.geometry.study.analysis import TEXT
 from replication.claims.geometry.study.conditions import ModelRdm, likeness
@@ -39,10 +40,11 @@ from replication.stats.correlation import ranks
 from replication.stats.design import Draws
 from replication.stats.effect import Effect
 from replication.stats.groups import AbxCondition
-from replication.stats.pair_means import PairDistances
+from replication.stats.label_sums import PairDistances
 from replication.stats.permutation import generator
 from replication.suite.judging.finding import Finding
-from replication.suite.judging.rules import is_weaker
+from replication.suite.judging.rules import is_weaker, present, within
+from replication.suite.paper import find
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 synthetic = import_module("support.synthetic")
@@ -241,7 +243,9 @@ def _noiseless(seed: int, language: float, concepts: int, languages: int, *share
 def wider(seed: int, language: float, over: str) -> Iterator[Trial]:
     """The concepts or the languages are what is drawn anew."""
     case = _noiseless(seed, language, *((seed, 0) if over == "concepts" else (0, seed)))
-    getattr(side_checks, f"over_{over}")(case, finding := Finding())
+    getattr(side_checks, f"over_{over}")(
+        case, finding := Finding(find("geometry.language-over-encoder"))
+    )
     yield f"Δ, over {over}", None, finding.effects[-1]
 
 
@@ -275,6 +279,42 @@ def signature(seed: int, language: float) -> Iterator[Trial]:
 def answers(language: float, count: int) -> Counter[str]:
     """How often "is it weaker?" gets each answer."""
     return Counter(is_weaker(_carried(seed, language, count)) for seed in range(_ANSWERED_RUNS))
+
+
+def prototype_rule(language: float, encoder: float, runs: int = 200) -> dict[str, float]:
+    """How often the lead of language over encoder passes by its test alone, and by its rule.
+
+    The grid is square, so with both patterns equally strong the lead is 0 on average.
+    """
+    square = {"languages": synthetic.LANGUAGES[:4], "encoders": synthetic.ENCODERS[:4]}
+    knobs = {"language": language, "encoder": encoder, "noise": 3, "headline_only": True}
+    leads = [_grid(seed, **square, **knobs).grid.accuracy_lead for seed in range(runs)]
+    return {
+        "mean lead": float(np.mean([x.estimate for x in leads])),
+        "test alone": float(np.mean([present(x, 0) == "PASS" for x in leads])),
+        "rule": float(np.mean([present(x, 0, interval_too=True) == "PASS" for x in leads])),
+    }
+
+
+def invariance_rule(noise: float, runs: int = 100) -> dict[str, float]:
+    """How often sentence-invariant gets each verdict, and how often its projection would pass."""
+    bound, halves, verdicts = PAPER.bounds["reliability"], [], Counter[str]()
+    for seed in range(runs):
+        case, finding = _grid(seed, noise=noise), Finding()
+        measured, projected = case.split_half_reliability(), case.projected_reliability()
+        finding.within(measured, bound, 1, closed=True, at_best=projected)
+        verdicts[finding.verdict] += 1
+        verdicts["projection passes"] += within(projected, bound, 1, closed=True) == "PASS"
+        halves.append(measured.estimate)
+    return {"split-half ρ": float(np.mean(halves))} | {k: n / runs for k, n in verdicts.items()}
+
+
+def _rules() -> None:
+    with threadpool_limits(1):
+        for language, encoder in ((0, 1), (0.5, 1), (0.5, 0.5), (1, 1), (1, 0.5), (1, 0)):
+            print(f"language {language}, encoder {encoder}: {prototype_rule(language, encoder)}")
+        for noise in (0.5, 1, 1.2, 3, 10, 100):
+            print(f"noise {noise}: {invariance_rule(noise)}")
 
 
 class Scenario(NamedTuple):
@@ -325,7 +365,7 @@ def _run(scenario: Scenario) -> dict[str, Rates]:
 
 
 def main() -> None:
-    names = list(dict.fromkeys(each.simulation.func.__name__ for each in SCENARIOS))
+    names = list(dict.fromkeys(each.simulation.func.__name__ for each in SCENARIOS)) + ["rules"]
     parser = argparse.ArgumentParser("python -m benchmarks.calibration")
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     chosen = parser.parse_args().only
@@ -340,6 +380,8 @@ def main() -> None:
                         table[name][f"{measure}, {scenario.column}"] = f"{share:.1%} /{each.trials}"
     rows = [[name, *(cells.get(column) for column in COLUMNS)] for name, cells in table.items()]
     print(tabulate(rows, ["share /trials", *COLUMNS], "github"))
+    if "rules" in chosen:
+        _rules()
     if "signature" in chosen:
         for count, (kept, weight) in product(
             (6, 19), {"none": 0, "half": HALF, "all": FULL}.items()

@@ -14,16 +14,14 @@ SOURCES = [path for path in PACKAGE.rglob("*") if path.suffix in (".py", ".html"
 
 
 def test_the_engine_and_the_core_name_no_paper():
-    """Drawing has colours of its own, and the reader of format 1 must know the old names."""
+    """Drawing has colours of its own, examples name encoders, and the reader of format 1 must know the old names."""
     core = [x for x in SOURCES if "claims" not in x.relative_to(PACKAGE).parts]
     assert len(core) > 80
     for path in core:
-        colour = (
-            r"colou?r (word|term)" if "report" in path.relative_to(PACKAGE).parts else "colou?r"
-        )
-        found = re.findall(
-            rf"{colour}|mbert|brežģis|attention.loops", path.read_text("utf-8"), re.I
-        )
+        draws = {"report", "plot.py"} & {*path.relative_to(PACKAGE).parts}
+        colour = r"colou?r (word|term)" if draws else "colou?r"
+        code = re.sub(r'(?s)""".*?"""', "", path.read_text("utf-8"))
+        found = re.findall(rf"{colour}|mbert|brežģis|attention.loops", code, re.I)
         assert not found or path.name == "migrations.py", path
 
 

@@ -119,16 +119,8 @@ def test_a_row_beside_the_first_may_be_missing_and_takes_its_label_from_the_toml
         ("signature", "YES"),
         ("signature.labse", "NO"),
     ]
-    assert found.rows[1].label.startswith("LaBSE") and "no network" in found.notes[0]
-
-
-@pytest.mark.parametrize(
-    ("language", "said"), [(0, "is weaker with"), (0.4, "is weaker, but there"), (1, "survives")]
-)
-def test_the_conclusion_follows_the_answers(language, said):
-    evidence = make.evidence(geometry=grid(), **{"probe.needs-training": make.carried(language)})
-    (claim,) = report_of(evidence, "over-encoder or needs-training").claims
-    assert said in claim.shows[1] and not any(map(str.isdigit, "".join(claim.shows)))
+    assert [(x.average, bool(x.loss)) for x in found.rows] == [(True, True), (False, True)]
+    assert found.rows[1].label.endswith("LaBSE") and "no network" in found.notes[0]
 
 
 def test_a_conclusion_that_names_no_control_is_refused(tmp_path):

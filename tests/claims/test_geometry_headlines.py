@@ -22,7 +22,7 @@ def test_scrambling_keeps_each_language_and_unties_the_languages():
 
 
 @pytest.mark.parametrize("name", [HEADLINE, PROTOTYPE])
-def test_the_caveat_names_only_the_stand_ins_that_pass(name):
+def test_the_caveat_names_only_the_null_models_that_pass(name):
     found = result(name, geometry=grid())  # its piece counts are random in every cell
     (caveat,) = found.caveats
     assert "spelling alone" in caveat and "scrambled" in caveat and "piece counts" not in caveat
@@ -32,11 +32,12 @@ def test_the_caveat_names_only_the_stand_ins_that_pass(name):
 @pytest.mark.parametrize("language", [1, 0])
 def test_an_effect_in_the_embedding_layer_is_a_warning(language):
     layer = make.variant("layer 0", [HEADLINE], grid(language, 1 - language), "layer")
+    layer = layer.model_copy(update={"key": "layer.0"})
     found = result(HEADLINE, geometry=grid(), geometry_variants=[layer])
     assert ("embedding layer" in found.caveats[0]) == bool(language)
 
 
-def test_the_wider_intervals_and_the_yardsticks_stand_beside_the_rule():
+def test_the_wider_intervals_and_the_reference_rows_stand_beside_the_rule():
     found = result(HEADLINE, geometry=grid())
     for units, count in (("concepts", 11), ("languages", 6)):
         wider = found.effect(f"Δ, with its interval over {units}")

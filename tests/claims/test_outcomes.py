@@ -25,11 +25,30 @@ def test_a_missing_input_is_not_run_with_its_reason():
     assert (found.verdict, found.reason, found.effects) == ("NOT RUN", "no network", [])
 
 
-def test_a_design_that_cannot_reach_alpha_is_not_run():
+def test_a_design_that_cannot_reach_alpha_is_not_run_nor_are_its_restatements():
     small = make.geometry(languages=("en", "ru", "es"), encoders=("mbert", "xlmr-base"))
-    found = result(HEADLINE, geometry=small)
-    assert found.verdict == "NOT RUN"
-    assert "cannot give a p below .17" in found.reason
+    report = report_of(
+        make.evidence(geometry=small), "over-encoder or prototype or term or samples"
+    )
+    assert [x.verdict for x in report.claims] == ["NOT RUN"] * 4
+    for told in (
+        "cannot give a p below .17",
+        "3 languages, and with 2 encoders needs 4",
+        "(Δ)” is .",
+    ):
+        assert all(told in x.reason and "permutations" not in x.reason for x in report.claims)
+
+
+def test_too_few_permutations_are_named_as_the_cause():
+    found = result(HEADLINE, make.settings(permutations=9), geometry=make.geometry())
+    assert found.verdict == "NOT RUN" and "permutations to 19 or more" in found.reason
+
+
+def test_an_inconclusive_claim_names_its_scarcest_word_and_the_setting():
+    found = result("topology.blues-dont-split", color=make.contexts(), blues=make.blues(0.012, 5))
+    assert found.verdict == "INCONCLUSIVE"
+    for text in (found.reason, found.shows[0]):
+        assert "синий, has only 5 of" in text and "mined_per_word" in text
 
 
 def test_a_crash_is_an_error_and_no_verdict(monkeypatch):
@@ -51,9 +70,12 @@ def test_a_constant_rdm_passes_nothing():
 def test_a_smaller_grid_is_set_against_the_same_published_cells():
     three = make.geometry(encoders=("mbert", "xlmr-base", "xlmr-large"))
     found = result(HEADLINE, make.settings(geometry={"encoders": three.encoders}), geometry=three)
-    assert (found.published, found.recomputed) == ("ρ .495 vs .231", "ρ .590 vs .212")
+    assert (found.published, found.recomputed) == (
+        "ρ .495 vs .231; Δ .263",
+        "ρ .590 vs .212; Δ .379",
+    )
     assert any("The paper has mbert" in text for text in found.departures)
-    assert "17," in result("geometry.language-prototype", geometry=three).recomputed
+    assert "17 (+14)," in result("geometry.language-prototype", geometry=three).recomputed
 
 
 def test_shared_sampling_noise_earns_a_caveat():

@@ -1,4 +1,5 @@
 import math
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -8,9 +9,12 @@ from scipy.stats import norm
 from replication.errors import UnavailableError
 from replication.stats.contrast import Contrast
 from replication.stats.effect import Effect, effect
+from replication.suite.evidence import RecordedVariant
 from replication.suite.judging import rules
 from replication.suite.judging.finding import Finding, half_of
 from replication.suite.judging.rules import Value
+from replication.suite.judging.variants import judge_variant, record
+from replication.suite.paper import Entry
 
 
 def between(low, high, p=None, smallest_p=1e-4):
@@ -134,3 +138,56 @@ def test_a_controls_two_questions(value, loss, full, answers):
 
 def test_a_published_value_is_met_within_its_rounding():
     assert rules.size(effect("x", 1.84, 0.001), Value(value=1.8, rounding=0.05)) == "consistent"
+
+
+def test_a_significant_lead_must_also_have_its_interval_above_0():
+    for ends, verdict in [((0.1, 0.3), "PASS"), ((-0.168, 0.203), "INCONCLUSIVE")]:
+        (finding := Finding()).present(between(*ends, p=0.001), floor=0.1, interval_too=True)
+        assert finding.verdict == verdict
+    assert "could be 0" in finding.reason
+
+
+@pytest.mark.parametrize(
+    ("measured", "projected", "verdict"),
+    [
+        ((0.85, 0.9), (0.99, 1), "PASS"),
+        ((0.05, 0.11), (0.85, 0.9), "INCONCLUSIVE"),
+        ((0.05, 0.11), (0.5, 0.85), "INCONCLUSIVE"),
+        ((0.0, 0.02), (0.1, 0.7), "FAIL"),
+    ],
+)
+def test_a_projection_can_save_a_part_from_failing_but_not_pass_it(measured, projected, verdict):
+    finding = Finding()
+    finding.within(between(*measured), 0.8, 1, closed=True, at_best=between(*projected))
+    assert finding.verdict == verdict
+    assert ("at best" in finding.reason) == (verdict == "INCONCLUSIVE")
+
+
+@pytest.mark.parametrize("size", [None, 0, 0.1])
+def test_the_setting_floor_changes_the_size_and_not_the_direction(size):
+    finding = Finding(settings={"floor": size})
+    finding.present(between(-0.5, -0.3), floor=Value(value=-0.4))
+    assert finding.verdict == "PASS" and finding.parts[0].floor == -(0.2 if size is None else size)
+
+
+RULES = {
+    "closed": lambda finding, x: finding.within(x, 0.8, 1, closed=True),
+    "at best": lambda finding, x: finding.within(x, 0.8, 1, at_best=between(x.low, x.high + 0.2)),
+    "below": lambda finding, x: finding.present(x, Value(value=-0.4)),
+    "both": lambda finding, x: finding.present(x, floor=0.5, interval_too=True),
+    "floor": lambda finding, x: finding.against_floor(x, 0.2),
+    "exact": lambda finding, x: finding.exact(x, x.low > 0, "positive"),
+    "family": lambda finding, x: finding.none_significant([(x, Value())]),
+}
+ENDS = st.lists(st.sampled_from([-0.5, -0.1, 0, 0.3, 0.7, 0.8, 0.89, 1]), min_size=2, max_size=2)
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.sampled_from(list(RULES)), ENDS, st.sampled_from([0.001, 0.5]))
+def test_a_variant_gets_the_verdict_that_a_main_run_with_its_effects_would(rule, ends, p):
+    entry = Entry("own.x", "own", "", test=lambda case, finding: RULES[rule](finding, case.effect))
+    main = SimpleNamespace(effect=between(0.9, 0.95, 0.001), all_settings={})
+    other = SimpleNamespace(effect=between(*sorted(ends), p), all_settings={})
+    variant = RecordedVariant(group="", label="", claims=[], **record(other, entry))
+    entry.apply(other, alone := Finding())
+    assert judge_variant(main, entry, variant).verdict == alone.verdict

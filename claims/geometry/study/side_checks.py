@@ -8,7 +8,6 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from replication import Effect, UnavailableError
 from replication._compute import Array
@@ -18,7 +17,7 @@ from replication.rsa.analysis import Analysis, Geometry
 from replication.rsa.cells import Cells
 from replication.rsa.signature import SignatureCondition
 from replication.stats.bootstrap import CONCEPT_RESAMPLES, spearman_over_concepts
-from replication.stats.correlation import ranks
+from replication.stats.correlation import ranks, shuffled_concepts
 from replication.stats.effect import jackknife, resampled
 from replication.stats.permutation import generator
 from replication.suite.evidence import RecordedVariant
@@ -47,7 +46,7 @@ def _column(cells: Cells, rho: Array, hits: tuple[float, float] | None = None) -
     hits = hits or (float(cells.language_hits(rho)), float(cells.encoder_hits(rho)))
     chances = (len(rho) / len(set(labels)) for labels in (cells.language, cells.encoder))
     language, encoder = (
-        f"{count:.0f} ({count - chance:+z.0f})".replace("-", "−")
+        f"{count:.0f} ({count - chance:+z.0f})".replace("-", "−").replace("+0", "0")
         for count, chance in zip(hits, chances, strict=True)
     )
     means = float(cells.same_language(rho)), float(cells.same_encoder(rho))
@@ -66,10 +65,10 @@ def like_for_like(case: GeometryCase, finding: Finding) -> None:
     cells, rho = case.shared_cells()
     values["paper_shared"] = _column(cells, published.rho(published.shared))
     values["ours_shared"] = _column(cells, rho[0])
-    # If every cell of ours is shared, the two columns of ours would be the same.
-    values["paper_same" if published.has_all_cells else "ours_subset"] = values[
-        "paper_shared" if published.has_all_cells else "ours_shared"
-    ]
+    if published.has_all_cells:  # the card would then have the same column of ours twice
+        values["paper_same"] = values["paper_shared"]
+    else:
+        values["ours_subset"] = values["ours_shared"]
 
 
 def both_means(case: GeometryCase, finding: Finding) -> None:
@@ -196,7 +195,9 @@ def _null_models(
         effects = effects_of(Analysis(grid, case.seed, min(case.permutations, _MOST_PERMUTATIONS)))
         own: dict[str, Effect | str] = {effect.key: effect for effect in effects}
         models[name] = RecordedVariant(group="", label=name, claims=[], effects=own)
-    models |= {EMBEDDINGS: x for x in variants_of(case, finding.entry) if x.key == "layer.0"}
+    for variant in variants_of(case, finding.entry):
+        if variant.key == "layer.0":
+            models[EMBEDDINGS] = variant
     for name, model in models.items():
         judged = judge_variant(case, finding.entry, model)
         passed += [name] * (judged.verdict == "PASS")
@@ -218,9 +219,7 @@ def _fixed(data: Geometry, rdms: Array) -> Geometry:
 
 def scrambled(data: Geometry, rng: np.random.Generator) -> Geometry:
     """Each language's concepts are renamed at random, in the same way for all its encoders."""
-    pair = squareform(np.arange(data.rdms.shape[1]))
-    orders = [rng.permutation(len(pair)) for _ in data.languages]
-    moved = [squareform(pair[np.ix_(order, order)]) for order in orders]
+    moved = [shuffled_concepts(len(data.concepts), rng) for _ in data.languages]
     at = np.arange(len(data.cells))[:, None], np.repeat(moved, len(data.encoders), 0)
     return data.model_copy(
         update={"rdms": data.rdms[at], "resampled_ranks": data.resampled_ranks[:, *at]}

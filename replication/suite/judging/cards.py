@@ -74,17 +74,18 @@ def card_table(entry: Entry, result: Result, values: Values) -> TextTable:
     return TextTable(title=title, columns=headings, rows=rows, note=note)
 
 
-def limits(entry: Entry, result: Result, controls: Iterable[Result], values: Values) -> list[str]:
+def limits(entry: Entry, result: Result, others: Iterable[Result], values: Values) -> list[str]:
     """A headline's `conclusion`, then its `limits`, then the caveats that no limit speaks for.
 
     Each is said if its conditions hold. A condition is a code, or "not" and a code, and commas
-    join several. The codes are the verdict, the caveats', and the controls' ids and answers.
+    join several. The codes are the verdict, the caveats', the id of each control that ran,
+    and that id with its answer.
     """
     codes, values = {result.verdict, *result.caveat_codes, *_answers(result)}, dict(values)
-    for control in (each for each in controls if each.effects):
-        answers = (f"{control.id} {code}" for code in (control.verdict, *_answers(control)))
-        codes |= {control.id, *answers}
-        values |= {f"{control.id}.{effect.key}": effect for effect in control.effects}
+    for other in others:
+        codes |= {f"{other.id} {code}" for code in (other.verdict, *_answers(other))}
+        codes |= {other.id} if other.effects else set()
+        values |= {f"{other.id}.{effect.key}": effect for effect in other.effects}
 
     def hold(when: str) -> bool:
         return all((x.removeprefix("not ") in codes) != x.startswith("not ") for x in _split(when))

@@ -54,17 +54,16 @@ def report_of(
         if any(entry.study == name and entry.reads_text for entry in entries)
     }
     results = {x.id: _result(findings[x.id], cases[x.study], evidence, departed) for x in entries}
-    controls = [results[entry.id] for entry in entries if entry.probe]
     for entry in entries:
         if entry.headline and (result := results[entry.id]).parts:
             values = findings[entry.id].values
             card = {"table": card_table(entry, result, values)}
-            shows = {"shows": limits(entry, result, controls, values)}
+            shows = {"shows": limits(entry, result, results.values(), values)}
             results[entry.id] = result.model_copy(update=card | shows)
     exhibits = [papers()[name].exhibits(case) for name, case in judged.items()]
     return Report(
         claims=[results[entry.id] for entry in entries if not entry.probe],
-        probes=controls,
+        probes=[results[entry.id] for entry in entries if entry.probe],
         departures=departed,
         evidence=seal,
         provenance=evidence.provenance,
