@@ -4,9 +4,9 @@ Diagrams, and distances averaged over heads, are computed once and kept in the c
 each is checked against a reference library.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,8 @@ from scipy.special import entr
 from replication._compute import Array
 from replication._compute.threads import map_heads
 from replication._storage.cache import digest
+from replication._storage.records import pairs_of
+from replication._terminal import track
 from replication.encoders.batching import feed, turn_of
 from replication.encoders.checkpoints import versions
 from replication.encoders.model import Model
@@ -79,10 +81,6 @@ class HeadDiagrams:
     def identity(self) -> str:
         return digest([self._entry(block).name for block in self._blocks])
 
-    def missing_lines(self) -> int:
-        has = self.model.cache.has
-        return sum(len(block[1]) for block in self._blocks if not has(self._entry(block)))
-
     def load(self) -> list[PackedDiagrams]:
         """H0 and H1, by line and then by head."""
         return self._diagrams
@@ -111,25 +109,8 @@ class HeadDiagrams:
         Only a few heads' distances are ever in memory. `label` names the progress bar.
         """
         entry = self._distances_entry(blocks, measures, heads)
-        chosen = list(heads or range(self.heads))
-        checked = generator(0, entry.name).permutation(len(chosen))[:_CHECKED_HEADS]
-        lines, counts = np.concatenate(blocks), np.array([len(block) for block in blocks])
-        pairs = int((counts * (counts - 1) // 2).sum())
-
-        def measure(step: int, threads: int) -> _Measured:
-            matrices, check = [], CrossCheck() if step else self.crosscheck()
-            own = {dim: self.of(chosen[step], dim, lines) for dim in {dim for _, dim in measures}}
-            for metric, dim in measures:
-                matrices.append(pairwise(own[dim], Metric(metric), threads, counts))
-                if step in checked:
-                    rng = generator(step, entry.name, dim, metric)
-                    check += _check_a_pair(own[dim], Metric(metric), counts, matrices[-1], rng)
-            return matrices, check
-
-        def measure_all(steps: range) -> Iterable[_Measured]:
-            if steps:
-                self.load()  # here, so that the threads do not all start on it
-            return map_heads(measure, steps, 8 * len(measures) * pairs)
+        chosen, pairs = list(heads or range(self.heads)), sum(pairs_of(len(x)) for x in blocks)
+        measure = partial(self._measure, entry.name, blocks, measures, chosen)
 
         def add(state: dict[str, Any], measured: _Measured) -> None:
             for total, matrix in zip(state["sum"], measured[0], strict=True):
@@ -137,10 +118,42 @@ class HeadDiagrams:
             state["check"] = (CrossCheck(**state["check"]) + measured[1]).model_dump()
 
         start, cache = {"sum": np.zeros((len(measures), pairs)), "check": {}}, self.model.cache
-        state = cache.fold(entry, f"distances, {label}", len(chosen), start, add, measure_all)
+        state = cache.fold(entry, f"distances, {label}", len(chosen), start, add, measure)
         self.crosschecks[entry.name] = CrossCheck(**state["check"])
         mean: Array = (state["sum"] / len(chosen)).astype(np.float32)
         return mean
+
+    def each_head(self, blocks: Sequence[Array], measure: Measure) -> Iterator[Array]:
+        """Each head's own distances in turn, as `head_average` gives them. They are not kept."""
+        purpose, heads = self._distances_entry(blocks, [measure], ()).name, range(self.heads)
+        measured = self._measure(purpose, blocks, [measure], heads, heads)
+        return (own[0].astype(np.float32) for own, _ in track(measured, "heads", self.heads))
+
+    def _measure(
+        self,
+        purpose: str,
+        blocks: Sequence[Array],
+        measures: Sequence[Measure],
+        heads: Sequence[int],
+        steps: range,
+    ) -> Iterable[_Measured]:
+        """The distances of `heads[step]` for each step, with the cross-checks of a sample."""
+        checked = generator(0, purpose).permutation(len(heads))[:_CHECKED_HEADS]
+        lines, counts = np.concatenate(blocks), np.array([len(block) for block in blocks])
+
+        def measure(step: int, threads: int) -> _Measured:
+            matrices, check = [], CrossCheck() if step else self.crosscheck()
+            own = {dim: self.of(heads[step], dim, lines) for dim in {dim for _, dim in measures}}
+            for metric, dim in measures:
+                matrices.append(pairwise(own[dim], Metric(metric), threads, counts))
+                if step in checked:
+                    rng = generator(step, purpose, dim, metric)
+                    check += _check_a_pair(own[dim], Metric(metric), counts, matrices[-1], rng)
+            return matrices, check
+
+        if steps:
+            self.load()  # here, so that the threads do not all start on it
+        return map_heads(measure, steps, 8 * len(measures) * sum(map(pairs_of, counts)))
 
     def _distances_entry(
         self, blocks: Sequence[Array], measures: Sequence[Measure], heads: Sequence[int]
@@ -215,23 +228,6 @@ class HeadDiagrams:
             "entropy": entropy,
             "error": verify("a diagram", error),
         }
-
-
-def distances_entry(
-    diagrams: HeadDiagrams, blocks: Sequence[Array], measures: Sequence[Measure]
-) -> Path:
-    return diagrams._distances_entry(blocks, measures, ())
-
-
-def head_average(
-    diagrams: HeadDiagrams,
-    blocks: Sequence[Array],
-    measures: Sequence[Measure],
-    label: str,
-    heads: Sequence[int] = (),
-) -> tuple[Array, CrossCheck]:
-    distances = diagrams.head_average(blocks, measures, label, heads)
-    return distances, diagrams.crosschecks[diagrams._distances_entry(blocks, measures, heads).name]
 
 
 def _check_a_pair(

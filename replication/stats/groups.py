@@ -1,26 +1,166 @@
-"""Tests on labelled data: whether two RDMs agree, and whether groups of lines lie apart."""
+"""Whether groups of lines, such as languages, lie apart: ABX accuracy and separation (S).
 
-from typing import Any, Literal, Self
+Labels are checked and matched to their lines here, and `abx` and `design` do the arithmetic. An
+ABX test is either run at once (`abx_effects`), or stored as evidence and run later (`apart`).
+"""
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
 from pydantic import Field, model_validator
-from scipy.spatial.distance import squareform
 
 from replication._compute import Array
 from replication._storage.records import Record, expect, pairs_of
 from replication._terminal import say
 from replication.errors import InputError, UnavailableError, whole_number
 from replication.stats import abx
-from replication.stats.abx import members
 from replication.stats.contrast import Contrast
 from replication.stats.design import Design, Draws, Within
 from replication.stats.effect import Effect
-from replication.stats.halves import sentences
+from replication.stats.halves import same_sentence
 from replication.stats.label_sums import PairDistances
-from replication.stats.line_distances import Labels, LineDistances, labels_of, square_of
+from replication.stats.line_distances import Labels, LineDistances, from_square, labels_of
 
 NAME = "told apart"
+_MOST_GROUPS = 100
+_DISTANCES_AT_ONCE = 2**24  # which take about half a gigabyte
+
+
+def told_apart(
+    distances: LineDistances | pd.DataFrame,
+    by: Labels = "language",
+    within: Labels | None = "tokens",
+    *,
+    name: str = NAME,
+    permutations: int = 10_000,
+    seed: int = 0,
+) -> Effect:
+    """ABX accuracy: how often a line X is nearer to A, of its own group, than to B, of another.
+
+    Chance is .5. The three lines share their label of `within`, and are of three sentences. Lines
+    are of one sentence if their `text` overlaps or they share a value of a `sentence` column; a
+    distance of 0 does not make them so. Every two groups count alike, whatever their sizes.
+
+    Args:
+        distances: What `diagrams.distances()` gives, or a square DataFrame, whose index levels
+            then serve as the columns of `distances.table`.
+        by: The groups: a column's name, a Series with the table's index, or a label for each line.
+        within: What is held fixed, given like `by`. By default it is the length in tokens.
+        name: The effect's name.
+        permutations: How often to shuffle the groups within the labels of `within`.
+        seed: Fixes the shuffles.
+
+    Returns:
+        The accuracy, with a one-sided p. The interval is a jackknife over the labels of `within`,
+        and needs five of them. `n` counts the lines that stand in a triple.
+
+    Examples:
+        >>> import pandas as pd
+        >>> import replication as rp
+        >>> places = [0, 1, 2, 7, 8, 9]
+        >>> square = pd.DataFrame([[abs(a - b) for a in places] for b in places])
+        >>> rp.told_apart(square, by=["en"] * 3 + ["es"] * 3, within=None).estimate
+        1.0
+    """
+    draws, (lines, order) = checked_draws(seed, permutations), _line_distances(distances)
+
+    def measure(blocks: list[Array]) -> list[Array]:
+        pairs = _pairs(lines, blocks)
+        if lines.table.filter(["text", "sentence"]).empty and (zeros := np.sum(pairs == 0)):
+            say(f"{zeros:,} distances are 0; if lines repeat a sentence, index them by `sentence`")
+        return [pairs]
+
+    return abx_effects(lines.table, order, measure, by, within, name, draws)[0]
+
+
+def abx_effects(
+    table: pd.DataFrame,
+    order: Array,
+    measure: Callable[[list[Array]], Iterable[Array]],
+    by: Labels,
+    within: Labels | None,
+    name: str,
+    draws: Draws,
+) -> list[Effect]:
+    """`told_apart` for each set of distances that `measure` gives.
+
+    `order` puts the table's rows as they are stored, so that sorting it changes no draw. `measure`
+    is given each stratum's rows, and yields each set's distances within them.
+    """
+    groups, sentence = _groups(table, order, by), same_sentence(table.iloc[order])
+    whole_number("the number of groups in by", groups.max() + 1, 2, _MOST_GROUPS)
+    strata = np.zeros_like(groups) if within is None else _numbered(table, order, "within", within)
+    blocks, tallies, tests = [order[rows] for rows in abx.members(strata)], [], []
+    sets, pairs = iter(measure(blocks)), sum(pairs_of(len(rows)) for rows in blocks)
+    while some := list(islice(sets, 1 + _DISTANCES_AT_ONCE // (1 + pairs))):
+        test = abx.AbxTest(np.stack(some), strata, groups, sentence)
+        tallies += test.tallies()
+        if not tallies[0].cells:
+            raise InputError(
+                "no two groups of by have two different sentences each at one label of within; "
+                "give more lines, or a coarser within."
+            )
+        tests += test.permutation_tests(draws.permutations, draws.seed)
+        del test  # before the next one is built, as it is large
+    if lost := (possible := pairs_of(groups.max() + 1)) - len(tallies[0].pairs):
+        say(f"{lost} of {possible} pairs of groups share too few lines, and are left out")
+    return [tally.effect(name, test) for tally, test in zip(tallies, tests, strict=True)]
+
+
+def separation(
+    distances: LineDistances | pd.DataFrame,
+    by: Labels = "language",
+    within: Labels | None = None,
+    *,
+    name: str = "S",
+    permutations: int = 10_000,
+    resamples: int = 1000,
+    seed: int = 0,
+) -> Effect:
+    """Separation, S: the mean distance between groups less that within them, over that within.
+
+    S is 0 if the groups make no difference, and .1 if lines of two groups lie a tenth farther
+    apart than lines of one.
+
+    Args:
+        distances: What `diagrams.distances()` gives without `within`, or a square DataFrame, whose
+            index levels then serve as the columns of `distances.table`.
+        by: The groups: a column's name, a Series with the table's index, or a label for each line.
+        within: What is held fixed, given like `by`. The groups are then shuffled only among lines
+            that share this label, and S is what exceeds its mean under those shuffles.
+        name: The effect's name.
+        permutations: How often to shuffle the groups.
+        resamples: How many bootstrap resamples of the lines give the interval.
+        seed: Fixes the shuffles and the resamples.
+
+    Returns:
+        S, with a two-sided p. `n` counts the lines.
+
+    Examples:
+        >>> import pandas as pd
+        >>> import replication as rp
+        >>> places = [0, 1, 3, 4]
+        >>> square = pd.DataFrame([[abs(a - b) for a in places] for b in places])
+        >>> round(rp.separation(square, by=["en", "en", "es", "es"]).estimate, 3)  # (3 - 1) / 1
+        2.0
+    """
+    draws, (lines, order) = checked_draws(seed, permutations, resamples), _line_distances(distances)
+    group, matrix = _groups(lines.table, order, by), PairDistances(_pairs(lines, [order]))
+    if matrix.mean <= 0:
+        raise InputError(f"distances has a mean of {matrix.mean:.3g}; give positive distances.")
+    if within is None:
+        design = Design("separation", group, group, draws)
+        return design.effect(name, design.separation(matrix), design.test(matrix))
+    strata = _numbered(lines.table, order, "within", within)
+    cells = strata * (group.max() + 1) + group
+    if len(set(cells)) == len(set(strata)):
+        raise InputError("no two groups share a label of within, so nothing can be shuffled.")
+    design = Design("separation", group, cells, draws)
+    shuffled = Within(design, strata)
+    return design.effect(name, shuffled.separation(matrix), shuffled.test(matrix))
 
 
 class EqualLengthPairs(Record):
@@ -76,12 +216,12 @@ class EqualLengthPairs(Record):
 
 
 class AbxCondition(Record):
-    """A control's lines, and those that give its full value at the same token counts."""
+    """The ABX test of a control condition's lines, and of its baseline's (`full`)."""
 
     kind: Literal["told-apart"] = "told-apart"
     lines: list[EqualLengthPairs] = Field(min_length=1)  # groups are compared within each
     full: EqualLengthPairs | None = None
-    every_length: bool = False  # keep the token counts that the full value lacks; then no loss
+    every_length: bool = False  # keep the token counts that the baseline lacks
 
     def contrast(self, seed: int = 0, permutations: int = 0) -> Contrast:
         ours = abx.Tally({k: v for each in self.lines for k, v in each.tally().cells.items()})
@@ -113,140 +253,73 @@ def apart(
     by: Labels = "language",
     full_by: Labels | None = None,
 ) -> AbxCondition:
-    """A control's reading: how often its groups are told apart, beside the same in `full`."""
-    whole = full and equal_pairs(full, by if full_by is None else full_by)
-    return AbxCondition(lines=[equal_pairs(distances, by)], full=whole)
+    """ABX accuracy at equal length under a control condition, beside a baseline, to be judged.
+
+    The accuracy is that of `told_apart`. With a baseline, both are taken at the token counts that
+    they share.
+
+    Args:
+        distances: `diagrams.distances(within="tokens")` under the control.
+        full: The baseline: the same without the control.
+        by: The groups, as in `told_apart`.
+        full_by: The baseline's groups, if they are not `by`.
+
+    Returns:
+        What a control returns for one of its rows. It holds labels and distances, and no text.
+
+    Examples:
+        >>> import replication as rp
+        >>> from replication.authoring import apart
+        >>> lines, mbert = rp.mine("sample", ["en", "es"], per_word=2), rp.Encoder("mbert")
+        >>> untrained, trained = (
+        ...     each.diagrams(lines).distances(heads=[(2, 7)], within="tokens")
+        ...     for each in (mbert.untrained(), mbert)
+        ... )
+        >>> apart(untrained, full=trained).full.groups
+        ['en', 'es']
+    """
+    baseline = full and equal_pairs(full, by if full_by is None else full_by)
+    return AbxCondition(lines=[equal_pairs(distances, by)], full=baseline)
 
 
 def equal_pairs(distances: LineDistances, by: Labels = "language") -> EqualLengthPairs:
-    """Lines of one `sentence`, by that column or else by their text, never share a triple."""
-    order = np.argsort(places := distances.places())
-    groups = labels_of(distances.table, "by", by)[order].astype(str)
-    table = distances.table.iloc[order]
-    tokens = table["tokens"].to_numpy()
-    sentence = table["sentence"] if "sentence" in table else sentences([*table["text"]])
-    pairs = np.concatenate([distances.among(places[order][rows]) for rows in members(tokens)])
-    found = EqualLengthPairs.of(groups, tokens, pairs, pd.factorize(sentence)[0])
-    return found.model_copy(
-        update={"pieces_a_word": table["fertility"].groupby(groups).mean().to_dict()}
-    )
+    """What the ABX test at equal length needs of these distances, in a form that can be stored."""
+    lines, order = _line_distances(distances)
+    groups, table = labels_of(lines.table, "by", by)[order].astype(str), lines.table.iloc[order]
+    tokens = labels_of(table, "within", "tokens").astype(int)
+    pairs = _pairs(lines, [order[rows] for rows in abx.members(tokens)])
+    found = EqualLengthPairs.of(groups, tokens, pairs, same_sentence(table))
+    fertility = table["fertility"].groupby(groups).mean().to_dict()
+    return found.model_copy(update={"pieces_a_word": fertility})
 
 
-_MOST_GROUPS = 100
-
-
-def told_apart(
-    distances: LineDistances | pd.DataFrame,
-    by: Labels = "language",
-    within: Labels | None = "tokens",
-    *,
-    name: str = "told apart",
-    permutations: int = 10_000,
-    seed: int = 0,
-) -> Effect:
-    """How often a line is nearer to one of its own group than to one of another. Chance is .5.
-
-    The three lines share their label of `within`, and no two share their `text` or `sentence`.
-    The interval is a jackknife over the labels of `within`, and needs five. p is one-sided, from
-    shuffling the groups within those labels. The labels are given as to `separation`.
-    """
-    draws, lines = checked_draws(seed, permutations), _Compared(distances)
-    groups = lines.groups(by)
-    whole_number("the number of groups in by", groups.max() + 1, 2, _MOST_GROUPS)
-    strata = np.zeros_like(groups) if within is None else lines.numbered("within", within)
-    pairs = np.concatenate([lines.among(rows) for rows in abx.members(strata)])
-    test = abx.AbxTest(pairs[None], strata, groups, lines.sentences(pairs, strata))
-    found, possible = test.tallies()[0], groups.max() * (groups.max() + 1) // 2
-    if not found.cells:
+def _line_distances(distances: LineDistances | pd.DataFrame) -> tuple[LineDistances, Array]:
+    """With the rows of their table in stored order."""
+    if isinstance(distances, pd.DataFrame):
+        distances = from_square(distances)
+    if not isinstance(distances, LineDistances):
         raise InputError(
-            "no two groups of by have two different sentences each at one label of within; "
-            "give more lines, or a coarser within."
+            f"distances is a {type(distances).__name__}; give what `diagrams.distances()` gives, "
+            "or a square DataFrame."
         )
-    if lost := possible - len(found.pairs):
-        say(f"{lost} of {possible} pairs of groups share too few lines, and are left out")
-    return found.effect(name, *test.permutation_tests(draws.permutations, draws.seed))
+    return distances, np.argsort(distances.places())
 
 
-def separation(
-    distances: LineDistances | pd.DataFrame,
-    by: Labels = "language",
-    within: Labels | None = None,
-    *,
-    name: str = "S",
-    permutations: int = 10_000,
-    resamples: int = 1000,
-    seed: int = 0,
-) -> Effect:
-    """S: the mean distance between groups less that within them, as a share of that within.
-
-    `by` and `within` are columns of `distances.table`, or levels of a square DataFrame's index, or
-    Series with that index, or a label for each line. The test shuffles the groups' labels, and is
-    two-sided. With `within`, it shuffles them only among lines that share that label, and S is
-    what exceeds its mean under those shuffles.
-    """
-    draws, lines = checked_draws(seed, permutations, resamples), _Compared(distances)
-    group = lines.groups(by)
-    matrix = PairDistances(lines.among(np.arange(len(group))))
-    if matrix.mean <= 0:
-        raise InputError(f"distances has a mean of {matrix.mean:.3g}; give positive distances.")
-    if within is None:
-        design = Design("separation", group, group, draws)
-        return design.effect(name, design.separation(matrix), design.test(matrix))
-    strata = lines.numbered("within", within)
-    cells = strata * (group.max() + 1) + group
-    if len(set(cells)) == len(set(strata)):
-        raise InputError("no two groups share a label of within, so nothing can be shuffled.")
-    design = Design("separation", group, cells, draws)
-    shuffled = Within(design, strata)
-    return design.effect(name, shuffled.separation(matrix), shuffled.test(matrix))
+def _numbered(table: pd.DataFrame, order: Array, name: str, given: Labels) -> Array:
+    return pd.factorize(labels_of(table, name, given)[order])[0]
 
 
-class _Compared:
-    """The lines of a test, in an order of their own, so that sorting a table changes no draw."""
-
-    def __init__(self, distances: LineDistances | pd.DataFrame) -> None:
-        if isinstance(distances, pd.DataFrame):
-            index = _sorted(distances.index)
-            condensed = squareform(square_of(distances, "distances", index), checks=False)
-            self._table, places = distances.index.to_frame(), index.get_indexer(distances.index)
-            distances = LineDistances(index.to_frame(), condensed)
-        elif isinstance(distances, LineDistances):
-            self._table, places = distances.table, distances.places()
-        else:
-            raise InputError(
-                f"distances is a {type(distances).__name__}; give what `diagrams.distances()` "
-                "gives, or a square DataFrame."
-            )
-        self._distances, self._order, self._places = distances, np.argsort(places), np.sort(places)
-
-    def among(self, rows: Array) -> Array:
-        return without_gaps(self._distances.among(self._places[rows]), "distances")
-
-    def numbered(self, name: str, given: Labels) -> Array:
-        return pd.factorize(labels_of(self._table, name, given)[self._order])[0]
-
-    def groups(self, by: Labels) -> Array:
-        groups = self.numbered("by", by)
-        if not 0 < groups.max(initial=0) < len(groups) - 1:
-            raise InputError(
-                "by gives one group, or a group to each line; give at least two groups."
-            )
-        return groups
-
-    def sentences(self, pairs: Array, strata: Array) -> Array:
-        """A number that lines share if their texts overlap, or they share a `sentence`."""
-        table = self._table.iloc[self._order]
-        texts = [*table["text"].astype(str)] if "text" in table else None
-        keys = [sentences(texts) if texts else abx.same_text(pairs, strata)]
-        keys += [table["sentence"].to_numpy()] if "sentence" in table else []
-        lines = pd.Series(np.arange(len(table)))
-        # A line without a key is linked only to itself.
-        firsts = [lines.groupby(key, sort=False).transform("first").fillna(lines) for key in keys]
-        return abx.linked(np.tile(lines, len(keys)), np.hstack(firsts).astype(int), len(lines))
+def _groups(table: pd.DataFrame, order: Array, by: Labels) -> Array:
+    groups = _numbered(table, order, "by", by)
+    if not 0 < groups.max(initial=0) < len(groups) - 1:
+        raise InputError("by gives one group, or a group to each line; give at least two groups.")
+    return groups
 
 
-def _sorted(labels: "pd.Index[Any]") -> "pd.Index[Any]":
-    return labels[np.argsort([str(label) for label in labels])]
+def _pairs(lines: LineDistances, blocks: list[Array]) -> Array:
+    """The distances within each block of the table's rows."""
+    places = lines.places()
+    return without_gaps(np.concatenate([lines.among(places[rows]) for rows in blocks]), "distances")
 
 
 def without_gaps(distances: Array, name: str) -> Array:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+import pandas as pd
 
 from replication._compute import Array
 from replication.stats.abx import linked
@@ -26,6 +27,22 @@ def sentences(texts: Sequence[str]) -> Array:
     links = [(at, first.setdefault(text, at)) for at, text in starts + ends if text in joints]
     i, j = np.transpose(links)
     return linked(i, j, len(texts))
+
+
+def same_sentence(table: pd.DataFrame) -> Array:
+    """A number that lines share if their `text` overlaps, or they have one value of `sentence`.
+
+    Either column may be absent. A blank value links its line to no other.
+    """
+    lines = np.arange(len(table))
+    links = [lines]
+    for name, column in table.filter(["text", "sentence"]).items():
+        written = [*map(str, column)]
+        keys = sentences(written) if name == "text" else pd.factorize(column)[0]
+        _, first, key = np.unique(keys, return_index=True, return_inverse=True)
+        blank = column.isna().to_numpy() | [not each.strip() for each in written]
+        links.append(np.where(blank, lines, first[key]))
+    return linked(np.tile(lines, len(links)), np.concatenate(links), len(lines))
 
 
 def deal(

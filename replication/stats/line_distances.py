@@ -17,6 +17,7 @@ from replication._compute import Array
 from replication.corpus.tables import aligned
 from replication.errors import InputError, one_of
 from replication.stats.abx import members
+from replication.stats.halves import same_sentence
 
 Labels = str | ArrayLike  # a column's name, a Series, or a label for each row
 
@@ -71,7 +72,17 @@ class LineDistances:
 
     @cached_property
     def matrix(self) -> pd.DataFrame:
-        """The N × N DataFrame, by id and in the order of `table`. A pair not computed is NaN."""
+        """The N × N DataFrame, by id and in the order of `table`. A pair not computed is NaN.
+
+        Its `attrs["sentence"]` says which ids are of one sentence, which `told_apart` needs.
+
+        Examples:
+            >>> import replication as rp
+            >>> diagrams = rp.Encoder("mbert").diagrams(rp.mine("sample", ["en"], per_word=1))
+            >>> matrix = diagrams.distances(heads=[(2, 7)]).matrix
+            >>> matrix.shape, matrix.index.name
+            ((11, 11), 'id')
+        """
         places, ids = self.places(), pd.Index(self.table["id"])
         if len(ids) > _MOST_LINES_IN_A_SQUARE:
             raise InputError(
@@ -82,10 +93,31 @@ class LineDistances:
         for stratum in members(self._strata[places]):
             rows = stratum[np.argsort(places[stratum])]
             square[np.ix_(rows, rows)] = squareform(self.among(places[rows]), checks=False)
-        return pd.DataFrame(square, ids, ids, copy=False)
+        matrix, order = pd.DataFrame(square, ids, ids, copy=False), np.argsort(places)
+        sentence = same_sentence(self.table.iloc[order]).tolist()
+        matrix.attrs["sentence"] = dict(zip(ids[order], sentence, strict=True))
+        return matrix
 
     def __repr__(self) -> str:
         return f"<{len(self.condensed):,} distances between {len(self._strata):,} lines>"
+
+
+def from_square(square: pd.DataFrame) -> LineDistances:
+    """A user's own matrix, whose index levels become the table's columns.
+
+    Its lines are stored in an order of their own, so that sorting it changes no draw. That of a
+    `LineDistances.matrix` is the order that they had.
+    """
+    table, sentence = square.index.to_frame(), square.attrs.get("sentence", {})
+    if sentence and "id" in table and "sentence" not in table:
+        table["sentence"] = table["id"].map(sentence)
+    known = {line: at for at, line in enumerate(sentence)}
+    keys = [(known.get(line, 0), str(line)) for line in square.index]
+    stored = table.iloc[sorted(range(len(keys)), key=keys.__getitem__)]
+    condensed = squareform(square_of(square, "distances", stored.index), checks=False)
+    distances = LineDistances(stored, condensed)
+    distances.table = table
+    return distances
 
 
 def row_keys(table: pd.DataFrame) -> pd.DataFrame:

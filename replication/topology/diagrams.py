@@ -1,6 +1,7 @@
 """`Diagrams`: each attention head's persistence diagrams for some lines, labelled by line.
 
-The distance between two lines is that between their diagrams, averaged over heads.
+The distance between two lines is that between their diagrams, averaged over heads. `by_head`
+tests each head on its own.
 """
 
 from collections.abc import Hashable, Iterable, Sequence
@@ -13,7 +14,10 @@ from pandas.api.types import is_hashable
 from replication._compute import Array
 from replication.errors import InputError, one_of, whole_number
 from replication.stats.abx import members
+from replication.stats.effect import table as effect_table
+from replication.stats.groups import NAME, abx_effects, checked_draws
 from replication.stats.line_distances import Labels, LineDistances, labels_of, look_up, row_keys
+from replication.stats.permutation import benjamini_hochberg
 from replication.topology.packed import PackedDiagrams
 
 MAX_PAIRS = 40_495_500  # those of 9,000 lines
@@ -32,6 +36,7 @@ class StoredDiagrams(Protocol):
     def load(self) -> list[PackedDiagrams]: ...
     def entropy(self) -> Array: ...
     def of(self, head: int, dim: int, lines: Array) -> PackedDiagrams: ...
+    def each_head(self, blocks: Sequence[Array], measure: tuple[str, int]) -> Iterable[Array]: ...
     def head_average(
         self,
         blocks: Sequence[Array],
@@ -49,6 +54,12 @@ class Diagrams:
     Attributes:
         table: The rows of `lines.table` that could be read, with their tokenization. It may be
             sorted, cut or given new columns, but keeps its index.
+
+    Examples:
+        >>> import replication as rp
+        >>> diagrams = rp.Encoder("mbert").diagrams(rp.mine("sample", ["en"], per_word=1))
+        >>> len(diagrams.table), "tokens" in diagrams.table
+        (11, True)
     """
 
     def __init__(self, table: pd.DataFrame, order: Array, stored: StoredDiagrams) -> None:
@@ -110,6 +121,53 @@ class Diagrams:
         distances.table = self.table.copy()
         return distances
 
+    def by_head(
+        self,
+        by: Labels = "language",
+        dim: int = 1,
+        *,
+        metric: str = "wasserstein",
+        within: Labels | None = "tokens",
+        permutations: int = 10_000,
+        seed: int = 0,
+    ) -> pd.DataFrame:
+        """Each head's ABX accuracy at equal length: which heads tell the groups apart.
+
+        A row is what `told_apart` gives on that head's own distances, and chance is .5.
+
+        Args:
+            by: The groups: a column of `table`, a Series with its index, or a label for each line.
+            dim: The homology dimension: 0 for components, and 1 for loops.
+            metric: The distance between diagrams, as in `distances`.
+            within: What is held fixed, given like `by`. By default it is the length in tokens.
+            permutations: How often to shuffle the groups. A head that alone differs can reach
+                q ≤ .05 only with 20 shuffles for each of the encoder's heads.
+            seed: Fixes the shuffles, which all heads share.
+
+        Returns:
+            A row for each (layer, head), counted from 0. `estimate` is the accuracy. `low` and
+            `high` are its 95% interval, which needs five lengths and is NaN otherwise. `p` is
+            one-sided, and `q` is p adjusted over all heads by Benjamini and Hochberg's method.
+            Where nothing differs, up to a tenth of the intervals lie wholly below .5.
+
+        Examples:
+            >>> import replication as rp
+            >>> diagrams = rp.Encoder("mbert").diagrams(rp.mine("sample", ["en", "es"], per_word=3))
+            >>> heads = diagrams.by_head(by="language", dim=1, permutations=99)
+            >>> len(heads), list(heads.index.names), list(heads)
+            (144, ['layer', 'head'], ['estimate', 'low', 'high', 'p', 'q'])
+        """
+        measure, order = _measure(metric, dim), np.argsort(look_up(self._keys, self.table))
+
+        def each_head(strata: list[Array]) -> Iterable[Array]:
+            return self.stored.each_head(self._blocks(strata), measure)
+
+        draws = checked_draws(seed, permutations)
+        effects = abx_effects(self.table, order, each_head, by, within, NAME, draws)
+        found = effect_table(dict(zip(np.ndindex(self.stored.shape), effects, strict=True)))
+        found = found[["estimate", "low", "high", "p"]].rename_axis(["layer", "head"])
+        return found.assign(q=benjamini_hochberg(found["p"].to_numpy()))
+
     def condensed(
         self,
         measures: Sequence[tuple[str, int]],
@@ -122,11 +180,9 @@ class Diagrams:
 
         The pairs are in pdist order or, with `within`, in that of `stats.abx.equal_pairs`.
         """
-        for metric, dim in measures:
-            one_of("metric", metric, METRICS)
-            one_of("dim", dim, (0, 1))
-        blocks = self._blocks(np.arange(len(self.table)) if rows is None else rows, within)
-        chosen = [(metric, int(dim)) for metric, dim in measures]
+        chosen = [_measure(*each) for each in measures]
+        rows = np.arange(len(self.table)) if rows is None else rows
+        blocks = self._blocks([rows[each] for each in members(self._strata(within)[rows])])
         numbers = [] if heads is None else self._heads(heads)
         return self.stored.head_average(blocks, chosen, label, numbers)
 
@@ -135,14 +191,14 @@ class Diagrams:
             return np.zeros(len(self.table), int)
         return pd.factorize(labels_of(self.table, "within", within), sort=True)[0]
 
-    def _blocks(self, rows: Array, within: Labels | None) -> list[Array]:
-        """The stored lines of each stratum that has a pair."""
-        places = look_up(self._keys, self.table)[rows]
-        blocks = [places[each] for each in members(self._strata(within)[rows]) if len(each) > 1]
+    def _blocks(self, strata: list[Array]) -> list[Array]:
+        """From each stratum's rows of `table`, the stored lines of those that have a pair."""
+        places, lines = look_up(self._keys, self.table), sum(map(len, strata))
+        blocks = [places[rows] for rows in strata if len(rows) > 1]
         pairs = sum(len(block) * (len(block) - 1) // 2 for block in blocks)
         if not 1 <= pairs <= MAX_PAIRS:
             raise InputError(
-                f"the {len(rows):,} lines make {pairs:,} pairs to compare, and there may be 1 to "
+                f"the {lines:,} lines make {pairs:,} pairs to compare, and there may be 1 to "
                 f"{MAX_PAIRS:,}; give {'fewer' if pairs else 'more'} lines, or another `within`."
             )
         return blocks
@@ -163,3 +219,9 @@ class Diagrams:
         if not pairs or any(np.shape(pair) != (2,) for pair in pairs):
             raise InputError(f"heads is {heads!r}; give (layer, head) pairs, such as [(2, 7)].")
         return sorted({self._head(*pair) for pair in pairs})
+
+
+def _measure(metric: str, dim: int) -> tuple[str, int]:
+    one_of("metric", metric, METRICS)
+    one_of("dim", dim, (0, 1))
+    return metric, int(dim)
