@@ -1,19 +1,26 @@
-"""`replication audit`: the verdicts again from a run's evidence, set against all its reports."""
+"""`replication audit`: judge a run again from its evidence, and check its reports against that."""
 
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
-from packaging.version import InvalidVersion, Version
+from packaging.version import Version
 
 from replication import __version__
 from replication._terminal import plain, show_rows, stdout
 from replication.cli.output_folder import reserved, store_evidence
 from replication.errors import InputError
 from replication.report import terminal
-from replication.report.folder import HTML, PAGES, first_altered_line, rendered, write_reports
-from replication.suite.comparison import Agreement, Difference, agreement
+from replication.report.folder import (
+    HTML,
+    JUNIT,
+    PAGES,
+    first_altered_line,
+    rendered,
+    write_reports,
+)
+from replication.suite.comparison import Agreement, Difference, agreement, release_of
 from replication.suite.evidence import Evidence
 from replication.suite.judging.plugin import judge
 from replication.suite.judging.results import REPEAT, exit_status, report_of
@@ -21,11 +28,8 @@ from replication.suite.paper import Entry, catalogue, papers
 from replication.suite.run_folder import FOLDER, JSON, copy, load, read_report, run_folder
 from replication.suite.schema import Report
 
-_SHOWN = 20  # of the differences
-_NEVER_CHECKED = (
-    "that the evidence came from the stated text and models (compare the seal with one that you "
-    "got another way)"
-)
+_SHOWN, _LETTERS = 3, 200  # of the differences, unless all are asked for, and of each cell
+_NEVER_CHECKED = "that the evidence came from the stated text and models"
 
 
 def audit(
@@ -47,7 +51,7 @@ def audit(
         terminal.show(report, stdout(), verbose)
     if out is not None:
         stdout().print(f"Report: {target / HTML}", soft_wrap=True)
-    outcome.show(seal)
+    outcome.show(seal, verbose)
     return 0 if intact else exit_status(report, strict)
 
 
@@ -84,55 +88,65 @@ class _Outcome:
         self, folder: Path, evidence: Evidence, stored: Report | None, fresh: Report, pictures: bool
     ) -> None:
         self._folder, self._stored = folder, stored
-        self._checked = ["every file of the evidence against its hash"]
+        self._checked: list[str] = []
         self._unchecked: list[str] = []
         self._found = Agreement()
-        self._later = stored.release if stored and _is_later(stored, evidence) else None
+        self._later = False
         for name in sorted(evidence.papers.keys() - papers().keys()):
             claims = ", ".join(evidence.papers[name].claims)
             self._unchecked.append(f"{claims}, whose paper is not installed")
         if stored is None:
-            self._unchecked.append(f"the reports, as there is no {JSON}")
+            self._without_report(fresh)
         else:
             self._reports(evidence, stored, fresh, pictures)
         self._repeat(evidence.repeat)
 
-    def show(self, seal: str) -> None:
-        console, wrong = stdout(), self._found.wrong
-        lines = [f"The evidence matches its hashes. Its seal: {seal}", *self._found.changed]
-        if wrong:
-            rows = [[cell[:200] for cell in row] for row in wrong[:_SHOWN]]
-            show_rows(console, ("What", "Stored", "From the evidence"), rows)
-        elif self._stored and not self._later:
+    def show(self, seal: str, verbose: bool) -> None:
+        console, found = stdout(), self._found
+        if found.wrong:
+            rows = found.wrong if verbose else found.wrong[:_SHOWN]
+            cut = [[cell[:_LETTERS] for cell in row] for row in rows]
+            show_rows(console, ("What", "Stored", "From the evidence"), cut)
+        lines = [f"The evidence matches its seal, {seal}", *_notes(found, verbose)]
+        if self._stored and not (found.wrong or self._later):
             lines.append(f"The stored {JSON} agrees.")
-        lines.append(f"Checked: {'; '.join(self._checked)}.")
+        lines += [f"Checked: {'; '.join(self._checked)}."] * bool(self._checked)
         lines.append(f"Not checked: {'; '.join([*self._unchecked, _NEVER_CHECKED])}.")
         console.print("\n".join(map(plain, lines)), soft_wrap=True)
-        if wrong:
+        if found.wrong:
             raise InputError(
-                f"{self._folder}: does not agree with its evidence in {len(wrong)} place(s), "
-                f"first in {wrong[0].what}. Trust the verdicts above."
+                f"{self._folder}: does not agree with its evidence in {len(found.wrong)} place(s), "
+                f"first in {found.wrong[0].what}. Trust the verdicts above."
             )
-        if self._later:
+        if self._stored and self._later:
             raise InputError(
-                f"{self._folder}: {JSON} says that release {self._later} wrote it, and this is "
-                f"{__version__}. Trust the verdicts above, or upgrade to check the reports."
+                f"{self._folder}: {JSON} says that release {self._stored.release} wrote it, and "
+                f"this is {__version__}. Trust the verdicts above, or upgrade to check the reports."
             )
 
     def _reports(self, evidence: Evidence, stored: Report, fresh: Report, pictures: bool) -> None:
-        ours, revised = _is_ours(stored, evidence), _revised(stored, evidence)
-        self._found = agreement(stored, fresh, ours, revised)
+        made, revised = evidence.provenance.version, _revised(stored, evidence)
+        release = release_of(stored, made)
+        # Nothing sealed vouches for a later release, so an edit could claim one to escape.
+        self._later = release > Version(__version__) and release > Version(made)
+        self._found = agreement(stored, fresh, revised)
+        ours = release == Version(__version__)
         if ours and not revised:
-            self._checked.append(f"every field of {JSON} that this release knows")
+            self._checked.append(f"every field of {JSON}")
             self._pages(stored, pictures and stored.drawn_with == fresh.drawn_with)
             return
         cause = f"another version of {', '.join(revised)}" if ours else f"release {stored.release}"
-        if fresh.results:
-            self._checked.append(f"the claims' verdicts and the numbers in {JSON}")
-        self._unchecked.append(
-            f"the wording that {cause} gave {JSON}, and {', '.join(PAGES)} "
-            "(--out DIR writes pages that you can trust)"
+        self._checked += [f"the verdicts and the numbers in {JSON}"] * bool(fresh.results)
+        self._unchecked.append(f"the wording and the pages of {cause} (--out DIR writes new ones)")
+
+    def _without_report(self, fresh: Report) -> None:
+        """Deleting it must not hide an edit, so the pages are held to the evidence itself."""
+        self._unchecked.append(f"the report's fields, as there is no {JSON}")
+        strict = (self._folder / JUNIT).exists() and not first_altered_line(
+            self._folder / JUNIT, rendered(fresh.model_copy(update={"strict": True}), JUNIT)
         )
+        fault = f"altered, or written by another release, and there is no {JSON}"
+        self._pages(fresh.model_copy(update={"strict": strict}), False, fault)
 
     def _repeat(self, sealed: dict[str, str]) -> None:
         """A file that was added or removed changes a rerun as much as one that was edited."""
@@ -147,42 +161,38 @@ class _Outcome:
             self._found.wrong.append(Difference(f"{REPEAT}/{name}", fault, ""))
         for name in sorted(held & sealed.keys()):
             self._file(f"{REPEAT}/{name}", sealed[name].encode())
-        self._checked.append("the stored profile and word lists")
+        self._checked.append("the profile and word lists")
 
-    def _pages(self, stored: Report, pictures: bool) -> None:
-        """Each is a function of `report.json`, which has just been checked."""
+    def _pages(self, report: Report, pictures: bool, fault: str = "altered") -> None:
+        """Each is a function of the report, which must be right first."""
         held = [name for name in PAGES if (self._folder / name).exists()]
         if self._found.wrong:
             self._unchecked += [", ".join(held)] * bool(held)
             return
         for name in held:
-            self._file(name, rendered(stored, name, pictures), pictures)
+            self._file(name, rendered(report, name, pictures), pictures, fault)
         self._checked += [f"every line of {', '.join(held)}"] * bool(held)
         if HTML in held and not pictures:
-            needs = f"--out DIR and matplotlib {stored.drawn_with}"
+            needs = f"--out DIR and matplotlib {report.drawn_with}"
             self._unchecked.append(f"the pictures in {HTML} (that needs {needs})")
 
-    def _file(self, name: str, expected: bytes, pictures: bool = True) -> None:
+    def _file(
+        self, name: str, expected: bytes, pictures: bool = True, fault: str = "altered"
+    ) -> None:
         if line := first_altered_line(self._folder / name, expected, pictures):
-            self._found.wrong.append(Difference(f"{name}, line {line}", "altered", ""))
+            self._found.wrong.append(Difference(f"{name}, line {line}", fault, ""))
 
 
-def _is_later(stored: Report, evidence: Evidence) -> bool:
-    """Nothing sealed vouches for such a release, so an edit could claim it to escape the check."""
-    try:
-        known = Version(evidence.provenance.version), Version(__version__)
-        return Version(stored.release) > max(known)
-    except InvalidVersion:
-        return False
-
-
-def _is_ours(stored: Report, evidence: Evidence) -> bool:
-    """A report cannot escape the whole check by claiming to be older than its sealed evidence."""
-    try:
-        release, made = Version(stored.release), Version(evidence.provenance.version)
-    except InvalidVersion:
-        return True
-    return max(release, made) == Version(__version__)
+def _notes(found: Agreement, verbose: bool) -> list[str]:
+    """A claim's changed verdict is always named. The rest is counted, unless it is asked for."""
+    named = [*found.changed.items(), *(found.details.items() if verbose else ())]
+    lines = [f"{heading}: {', '.join(names)}." for heading, names in named]
+    if found.details and not verbose:
+        count = len({name.split()[0] for names in found.details.values() for name in names})
+        lines.append(
+            f"{count} result(s) gained or lost effects or an answer; --verbose names them."
+        )
+    return lines
 
 
 def _revised(stored: Report, evidence: Evidence) -> list[str]:

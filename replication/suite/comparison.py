@@ -1,59 +1,32 @@
-"""Whether a stored `report.json` says what its evidence gives."""
+"""The differences between two reports, for `compare`, `check` and `audit`.
 
+Results are paired by id, and variants and effects by key. `compare` and `check` ask which
+`verdicts`, `effects` and `inputs` differ between two runs. `audit` asks for the `agreement` of a
+stored report with one judged afresh from the same evidence: the same pairs with less slack, or
+every field if this release wrote both.
+"""
+
+import math
 import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
+from packaging.version import InvalidVersion, Version
+from pydantic import BaseModel
+
+from replication import __version__
 from replication.suite import wording
+from replication.suite.judging import rules
+from replication.suite.migrations import FORMER_RULES, VARIANTS_BY_THE_RULE
+from replication.suite.paper import catalogue
 from replication.suite.schema import Measured, Report, Result, VariantResult
 
-TIES = 2.5  # permuted statistics that rounding may move across the observed one
-Z = 0.05
-_DECIMAL = re.compile(r"([−-]?\d*\.\d+)")
-
-
-class Slack(NamedTuple):
-    share_of_se: float
-    absolute: float
-
-
-SAME_EVIDENCE = Slack(0.01, 1e-7)
-# An encoder's rounding can swap two nearly equal distances of an RDM, which moves its ranks.
-COMPUTED_AGAIN = Slack(0.05, 2e-5)
-
-
-def near(a: object, b: object, allowed: float) -> bool:
-    """NaN is near nothing."""
-    if isinstance(a, int | float) and isinstance(b, int | float):
-        return abs(a - b) <= allowed
-    return a == b
-
-
-def moved(a: Measured, b: Measured, slack: Slack) -> list[str]:
-    """The names of the measured numbers that differ."""
-    size = slack.absolute + slack.share_of_se * min(a.se or 0, b.se or 0)
-    p = TIES * min(a.smallest_p or 0, b.smallest_p or 0)
-    allowed = dict.fromkeys(("estimate", "se", "low", "high"), size) | {"p": p, "z": Z, "n": 0}
-    return [name for name, x in allowed.items() if not near(getattr(a, name), getattr(b, name), x)]
-
-
-def same_words(a: str, b: str) -> bool:
-    """The same text, but that a decimal in it may be off by one in its last digit."""
-    first, second = _DECIMAL.split(a), _DECIMAL.split(b)
-    return first[::2] == second[::2] and all(map(_same_decimal, first[1::2], second[1::2]))
-
-
-def _same_decimal(a: str, b: str) -> bool:
-    unit = 10.0 ** -max(len(each.partition(".")[2]) for each in (a, b))
-    return abs(float(a.replace("−", "-")) - float(b.replace("−", "-"))) < 1.5 * unit
-
-
-# When, where and how fast a run was made are not its inputs.
-_NOT_INPUTS = {"created", "command", "seconds", "crosscheck", "threads", "seed", "departures"}
-_NOT_INPUTS |= {"device_name"}
-_SOFTWARE = {"version", "code", "commit", "packages", "device"}
-_NAMED = 3  # of a long list
+Judged = TypeVar("Judged", Result, VariantResult)
+Pair = tuple[str, Any, Any]  # a name, and the result or variant of that name in each report
+Alike = Callable[[str, Any, Any], bool]  # whether two unequal values at a path count as the same
 
 
 class Difference(NamedTuple):
@@ -62,73 +35,66 @@ class Difference(NamedTuple):
     second: str
 
 
+class Slack(NamedTuple):
+    """How far an effect's estimate and interval may move, and which of its numbers are free."""
+
+    share_of_se: float
+    absolute: float
+    ignored: tuple[str, ...] = ()
+
+
+SAME_EVIDENCE = Slack(0.01, 1e-7)
+# In 0.2.0, the n of an effect of one language counts every language's lines.
+OTHER_RELEASE = SAME_EVIDENCE._replace(ignored=("n",))
+# An encoder's rounding can swap two nearly equal distances of an RDM, which moves its ranks.
+COMPUTED_AGAIN = Slack(0.05, 2e-5)
+
+_TIES = 2.5  # permuted statistics that rounding may move across the observed one
+_Z = 0.05
+_EXHIBITS = 1.5e-4  # they are rounded to four places
+_MOST_TESTS = 8  # in one family: Holm's correction multiplies a p, and so its rounding
+_DECIMAL = re.compile(r"([−-]?\d*\.\d+)")
+_NUMBERS = {"estimate", "se", "low", "high", "p", "p_holm", "z", "n"}
+_AS_VERDICT: dict[str | None, str] = {"YES": "PASS", "NO": "FAIL", "UNCLEAR": "INCONCLUSIVE"}
+# When, where and how fast a run was made are not its inputs.
+_NOT_INPUTS = {"created", "command", "seconds", "crosscheck", "threads", "seed", "departures"}
+_NOT_INPUTS |= {"device_name"}
+_SOFTWARE = {"version", "code", "commit", "packages", "device"}
+_NAMED = 3  # of a long list
+
+
 def shared(first: Report, second: Report) -> list[tuple[Result, Result]]:
     others = second.by_id
     return [(result, others[result.id]) for result in first.results if result.id in others]
 
 
+def lacking(first: Report, second: Report) -> list[str]:
+    """The ids of the first's results that the second lacks."""
+    return [name for name in first.by_id if name not in second.by_id]
+
+
 def verdicts(first: Report, second: Report) -> list[Difference]:
-    pairs = _in_both(first, second)
-    return [Difference(x, a.verdict, b.verdict) for x, a, b in pairs if a.verdict != b.verdict]
+    """Of the results and variants that both have."""
+    return [x for pair in _pairs(first, second) for x in _verdict(*pair)]
 
 
 def effects(first: Report, second: Report) -> list[Difference]:
-    """An effect that is absent counts only if it is in a rule."""
-    found = []
-    for name, a, b in _in_both(first, second):
-        ours, theirs = ({each.key: each for each in side.effects} for side in (a, b))
-        unjudged = {a.verdict, b.verdict} & {*wording.NO_VERDICT}
-        for key, effect in () if unjudged else (ours | theirs).items():
-            x, y = ours.get(key), theirs.get(key)
-            if moved(x, y, COMPUTED_AGAIN) if x and y else effect.kind:
-                found.append(Difference(f"{name}: {effect.name}", _worded(x), _worded(y)))
-    return found
+    """Those that moved by more than computing them again explains, and absent parts of a rule."""
+    return [x for pair in _pairs(first, second) for x in _effects(*pair, COMPUTED_AGAIN)]
 
 
 def only_in(first: Report, second: Report) -> str:
     """What the first has and the second lacks, in a few words. Empty if there is nothing."""
     names, pairs = lacking(first, second), shared(first, second)
-    varied = sum(len(x.keys() - y.keys()) for x, y in (variants(a, b) for a, b in pairs))
+    varied = sum(len(x.keys() - y.keys()) for x, y in (_variants(a, b) for a, b in pairs))
     beside = sum(not b.effect(x.key) for a, b in pairs if b.effects for x in a.beside)
     said = [f"{len(names)} of its {len(first.results)} results ({some_of(names)})"] * bool(names)
     said += [f"{varied} variant(s)"] * bool(varied)
     return ", ".join(said + [f"{beside} effect(s) beside the rules"] * bool(beside))
 
 
-def lacking(first: Report, second: Report) -> list[str]:
-    return [name for name in first.by_id if name not in second.by_id]
-
-
 def some_of(names: list[str]) -> str:
     return ", ".join(names[:_NAMED] + ["…"] * (len(names) > _NAMED))
-
-
-def variants(
-    a: Result, b: Result, otherwise: Callable[[int, str], object] = lambda _, label: label
-) -> list[dict[object, VariantResult]]:
-    """Each result's variants: by key if both have keys, and `otherwise` by place or label."""
-    both = [x.robustness.variants if x.robustness else [] for x in (a, b)]
-    keyed = all(x.key for own in both for x in own)
-    return [
-        {x.key if keyed else otherwise(place, x.label): x for place, x in enumerate(own)}
-        for own in both
-    ]
-
-
-def _in_both(first: Report, second: Report) -> Iterator[tuple[str, Any, Any]]:
-    """The results, and their variants, that both runs have."""
-    for a, b in shared(first, second):
-        yield a.id, a, b
-        ours, theirs = variants(a, b)
-        for key in [key for key in ours if key in theirs]:
-            yield f"{a.id}, when {ours[key].label}", ours[key], theirs[key]
-
-
-def _worded(effect: Measured | None) -> str:
-    if effect is None:
-        return "absent"
-    p = [] if effect.p is None else [f"p {wording.p_value(effect.p)}"]
-    return ", ".join([wording.span([effect]), *p, *filter(None, (effect.verdict, effect.size))])
 
 
 def inputs(first: Report, second: Report) -> Iterator[Difference]:
@@ -163,182 +129,285 @@ def _flat(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
             yield prefix + key, ", ".join(map(str, items))
 
 
-_MEASURED = {"estimate", "se", "low", "high", "p", "z", "n"}
-_EXHIBITS = 1.5e-4  # they are rounded to four places
-_MOST_TESTS = 8  # in one family: Holm's correction multiplies a p, and so its rounding
+def _pairs(first: Report, second: Report) -> Iterator[Pair]:
+    for a, b in shared(first, second):
+        yield a.id, a, b
+        yield from _variant_pairs(a, b)
+
+
+def _variant_pairs(a: Result, b: Result, by_place: bool = False) -> list[Pair]:
+    ours, theirs = _variants(a, b, by_place)
+    return [(f"{a.id}, when {x.label}", x, theirs[k]) for k, x in ours.items() if k in theirs]
+
+
+def _variants(a: Result, b: Result, by_place: bool = False) -> list[dict[object, VariantResult]]:
+    """Each result's variants: by key if all have one, and otherwise by label or by place."""
+    both = [x.robustness.variants if x.robustness else [] for x in (a, b)]
+    keyed = all(x.key for own in both for x in own)
+    return [
+        {x.key if keyed else place if by_place else x.label: x for place, x in enumerate(own)}
+        for own in both
+    ]
+
+
+def _verdict(name: str, a: Any, b: Any) -> list[Difference]:
+    return [Difference(name, a.verdict, b.verdict)] * (a.verdict != b.verdict)
+
+
+def _effects(
+    name: str, a: Judged, b: Judged, slack: Slack, same_rule: bool = True
+) -> Iterator[Difference]:
+    """An effect that one side lacks counts only if it is a part of a rule that both applied."""
+    same_rule &= a.verdict not in wording.NO_VERDICT and b.verdict not in wording.NO_VERDICT
+    for x in a.effects:
+        twins = [y for y in b.effects if y.key == x.key]
+        if all(_moved(x, y, slack) for y in twins) if twins else same_rule and x.kind:
+            yield Difference(f"{name}: {x.name}", _worded(x), _worded(next(iter(twins), None)))
+    for y in [y for y in b.effects if same_rule and y.kind and y.key not in _keys(a)]:
+        yield Difference(f"{name}: {y.name}", _worded(None), _worded(y))
+
+
+def _keys(judged: Result | VariantResult) -> set[str]:
+    return {effect.key for effect in judged.effects}
+
+
+def _moved(a: Measured, b: Measured, slack: Slack) -> list[str]:
+    """The names of the numbers that differ."""
+    size = slack.absolute + slack.share_of_se * min(a.se or 0, b.se or 0)
+    p = _TIES * min(a.smallest_p or 0, b.smallest_p or 0)
+    allowed = dict.fromkeys(("estimate", "se", "low", "high"), size) | {"p": p, "z": _Z, "n": 0}
+    checked = {name: x for name, x in allowed.items() if name not in slack.ignored}
+    return [name for name, x in checked.items() if not _near(getattr(a, name), getattr(b, name), x)]
+
+
+def _near(a: object, b: object, allowed: float) -> bool:
+    """NaN is near nothing."""
+    if isinstance(a, int | float) and isinstance(b, int | float):
+        return abs(a - b) <= allowed
+    return a == b
+
+
+def _worded(effect: Measured | None) -> str:
+    if effect is None:
+        return "absent"
+    p = [] if effect.p is None else [f"p {wording.p_value(effect.p)}"]
+    return ", ".join([wording.span([effect]), *p, *filter(None, (effect.verdict, effect.size))])
 
 
 @dataclass
 class Agreement:
+    """What is `wrong` in a stored report, and what another release or paper version explains."""
+
     wrong: list[Difference] = field(default_factory=list)
-    changed: list[str] = field(default_factory=list)  # what another version added or corrected
+    # Each holds the results that a heading applies to. Only the first bears on claims' verdicts.
+    changed: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    details: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
 
-def agreement(stored: Report, fresh: Report, ours: bool, revised: Collection[str]) -> Agreement:
-    """Every field, if this release wrote the report (`ours`), but for the `revised` papers'.
+def release_of(stored: Report, sealed: str) -> Version:
+    """A report cannot escape a check by claiming to be older than its `sealed` evidence."""
+    try:
+        return max(Version(stored.release), Version(sealed))
+    except InvalidVersion:
+        return Version(__version__)
 
-    Of the rest, the claims' verdicts and every number that both know, and none of the words.
+
+def agreement(stored: Report, fresh: Report, revised: Collection[str]) -> Agreement:
+    """Every field, if this release wrote the stored report, but for the `revised` papers'.
+
+    Of the rest, the verdicts and every number that both have, and none of the words.
     """
-    wrong = list(_common(stored, fresh))
+    release = release_of(stored, fresh.provenance.version)
+    ours, found = release == Version(__version__), Agreement()
+    found.wrong += _fields("the evidence's seal", stored.evidence, fresh.evidence)
+    found.wrong += _fields("provenance", stored.provenance, fresh.provenance)
+    if len(stored.by_id) < len(stored.results):
+        found.wrong.append(Difference("claims", "one is listed twice", "each once"))
     if ours:
-        wrong += _whole(stored, fresh, revised)
+        found.wrong += _every_field(stored, fresh, revised)
+    if revised or not ours:
+        alike = partial(_unless_numbers_differ, _ties(fresh))
+        found.wrong += _fields("exhibits", stored.exhibits, fresh.exhibits, alike)
     a, b = (
         {x.id: x for x in report.results if not ours or x.study in revised}
         for report in (stored, fresh)
     )
     for name, result in a.items():
         if name in b:
-            wrong += _across_versions(result, b[name], name in _ids(fresh.probes))
-        elif result not in stored.probes and name not in fresh.unjudged and _judged(result):
-            wrong.append(Difference(name, result.verdict, "absent"))
-    if revised or not ours:
-        for name in stored.exhibits.keys() & fresh.exhibits.keys():
-            if (x := stored.exhibits[name]) and (y := fresh.exhibits[name]):
-                wrong += _tree(f"exhibits.{name}", x, y, _ties(fresh), numbers_only=True)
-    changes = _changes(a, b, _ids(stored.probes))
-    return Agreement(wrong, [f"{what}: {', '.join(x)}." for what, x in changes.items() if x])
+            found.wrong += (wrong := list(_across_releases(result, b[name], release)))
+            if not wrong:
+                _note_changes(result, b[name], found)
+        elif result.verdict != "NOT RUN" and (result in stored.probes or name in fresh.unjudged):
+            _note_changes(result, result.model_copy(update={"verdict": "NOT RUN"}), found)
+        elif result.verdict != "NOT RUN":
+            found.wrong.append(Difference(name, result.verdict, "absent"))
+    for name in [name for name in b if name not in a]:
+        _notes(found, name)["Judged now, and not in the stored report"].append(name)
+    return found
 
 
-def _whole(stored: Report, fresh: Report, revised: Collection[str]) -> Iterator[Difference]:
+def _across_releases(a: Result, b: Result, release: Version) -> Iterator[Difference]:
+    """A stored verdict must be what the rule of its own `release` gives on the fresh numbers."""
+    entry = catalogue()[b.id]
+    new_rule = _is_before(release, entry.rule_changed)
+    if b.verdict == "NOT RUN":  # today's rule may withhold a verdict that the run's release gave
+        unchecked = bool(a.parts and (not b.comparable or (new_rule and b.follows)))
+    else:
+        unchecked = a.verdict == "ERROR"
+    yield from _fields(f"{a.id}.model_written", a.model_written, b.model_written)
+    if entry.probe or unchecked:
+        yield from [] if _follows_from_its_parts(a, entry.probe) else _verdict(a.id, a, b)
+        yield from _effects(a.id, a, b, OTHER_RELEASE, same_rule=False)
+    else:
+        yield from _judged_alike(a.id, a, _formerly(b, FORMER_RULES.get(b.id)) if new_rule else b)
+    if a.robustness and b.robustness:
+        pairs = _variant_pairs(a, b, by_place=True)
+        if len(pairs) < max(counts := [len(x.robustness.variants) for x in (a, b) if x.robustness]):
+            yield Difference(f"{a.id}.variants", *(f"{len(pairs)} of {x} paired" for x in counts))
+        former = new_rule or _is_before(release, VARIANTS_BY_THE_RULE)
+        for name, x, y in pairs:
+            yield from _judged_alike(name, x, _formerly(y) if former else y)
+
+
+def _is_before(release: Version, change: str) -> bool:
+    """A development version counts as its release."""
+    return bool(change) and Version(release.base_version) < Version(change)
+
+
+def _judged_alike(name: str, a: Judged, b: Judged) -> Iterator[Difference]:
+    yield from _verdict(name, a, b)
+    yield from _effects(name, a, b, OTHER_RELEASE)
+    parts = {effect.key: effect for effect in b.effects if effect.kind}
+    for part in [x for x in a.effects if x.kind and x.key in parts]:
+        yield from _verdict(f"{name}: {part.name}", part, parts[part.key])
+
+
+def _formerly(judged: Judged, only_part: tuple[str, Any] | None = None) -> Judged:
+    """The same numbers, with each part judged by its kind and its floor or bounds alone.
+
+    `only_part` is the key and the bounds of the effect that was the whole rule, if that is another.
+    """
+    found = judged.effects
+    if only_part and judged.verdict not in wording.NO_VERDICT:
+        key, bounds = only_part
+        part, beside = {"kind": "within", "bounds": bounds}, {"kind": None}
+        found = [x.model_copy(update=part if x.key == key else beside) for x in found]
+    found = [x.model_copy(update={"verdict": _plain_verdict(x)}) for x in found]
+    parts = [x.verdict for x in found if x.kind]
+    verdict = rules.combined(parts) if parts else judged.verdict
+    return judged.model_copy(update={"effects": found, "verdict": verdict})
+
+
+def _plain_verdict(part: Measured) -> str | None:
+    if part.kind == "present" and part.floor is not None:
+        return rules.present(part, part.floor)
+    if part.kind == "within" and part.bounds:
+        low, high = part.bounds
+        return rules.within(
+            part, -math.inf if low is None else low, math.inf if high is None else high
+        )
+    return part.verdict
+
+
+def _follows_from_its_parts(stored: Result, probe: bool) -> bool:
+    if not stored.parts:
+        return stored.verdict in wording.NO_VERDICT
+    parts = stored.parts if probe else _formerly(stored).parts
+    whole, *each = (_AS_VERDICT.get(x.verdict, x.verdict) for x in (stored, *parts))
+    return whole == rules.combined(each)
+
+
+def _note_changes(a: Result, b: Result, found: Agreement) -> None:
+    notes, change = _notes(found, a.id), f"{a.id} ({a.verdict} to {b.verdict})"
+    if a.verdict == "ERROR" != b.verdict:
+        notes["Crashed then"].append(change)
+    elif b.verdict == "NOT RUN" != a.verdict:
+        notes["No longer judged, so not rechecked"].append(change)
+    elif a.verdict != b.verdict:
+        notes["Changed with its rule"].append(change)
+    varied = Counter((x.verdict, y.verdict) for _, x, y in _variant_pairs(a, b, by_place=True))
+    for (was, now), count in varied.items():
+        if was != now:
+            variants = wording.counted(count, "variant")
+            notes["Changed with its rule"].append(f"{variants} of {a.id} ({was} to {now})")
+    headings = "With effects that the stored report lacks", "With stored effects not rechecked"
+    for heading, more, fewer in zip(headings, (b, a), (a, b), strict=True):
+        if fewer.effects and _keys(more) - _keys(fewer):
+            found.details[heading].append(a.id)
+
+
+def _notes(found: Agreement, name: str) -> dict[str, list[str]]:
+    return found.details if name.startswith("probe.") else found.changed
+
+
+def _every_field(stored: Report, fresh: Report, revised: Collection[str]) -> Iterator[Difference]:
+    rounded, exhibited = partial(_rounded_alike, 0), partial(_rounded_alike, _ties(fresh))
     for kind in ("claims", "probes"):
-        a, b = ([x for x in getattr(r, kind) if x.study not in revised] for r in (stored, fresh))
-        if _ids(a) != _ids(b):
-            yield Difference(kind, ", ".join(_ids(a)), ", ".join(_ids(b)))
-        else:
-            for x, y in zip(a, b, strict=True):
-                yield from _tree(x.id, x, y)
+        a, b = (
+            {x.id: x for x in getattr(report, kind) if x.study not in revised}
+            for report in (stored, fresh)
+        )
+        yield from _fields(kind, ", ".join(a), ", ".join(b))
+        for name in [name for name in a if name in b]:
+            yield from _fields(name, a[name], b[name], rounded)
     for name in ("departures", "papers"):
-        ours, theirs = (
+        a, b = (
             {paper: x for paper, x in getattr(report, name).items() if paper not in revised}
             for report in (stored, fresh)
         )
-        yield from _tree(name, ours, theirs, _ties(fresh))
+        yield from _fields(name, a, b, exhibited)
     if not revised:  # these are not kept paper by paper
-        yield from _tree("exhibits", stored.exhibits, fresh.exhibits, _ties(fresh))
+        yield from _fields("exhibits", stored.exhibits, fresh.exhibits, exhibited)
     for name in ("format", "release") + ("rerun", "unjudged") * (not revised):
-        yield from _tree(name, getattr(stored, name), getattr(fresh, name), exact=True)
+        yield from _fields(name, getattr(stored, name), getattr(fresh, name))
 
 
-def _changes(
-    stored: dict[str, Result], fresh: dict[str, Result], probes: list[str]
-) -> dict[str, list[str]]:
-    """What another version could not check, judged otherwise, or added."""
-    pairs = [(x, fresh[x.id]) for x in stored.values() if x.id in fresh and _judged(fresh[x.id])]
-    again = {a.id for a, _ in pairs}
-    lost = [x.id for x in stored.values() if _judged(x) and x.id not in again]
-    other = [(a, b) for a, b in pairs if a.verdict != b.verdict]
-    return {
-        "Controls not rechecked": [name for name in lost if name in probes],
-        "Claims not rechecked": [name for name in lost if name not in probes],
-        "Controls whose answer changed with their rule": [
-            f"{a.id} ({a.verdict} to {b.verdict})" for a, b in other if a.id in probes
-        ],
-        "Claims that crashed then, and are judged now": [
-            a.id for a, _ in other if a.verdict == "ERROR" and a.id not in probes
-        ],
-        "Judged now, and not in the stored report": [name for name in fresh if name not in stored],
-        "With effects that the stored report lacks": [a.id for a, b in pairs if _has_more(b, a)],
-        "With stored effects that are not rechecked": [a.id for a, b in pairs if _has_more(a, b)],
-    }
-
-
-def _ids(results: list[Result]) -> list[str]:
-    return [result.id for result in results]
-
-
-def _judged(result: Result) -> bool:
-    return result.verdict != "NOT RUN"
-
-
-def _has_more(a: Result, b: Result) -> bool:
-    return bool(b.effects) and not all(b.effect(x.key) for x in a.effects)
-
-
-def _common(stored: Report, fresh: Report) -> Iterator[Difference]:
-    if stored.evidence != fresh.evidence:
-        yield Difference("the evidence's seal", stored.evidence, fresh.evidence)
-    ours, theirs = (report.provenance.model_dump(mode="json") for report in (stored, fresh))
-    yield from _tree("provenance", ours, theirs, exact=True)
-    if len(stored.by_id) < len(stored.results):
-        yield Difference("claims", "one is listed twice", "each once")
+def _fields(path: str, a: Any, b: Any, alike: Alike = lambda *_: False) -> Iterator[Difference]:
+    """Each place at which two nested values differ, by its path."""
+    if a == b:
+        return
+    if isinstance(a, Measured) and isinstance(b, Measured):
+        moved = _moved(a, b, SAME_EVIDENCE)
+        if not _near(a.p_holm, b.p_holm, _MOST_TESTS * _TIES * (b.smallest_p or 0)):
+            moved.append("p_holm")
+        for key in moved:
+            yield from _fields(f"{path} ({b.name}): {key}", getattr(a, key), getattr(b, key))
+        yield from _fields(path, *(x.model_dump(exclude=_NUMBERS) for x in (a, b)), alike=alike)
+    elif isinstance(a, BaseModel) and type(a) is type(b):
+        yield from _fields(path, dict(a), dict(b), alike)
+    elif isinstance(a, dict) and isinstance(b, dict):
+        for key in a | b:
+            yield from _fields(f"{path}.{key}", a.get(key), b.get(key), alike)
+    elif isinstance(a, list | tuple) and isinstance(b, list | tuple) and len(a) == len(b):
+        for at, (x, y) in enumerate(zip(a, b, strict=True)):
+            yield from _fields(f"{path}[{at}]", x, y, alike)
+    elif not alike(path, a, b):
+        yield Difference(path, *(f"{len(x)} items" if type(x) is list else str(x) for x in (a, b)))
 
 
 def _ties(report: Report) -> float:
-    return TIES / (int(report.provenance.settings.get("permutations", 1)) + 1)
+    """How far rounding may move a permutation p."""
+    return _TIES / (int(report.provenance.settings.get("permutations", 1)) + 1)
 
 
-def _across_versions(a: Result, b: Result, probe: bool) -> Iterator[Difference]:
-    yield from _tree(f"{a.id}.model_written", a.model_written, b.model_written)
-    ruled = not probe and a.verdict != "ERROR"
-    withdrawn = not _judged(b) and not b.comparable
-    if ruled and not withdrawn and a.verdict != b.verdict:
-        yield Difference(f"{a.id}.verdict", a.verdict, b.verdict)
-    yield from _shared_effects(a.id, a.effects, b.effects, ruled)
-    if a.robustness and b.robustness:
-        ours, theirs = variants(a, b, lambda place, _: place)
-        if ours.keys() != theirs.keys() or len(ours) < len(a.robustness.variants):
-            yield Difference(f"{a.id}.variants", *(", ".join(map(str, x)) for x in (ours, theirs)))
-        for x, y in ((ours[key], theirs[key]) for key in ours if key in theirs):
-            name = f"{a.id}, when {y.label}"
-            yield from _tree(f"{name}: verdict", x.verdict, y.verdict)
-            yield from _shared_effects(name, x.effects, y.effects, ruled)
-
-
-def _shared_effects(
-    name: str, stored: list[Measured], fresh: list[Measured], ruled: bool
-) -> Iterator[Difference]:
-    """A claim's rule is fixed, so if it is `ruled`, every release has all of the rule's parts."""
-    for b in fresh:
-        alike = [a for a in stored if a.key == b.key]
-        if not alike and ruled and b.kind:
-            yield Difference(f"{name}: {b.name}", "absent", str(b.estimate))
-        for a in alike:
-            # Not n, which counted every language's lines in 0.2.0's effects of one language.
-            yield from _moved(f"{name}: {b.name}", a.model_copy(update={"n": b.n}), b)
-            if ruled and a.kind and b.kind and a.verdict != b.verdict:
-                yield Difference(f"{name}: {b.name}: verdict", str(a.verdict), str(b.verdict))
-
-
-def _moved(name: str, a: Measured, b: Measured) -> Iterator[Difference]:
-    for key in moved(a, b, SAME_EVIDENCE):
-        yield Difference(f"{name}: {key}", str(getattr(a, key)), str(getattr(b, key)))
-
-
-def _effect(name: str, a: Measured, b: Measured) -> Iterator[Difference]:
-    yield from _moved(f"{name} ({b.name})", a, b)
-    if not near(a.p_holm, b.p_holm, _MOST_TESTS * TIES * (b.smallest_p or 0)):
-        yield Difference(f"{name}.p_holm", str(a.p_holm), str(b.p_holm))
-    ours, theirs = (each.model_dump(exclude=_MEASURED | {"p_holm"}) for each in (a, b))
-    yield from _tree(name, ours, theirs)
-
-
-def _tree(
-    name: str, a: Any, b: Any, ties: float = 0, exact: bool = False, numbers_only: bool = False
-) -> Iterator[Difference]:
-    """Each place at which two nested values differ, by its path."""
-    if isinstance(a, Measured) and isinstance(b, Measured):
-        yield from _effect(name, a, b)
-    elif hasattr(a, "model_dump") and type(a) is type(b):
-        yield from _tree(name, dict(a), dict(b), ties, exact, numbers_only)
-    elif isinstance(a, dict) and isinstance(b, dict):
-        for key in [key for key in a | b if not numbers_only or (key in a and key in b)]:
-            yield from _tree(f"{name}.{key}", a.get(key), b.get(key), ties, exact, numbers_only)
-    elif isinstance(a, list | tuple) and isinstance(b, list | tuple):
-        if len(a) != len(b):
-            yield Difference(name, f"{len(a)} items", f"{len(b)} items")
-        else:
-            for at, (x, y) in enumerate(zip(a, b, strict=True)):
-                yield from _tree(f"{name}[{at}]", x, y, ties, exact, numbers_only)
-    elif numbers_only and isinstance(a, str) and isinstance(b, str):
-        return
-    elif not (a == b or (not exact and _rounded_alike(name, a, b, ties))):
-        yield Difference(name, str(a), str(b))
-
-
-def _rounded_alike(name: str, a: object, b: object, ties: float) -> bool:
+def _rounded_alike(ties: float, path: str, a: object, b: object) -> bool:
+    """Whether another machine's rounding explains it. Only figure data are given `ties`."""
     if isinstance(a, str) and isinstance(b, str):
-        return same_words(a, b)
-    key = name.rpartition(".")[2].partition("[")[0]
+        first, second = _DECIMAL.split(a), _DECIMAL.split(b)
+        return first[::2] == second[::2] and all(map(_same_decimal, first[1::2], second[1::2]))
+    key = path.rpartition(".")[2].partition("[")[0]
     if isinstance(b, float):
-        return near(a, b, {"p": ties, "z": Z}.get(key, _EXHIBITS if ties else 1e-5))
-    return key == "counts" and near(a, b, TIES)  # of a histogram of shuffles
+        return _near(a, b, {"p": ties, "z": _Z}.get(key, _EXHIBITS if ties else 1e-5))
+    return key == "counts" and _near(a, b, _TIES)  # of a histogram of shuffles
+
+
+def _same_decimal(a: str, b: str) -> bool:
+    """It may be off by one in its last digit."""
+    unit = 10.0 ** -max(len(each.partition(".")[2]) for each in (a, b))
+    return abs(float(a.replace("−", "-")) - float(b.replace("−", "-"))) < 1.5 * unit
+
+
+def _unless_numbers_differ(ties: float, path: str, a: object, b: object) -> bool:
+    """Another release's figure data may have other words, keys and shapes."""
+    numbers = all(isinstance(x, int | float) for x in (a, b)) and not path.endswith(".comparable")
+    return not numbers or _rounded_alike(ties, path, a, b)

@@ -12,6 +12,7 @@ from replication.suite.paper import VARIANTS, papers
 
 Tree = dict[str, Any]
 
+VARIANTS_BY_THE_RULE = "0.4.0"  # earlier, a variant's parts were judged by their kind alone
 # For a rule that no longer judges the same effect: that effect's key, and its bounds.
 FORMER_RULES = {
     "geometry.sentence-invariant": ("mean reliability at 1,200 lines a word", (0.8, None)),

@@ -151,9 +151,7 @@ def _as_stored(path: Path) -> Iterator[None]:
     try:
         yield
     except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:
-        raise InputError(
-            f"{path}: not as a run writes it ({error!r}). Get a fresh copy."
-        ) from error
+        raise InputError(f"{path}: malformed ({error!r}). Get a fresh copy.") from error
 
 
 def _refuse_newer(table: Any, known: int, path: Path) -> None:

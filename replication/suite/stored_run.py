@@ -21,7 +21,7 @@ from replication.suite.run_folder import FOLDER, JSON, load_plain, read_report, 
 from replication.suite.schema import EFFECT_COLUMNS, Report
 
 if TYPE_CHECKING:
-    from replication.rsa.grid import Grid
+    from replication.rsa.analysis import Grid
 
 Place = tuple[str, str, int]
 

@@ -7,7 +7,10 @@ import json
 import math
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
+from unittest.mock import patch
 from xml.etree import ElementTree
 
 import numpy as np
@@ -15,10 +18,11 @@ import pytest
 from support import synthetic
 from support.judged import report_of
 
-from replication import InputError, load_run
+from replication import InputError, UnavailableError, load_run
 from replication._storage.records import detach
 from replication.cli import audit
 from replication.report.folder import rendered, write_reports
+from replication.suite.comparison import agreement
 from replication.suite.judging.plugin import judge
 from replication.suite.judging.results import exit_status
 from replication.suite.paper import catalogue, papers
@@ -26,6 +30,9 @@ from replication.suite.run_folder import load, read_report, save
 
 STORED = Path(__file__).parents[1] / "stored"
 MAP, GRID = "topology.head-map", "geometry.language-over-encoder"
+INVARIANT, PROTOTYPE = "geometry.sentence-invariant", "geometry.language-prototype"
+RELEASES = sorted(path.name for path in STORED.iterdir())
+VERDICTS = "PASS", "FAIL", "INCONCLUSIVE", "NOT RUN", "ERROR"
 
 
 @pytest.fixture(autouse=True)
@@ -112,6 +119,29 @@ def test_evidence_alone_is_enough(command, run):
     (run / "report.json").unlink()
     status, out, _ = command("audit", run / "evidence")
     assert status == 0 and "PASS" in out and "no report.json" in out
+
+
+@pytest.mark.parametrize("page", ["report.html", "report.md", "junit.xml"])
+def test_deleting_the_report_does_not_hide_an_edited_page(command, varied, tmp_path, page):
+    run = shutil.copytree(varied, tmp_path / "run")
+    (run / "report.json").unlink()
+    (run / page).write_text((run / page).read_text("utf-8").replace("FAIL", "PASS"), "utf-8")
+    status, _, err = command("audit", run, "--intact")
+    assert status == 2 and f"{page}, line" in err
+
+
+def test_the_pages_of_a_strict_run_agree_without_its_report(command, varied, tmp_path):
+    run = shutil.copytree(varied, tmp_path / "run")
+    report = read_report(run)
+    claims = [x.model_copy(update={"verdict": "INCONCLUSIVE"}) for x in report.claims]
+    report = report.model_copy(update={"claims": claims})
+    (run / "junit.xml").write_bytes(
+        rendered(report.model_copy(update={"strict": True}), "junit.xml")
+    )
+    for name in ("report.json", "report.md", "report.html"):
+        (run / name).unlink()
+    with patch.object(audit, "rejudged", return_value=report):
+        assert command("audit", run, "--intact")[0] == 0
 
 
 @pytest.mark.parametrize(
@@ -279,7 +309,7 @@ def test_load_run_refuses_anothers_report_and_what_is_no_path(run, varied):
             load_run(bad)
 
 
-@pytest.mark.parametrize("verdict", ["PASS", "FAIL", "INCONCLUSIVE", "NOT RUN", "ERROR"])
+@pytest.mark.parametrize("verdict", VERDICTS)
 @pytest.mark.parametrize("strict", [False, True])
 def test_junit_fails_when_the_exit_status_does(whole, verdict, strict):
     (passed,) = (report := read_report(whole)).claims
@@ -308,14 +338,15 @@ def test_a_report_cannot_escape_the_check_by_claiming_a_later_release(command, r
     assert status == 2 and "agrees" not in out and "release 99.0" in err
 
 
-@pytest.mark.parametrize("release", sorted(path.name for path in STORED.iterdir()))
+@pytest.mark.parametrize("release", RELEASES)
 def test_a_run_of_every_format_opens_whole_and_audits_with_status_0(command, release):
     folder = STORED / release
     status, out, err = command("audit", folder)
     assert status == 0 and "The stored report.json agrees" in out, out + err
     evidence, opened = load(folder / "evidence")[0], {}
     detach(evidence.model_dump(), opened)
-    assert len(opened) == len(list((folder / "evidence").glob("*.npy")))
+    held = {array.tobytes() for array in opened.values()}
+    assert all(np.load(path).tobytes() in held for path in (folder / "evidence").glob("*.npy"))
     assert len(load_run(folder).effects) > 0
 
 
@@ -346,21 +377,150 @@ def test_claims_cut_from_a_report_of_format_1_are_judged_and_named(command, tmp_
     assert status == 1 and ", ".join(cut) in out
 
 
-def test_controls_that_cannot_be_rechecked_take_a_line_and_changed_ones_another(whole):
-    report = read_report(whole)
+def judged_again(release):
+    evidence, seal = load(STORED / release / "evidence")
+    stored = read_report(STORED / release)
+    return stored, audit.rejudged(evidence, seal, stored)
 
-    def answering(**answers):
-        probes = [
-            report.claims[0].model_copy(update={"id": f"probe.{name}", "verdict": answer})
-            for name, answer in answers.items()
-        ]
-        return report.model_copy(update={"probes": probes})
 
-    stored = answering(gone="YES", lacking="NO", turned="YES", same="NO")
-    fresh = answering(lacking="NOT RUN", turned="NO", same="NO")
-    found = audit.agreement(stored, fresh, ours=False, revised=[])
-    named = [re.findall(r"probe\.(\w+)", line) for line in found.changed]
-    assert not found.wrong and named == [["gone", "lacking"], ["turned"]]
+def replaced(report, name, **fields):
+    """The report with some fields of one result changed."""
+    claims, probes = (
+        [x.model_copy(update=fields) if x.id == name else x for x in own]
+        for own in (report.claims, report.probes)
+    )
+    return report.model_copy(update={"claims": claims, "probes": probes})
+
+
+def with_verdict(judged, verdict, **numbers):
+    """The fields that give a result or a variant that verdict, and every part of its rule too."""
+    part = {"verdict": verdict} | numbers
+    effects = [x.model_copy(update=part) if x.kind else x for x in judged.effects]
+    return {"verdict": verdict, "effects": effects}
+
+
+def alone(report, name):
+    """With one result and no figure data, which makes it quick to compare."""
+    kept = {x: [y for y in getattr(report, x) if y.id == name] for x in ("claims", "probes")}
+    return report.model_copy(update=kept | {"exhibits": {}})
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_any_edited_verdict_of_an_older_report_is_wrong(release):
+    stored, fresh = judged_again(release)
+    for claim in stored.claims:
+        a, b = alone(stored, claim.id), alone(fresh, claim.id)
+        assert not agreement(a, b, []).wrong
+        for verdict in set(VERDICTS) - {claim.verdict}:
+            for fields in ({"verdict": verdict}, with_verdict(claim, verdict)):
+                assert agreement(replaced(a, claim.id, **fields), b, []).wrong, (claim.id, verdict)
+
+
+def test_a_verdict_that_changed_with_its_rule_is_named_in_a_short_summary(command):
+    status, out, _ = command("audit", STORED / "0.3.0", "--intact")
+    assert status == 0 and f"Changed with its rule: {INVARIANT} (PASS to INCONCLUSIVE)" in out
+    notes = out[out.index("The evidence matches") :].splitlines()
+    assert sum(math.ceil(len(line) / 100) for line in notes) <= 10
+
+
+def test_a_changed_rule_excuses_no_other_number_bound_or_release():
+    stored, fresh = (alone(x, INVARIANT) for x in judged_again("0.3.0"))
+    for fields in (
+        with_verdict(stored.claims[0], "PASS", low=0.9),
+        with_verdict(stored.claims[0], "FAIL", bounds=(0.0, 0.1)),
+    ):
+        assert agreement(replaced(stored, INVARIANT, **fields), fresh, []).wrong
+    assert agreement(stored.model_copy(update={"release": "0.4.0.dev0"}), fresh, ["geometry"]).wrong
+
+
+@pytest.mark.parametrize(("p", "excused"), [(0.01, True), (0.2, False)])
+def test_a_lead_that_was_significant_passed_though_its_interval_holds_0(p, excused):
+    stored, fresh = (alone(x, PROTOTYPE) for x in judged_again("0.3.0"))
+    numbers = {"estimate": 0.1, "low": -0.2, "high": 1.0, "p": p}
+
+    def judged(report, verdict):
+        claim = report.claims[0]
+        fields = with_verdict(claim.robustness.variants[0], verdict, **numbers)
+        variant = claim.robustness.variants[0].model_copy(update=fields)
+        robustness = claim.robustness.model_copy(update={"variants": [variant]})
+        fields = with_verdict(claim, verdict, **numbers)
+        return replaced(report, PROTOTYPE, robustness=robustness, **fields)
+
+    found = agreement(judged(stored, "PASS"), judged(fresh, "INCONCLUSIVE"), [])
+    named = [f"{x}{PROTOTYPE} (PASS to INCONCLUSIVE)" for x in ("", "1 variant of ")]
+    assert found.changed["Changed with its rule"] == named * excused
+    assert bool(found.wrong) != excused
+
+
+@pytest.mark.parametrize(("name", "excused"), [("geometry.no-single-term", True), (GRID, False)])
+def test_a_restatement_that_is_no_longer_judged_must_follow_from_its_own_numbers(name, excused):
+    stored, fresh = (alone(x, name) for x in judged_again("0.3.0"))
+    fresh = replaced(fresh, name, verdict="NOT RUN", effects=[], robustness=None)
+    found = agreement(stored, fresh, [])
+    assert bool(found.wrong) != excused and (name in str(dict(found.changed))) == excused
+    other = "FAIL" if stored.claims[0].verdict == "PASS" else "PASS"
+    assert agreement(
+        replaced(stored, name, **with_verdict(stored.claims[0], other)), fresh, []
+    ).wrong
+
+
+def test_a_controls_answer_may_change_with_its_rule_but_not_by_an_edit():
+    stored, fresh = judged_again("0.2.0")
+    found, name = agreement(stored, fresh, []), "probe.human-colour"
+    assert not found.wrong and "probe." not in str(dict(found.changed))
+    assert "probe.needs-training (NO to NOT RUN)" in str(dict(found.details))
+    assert agreement(replaced(stored, name, verdict="YES"), fresh, []).wrong
+
+
+def test_another_releases_figure_data_are_compared_where_their_shapes_agree():
+    stored, fresh = (alone(x, GRID) for x in judged_again("0.3.0"))
+    fresh = fresh.model_copy(update={"exhibits": {"a": {"rho": [0.1, 0.2], "new": 1}}})
+    for old, wrong in (
+        ([0.1, 0.2], False),
+        ([0.3], False),
+        ({"en": 0.3}, False),
+        ([0.1, 0.3], True),
+    ):
+        stored = stored.model_copy(update={"exhibits": {"a": {"rho": old, "gone": 2}}})
+        assert bool(agreement(stored, fresh, []).wrong) == wrong
+
+
+@pytest.mark.parametrize("release", RELEASES[:2])
+def test_an_older_run_is_migrated_but_keeps_its_provenance(release):
+    evidence, report = load(STORED / release / "evidence")[0], read_report(STORED / release)
+    written = json.loads((STORED / release / "report.json").read_bytes())["provenance"]
+    assert evidence.provenance.settings == report.provenance.settings == written["settings"]
+    parts, layers = evidence.papers["geometry"].parts, [f"layer.{x}" for x in range(23)]
+    assert [x["key"] for x in parts["variants"][:23]] == layers
+    assert [x.key for x in report.by_id[GRID].robustness.variants[:23]] == layers
+    assert parts["grid"].tokenizers == ["mbert", "xlmr", "mmbert"]
+    assert "probe.word-order" in evidence.papers["topology"].parts
+    assert report.exhibits["rdms"]["comparable"] is True
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_stored_runs_grid_and_heads_are_those_of_its_report(release):
+    run, report = load_run(STORED / release), read_report(STORED / release)
+    assert run.grid.delta.estimate == pytest.approx(report.by_id[GRID].parts[0].estimate)
+    assert run.heads.index.names == ["dim", "layer", "head"]
+    drawn = report.exhibits["head_map"]
+    assert run.heads.z[1, 2, 3] == pytest.approx(drawn["z"][1][2][3], abs=1e-4)
+    assert run.heads.significant.tolist() == np.ravel(drawn["significant"]).tolist()
+
+
+def test_a_run_without_a_grid_says_so(whole):
+    run = load_run(whole)
+    with pytest.raises(UnavailableError, match="this run has no grid"):
+        _ = run.grid
+    assert run.rdms == {} and len(run.heads) == 288
+
+
+def test_the_languages_of_a_stored_run_need_no_judging_and_no_kernel():
+    program = (
+        "import sys, replication as rp; rp.load_run('open').grid.by_language; print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"torch", "pytest", "numba", "replication.claims.topology.study.records"} & {*loaded}
 
 
 @pytest.mark.parametrize(("keys", "status"), [(True, 0), (False, 1)])

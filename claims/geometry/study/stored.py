@@ -8,17 +8,17 @@ from typing import Any
 
 from replication._storage.files import validate
 from replication.encoders.settings import bundled_encoders
-from replication.rsa.analysis import Analysis, Geometry
-from replication.rsa.cells import Cells
+from replication.rsa.analysis import Grid
+from replication.rsa.cells import Cells, Geometry
 from replication.suite.judging.case import Case
 
 
 def stored(case: Case[Any]) -> dict[str, Callable[[], Any]]:
     """The attribute `grid` of a stored run."""
 
-    def grid() -> Analysis:
+    def grid() -> Grid:
         data = validate(Geometry, case.need("grid"), "the evidence", "grid", stored=True)
-        return Analysis(data, case.seed, case.permutations)
+        return Grid(data, case.seed, case.permutations)
 
     return {"grid": grid}
 

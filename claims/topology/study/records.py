@@ -1,4 +1,4 @@
-"""What the topology study stores in a run's evidence, and the tables that `load_run` makes of it."""
+"""What the topology study stores as evidence, and the tables that `load_run` makes of it."""
 
 from collections.abc import Callable
 from functools import partial
@@ -79,9 +79,8 @@ class Contexts(Record):
         labels = [(w.language, w.concept, w.lemma, line, int(tokens)) for w, line, tokens in rows]
         index = pd.MultiIndex.from_tuples(labels, names=_LINE_LABELS)
         matrix = pd.DataFrame(squareform(self.condensed(measure), checks=False), index, index)
-        matrix.attrs["sentence"] = dict(
-            zip(ids, self.pairs(measure).sentence.tolist(), strict=True)
-        )
+        sentence = self.pairs(measure).sentence.tolist()  # ABX leaves out pairs of one sentence
+        matrix.attrs["sentence"] = dict(zip(ids, sentence, strict=True))
         return matrix
 
 
