@@ -1,5 +1,11 @@
-"""Our own questions about the geometry paper's result. They never fail a run."""
+"""Controls for the geometry paper: what does the languages' signature depend on?
 
+The signature is an RDM's ρ with its own language's RDMs, minus that with other languages'. Each
+control measures it in a changed condition, and states whether it should be there, weaker or absent.
+These questions are ours, not the paper's, so they never fail a run.
+"""
+
+from replication import UnavailableError
 from replication.authoring import (
     ABSENT,
     THERE,
@@ -16,60 +22,63 @@ from replication.claims.geometry.study import GeometrySettings
 from replication.claims.geometry.study.analysis import GeometryCase
 from replication.claims.geometry.study.conditions import (
     ControlConditions,
-    encoders_likeness,
+    encoders_fit,
     first_lines,
     human_rdm,
-    likeness,
-    size,
+    lines_per_word,
+    model_fit,
 )
 from replication.claims.geometry.study.pipeline import GeometryStudy
 from replication.corpus.kwic import Line
-from replication.errors import UnavailableError
 from replication.rsa.sample import GridSample
 from replication.rsa.signature import SignatureCondition
 from replication.stats.permutation import generator
 
 Geometry = Run[GeometrySettings]
 STUDENTS = {"distilmbert"}  # distilled from one of the paper's encoders, and so no new evidence
-LIKENESS = 0.2
+MODEL_FIT = 0.2
 TEXT = Input(encoders=())  # the run's own lines, whose vectors the claims compute
 
 
 @control("probe.needs-training", WEAKER, first_lines)
 def test_random_weights(run: Geometry) -> Reading:
-    again = run.shared(ControlConditions)
+    conditions = run.shared(ControlConditions)
     # A seed for each, or two encoders of one shape would get the same weights.
-    seeds = {x: generator(run.seed, "untrained", x.name).integers(2**32) for x in again.encoders}
-    return again.read(encoder.untrained(int(seed)) for encoder, seed in seeds.items())
+    seeds = {
+        x: generator(run.seed, "untrained", x.name).integers(2**32) for x in conditions.encoders
+    }
+    return conditions.with_encoders(encoder.untrained(int(seed)) for encoder, seed in seeds.items())
 
 
 @control("probe.needs-context", WEAKER, first_lines)
 def test_the_word_alone(run: Geometry) -> Reading:
-    again = run.shared(ControlConditions)
-    return again.read(again.encoders, again.lines.rewritten(lambda x: Line(x.form, 0, len(x.form))))
+    conditions = run.shared(ControlConditions)
+    return conditions.with_encoders(
+        conditions.encoders, conditions.lines.rewritten(lambda x: Line(x.form, 0, len(x.form)))
+    )
 
 
 @control("probe.needs-own-lines", WEAKER, first_lines)
 def test_other_words_lines(run: Geometry) -> Reading:
-    again = run.shared(ControlConditions)
-    return again.read(again.encoders, again.in_shared_frames())
+    conditions = run.shared(ControlConditions)
+    return conditions.with_encoders(conditions.encoders, conditions.in_shared_frames())
 
 
 @control("probe.beyond-spelling", THERE)
 def test_without_spelling(case: GeometryCase) -> Readings:
-    data, sides = case.grid.data, case.grid.split_half_rdms
+    data, halves = case.grid.data, case.grid.split_half_rdms
     if data.split_half_rdms is None or data.baseline_rdms is None:
         raise UnavailableError("this run stored no RDMs of halves of the sentences")
     form = data.baseline_rdms.reshape(len(data.languages), len(data.encoders), 2, -1)
-    rest = sides.model_copy(update={"partialled": form.reshape(len(form), -1, form.shape[-1])})
-    spelling = sides.with_rdms(form[:, :1, 0], ["spelling"])
-    pieces = sides.with_rdms(
+    rest = halves.model_copy(update={"partialled": form.reshape(len(form), -1, form.shape[-1])})
+    spelling = halves.with_rdms(form[:, :1, 0], ["spelling"])
+    pieces = halves.with_rdms(
         form[:, :, 1], [f"{x}'s pieces" for x in data.encoders], data.tokenizers
     )
     return {
-        "": SignatureCondition(reading=rest, against=rest, full=sides, full_against=sides),
-        "spelling": SignatureCondition(reading=spelling, against=sides, full=sides),
-        "pieces": SignatureCondition(reading=pieces, against=sides, same_tokenizer=True),
+        "": SignatureCondition(reading=rest, against=rest, full=halves, full_against=halves),
+        "spelling": SignatureCondition(reading=spelling, against=halves, full=halves),
+        "pieces": SignatureCondition(reading=pieces, against=halves, same_tokenizer=True),
     }
 
 
@@ -81,13 +90,13 @@ def test_word_counts(run: Geometry) -> Reading:
 @control(
     "probe.other-encoders",
     THERE,
-    lambda run: [TEXT, Input(encoders=run.settings.other_encoders, per_word=size(run))],
+    lambda run: [TEXT, Input(encoders=run.settings.other_encoders, per_word=lines_per_word(run))],
 )
 def test_other_encoders(run: Geometry) -> Readings:
-    again, found, lacking = run.shared(ControlConditions), [], {}
+    conditions, found, lacking = run.shared(ControlConditions), [], {}
     for name in (x for x in run.settings.other_encoders if x not in run.settings.encoders):
         try:
-            again.study.vectors(run.encoder(name), again.lines).compute()
+            conditions.study.vectors(run.encoder(name), conditions.lines).compute()
             found.append(name)
         except UnavailableError as error:
             lacking[name] = str(error)
@@ -95,20 +104,24 @@ def test_other_encoders(run: Geometry) -> Readings:
         raise UnavailableError(
             "; ".join(["it needs a new one in other_encoders", *lacking.values()])
         )
-    each = again.read(map(run.encoder, found))
+    each = conditions.with_encoders(map(run.encoder, found))
     return {"": each.of(new)} | {name: each.of([name]) for name in found} | lacking
 
 
 @control(
-    "probe.across-genres", THERE, lambda run: [TEXT, Input("second_corpus", per_word=size(run))]
+    "probe.across-genres",
+    THERE,
+    lambda run: [TEXT, Input("second_corpus", per_word=lines_per_word(run))],
 )
 def test_another_genre(run: Geometry) -> Reading:
-    return run.shared(ControlConditions).read_text("second_corpus")
+    return run.shared(ControlConditions).on_corpus("second_corpus")
 
 
 def _adjectives(run: Geometry) -> list[Input]:
     languages = [x for x in run.settings.languages if run.corpora.words(x).words("adjective")]
-    lines = min(run.profile.robustness.control_lines or size(run), run.settings.lines_per_word)
+    lines = min(
+        run.profile.robustness.control_lines or lines_per_word(run), run.settings.lines_per_word
+    )
     return [
         TEXT,
         Input(languages=languages * (len(languages) > 2), domain="adjective", per_word=lines),
@@ -117,31 +130,32 @@ def _adjectives(run: Geometry) -> list[Input]:
 
 @control("probe.color-specific", WEAKER, _adjectives)
 def test_other_adjectives(run: Geometry) -> Reading:
-    _, read = _adjectives(run)
-    if not read.languages:
+    _, asked = _adjectives(run)
+    if not asked.languages:
         raise UnavailableError("it needs three languages whose word lists have adjectives")
-    alike = {"languages": read.languages, "lines_per_word": read.per_word}
-    adjectives = GeometryStudy(
-        run.varied(None, domain="adjective", **alike)
-    ).sample.split_half_rdms()
-    main = run.shared(GeometryStudy).sample
-    own = GridSample(
-        main.lines.first(read.per_word or 0), main.readers, main.method, main
-    ).split_half_rdms()
+    alike = {"languages": asked.languages, "lines_per_word": asked.per_word}
+    study = GeometryStudy(run.varied(None, domain="adjective", **alike))
+    if study.lines.table["language"].nunique() < 2:
+        raise UnavailableError(
+            "it needs lines with the listed adjectives, and the corpus lacks them"
+        )
+    adjectives, main = study.sample.split_half_rdms(), run.shared(GeometryStudy).sample
+    as_many = main.lines.first(asked.per_word or 0)
+    own = GridSample(as_many, main.readers, main.method, main).split_half_rdms()
     return SignatureCondition(reading=adjectives, against=adjectives, full=own, full_against=own)
 
 
 @claim("probe.human-colour")
 def test_human_colour_space(case: GeometryCase, finding: Finding) -> None:
     british = human_rdm("en-GB", case.grid.data.concepts)
-    finding.against_floor(encoders_likeness(case, british, finding), LIKENESS)
+    finding.against_floor(encoders_fit(case, british, finding), MODEL_FIT)
     # The positive control: the test must find that Greek speakers' colours match.
     greek = human_rdm("el", british.concepts).distances[None]
-    found, _ = likeness(case, british, "Greek speakers' agreement with it (ρ)", greek)
-    if (finding.show(found).low or 0) <= LIKENESS:
+    found, _ = model_fit(case, british, "Greek speakers' agreement with it (ρ)", greek)
+    if (finding.show(found).low or 0) <= MODEL_FIT:
         finding.caveat("blind", "The test does not even find Greek speakers' colours alike.")
 
 
 @claim("probe.own-rdm")
 def test_the_users_own_model(case: GeometryCase, finding: Finding) -> None:
-    finding.against_floor(encoders_likeness(case, case.need("model"), finding), LIKENESS)
+    finding.against_floor(encoders_fit(case, case.need("model"), finding), MODEL_FIT)

@@ -1,9 +1,15 @@
-"""Our own questions about the topology paper's results. They never fail a run."""
+"""Controls for the topology paper: what do the loops' differences between languages depend on?
+
+Each control measures ABX accuracy (how often a line is nearer to one of its own language than to
+one of another) in a changed condition, and states whether the effect should be there or weaker.
+These questions are ours, not the paper's, so they never fail a run.
+"""
 
 from contextlib import suppress
 
 import numpy as np
 
+from replication import UnavailableError
 from replication.authoring import THERE, WEAKER, Input, Readings, Run, control
 from replication.claims.topology.study import TopologySettings
 from replication.claims.topology.study.analysis import TopologyCase
@@ -14,7 +20,6 @@ from replication.claims.topology.study.conditions import (
     translations,
 )
 from replication.claims.topology.study.published import H0, H1
-from replication.errors import UnavailableError
 from replication.stats.abx import of_equal_pairs
 from replication.stats.groups import AbxCondition
 
@@ -24,15 +29,16 @@ LOOPS, COMPONENTS = H1[0], H0[0]  # by Wasserstein distance
 
 @control("probe.word-order", WEAKER)
 def test_shuffled_words(run: Topology) -> Readings:
-    again = run.shared(ControlConditions)
-    return {"h1": again.beside_the_run(again.read(again.shuffled()))}
+    conditions = run.shared(ControlConditions)
+    return {"h1": conditions.with_baseline(conditions.at_shared_lengths(conditions.shuffled()))}
 
 
 @control("probe.loops-need-training", WEAKER)
 def test_random_weights(run: Topology) -> Readings:
-    again = run.shared(ControlConditions)
+    conditions = run.shared(ControlConditions)
+    untrained = conditions.study.encoder.untrained(run.seed)
     return {
-        "h1": again.beside_the_run(again.read(again.lines, again.study.encoder.untrained(run.seed)))
+        "h1": conditions.with_baseline(conditions.at_shared_lengths(conditions.lines, untrained))
     }
 
 
@@ -55,8 +61,12 @@ def test_simpler_summaries(case: TopologyCase) -> Readings:
 def test_another_encoder(run: Topology) -> Readings:
     if (name := run.settings.other_encoder) == run.settings.encoder:
         raise UnavailableError(f"it needs an encoder other than {name}: set topology.other_encoder")
-    again = run.shared(ControlConditions)
-    return {"h1": again.beside_the_run(again.read(again.lines, run.encoder(name)))}
+    conditions = run.shared(ControlConditions)
+    return {
+        "h1": conditions.with_baseline(
+            conditions.at_shared_lengths(conditions.lines, run.encoder(name))
+        )
+    }
 
 
 @control("probe.beyond-pieces", THERE)
@@ -80,31 +90,31 @@ def _parallel(run: Topology) -> list[Input]:
 
 @control("probe.same-content", THERE, _parallel)
 def test_one_translated_text(run: Topology) -> Readings:
-    again, rows = run.shared(ControlConditions), translations(run)
+    conditions, rows = run.shared(ControlConditions), translations(run)
     own, every = rows.pop("run"), rows.pop("all")
     if len(own) < 2:
         raise UnavailableError("it needs two of the run's languages in the parallel corpus")
-    lines = again.translated(every)
-    loops = again.pairs(lines)
-    found = {"h1": again.beside_the_run(loops.only(np.isin(loops.labels, own)))}
+    lines = conditions.translated(every)
+    loops = conditions.pairs(lines)
+    found = {"h1": conditions.with_baseline(loops.only(np.isin(loops.labels, own)))}
     found |= {"h1.all": AbxCondition(lines=[loops])} if len(every) > len(own) else {}
-    found["h0.all"] = AbxCondition(lines=[again.pairs(lines, dim=0)])
+    found["h0.all"] = AbxCondition(lines=[conditions.pairs(lines, dim=0)])
     return found | {
-        f"h1.{key}": AbxCondition(lines=[again.pairs(again.translated(pair))])
+        f"h1.{key}": AbxCondition(lines=[conditions.pairs(conditions.translated(pair))])
         for key, pair in rows.items()
     }
 
 
 @control("probe.language-not-genre", WEAKER, lambda _: [Input(), Input(SECOND)])
 def test_two_genres(run: Topology) -> Readings:
-    again, found = run.shared(ControlConditions), {}
-    for code in again.lines.languages:
+    conditions, found = run.shared(ControlConditions), {}
+    for code in conditions.lines.languages:
         with suppress(UnavailableError):
-            found[code] = again.genres(code)
+            found[code] = conditions.genres(code)
     if not found:
         raise UnavailableError("the second corpus has no line of its own in the run's languages")
-    each = {f"h1.{code}": again.beside_the_run(own) for code, own in found.items()}
-    return {"h1": again.beside_the_run(*found.values())} | each
+    each = {f"h1.{code}": conditions.with_baseline(own) for code, own in found.items()}
+    return {"h1": conditions.with_baseline(*found.values())} | each
 
 
 @control("probe.blues-differ", THERE)

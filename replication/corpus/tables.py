@@ -15,7 +15,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -372,6 +372,10 @@ class _WordLists:
         found = self.of(language).find(form) if language in self.codes else ()
         return tuple(word for word in found if self.domain in (None, word.domain))
 
+    def vouch_for(self, language: str, names: list[str], form: str) -> bool:
+        """Whether a target is one of its row's own `names` for it, or a listed form."""
+        return form.lower() in map(str.lower, names) or bool(self.find(language, form))
+
     def language_of(self, given: Table) -> str | None:
         """The code that a file's name starts with, as in `en_colours.tsv`."""
         name = "" if isinstance(given, pd.DataFrame) else Path(given).name.lower()
@@ -454,82 +458,65 @@ def _check_offsets(door: _Door, lists: _WordLists) -> None:
     door.refuse(given["end"], ~((end % 1 == 0) & end.between(0, 2**40)), remedy)
     door.table = door.table.assign(start=start.astype(int), end=end.astype(int))
     names = [door.column(x).astype(str) for x in ("keyword", "word", "concept") if door.has(x)]
-    rows = zip(door.lines(), door.table["language"], *names, strict=True)
-    doubts = {
-        at: _Span(line, code, {x.lower() for x in own}, lists)
-        for at, (line, code, *own) in enumerate(rows)
-        if not (line.text.isascii() and _is_whole(line))
-    }
-    if fault := _first_fault(doubts, len(door.table)):
-        at, cause = fault
-        past = doubts[at].line.end > len(doubts[at].line.text)
-        bad = [row == at for row in range(len(door.table))]
-        door.refuse(door.table["end" if past else "start"], bad, f"{cause} {remedy}")
+    lines = door.lines()
+
+    @cache
+    def credible() -> list[str]:
+        """The ways of counting that give more whole words than ours, in most of the rows."""
+        to_beat = max(sum(map(_is_whole, lines)), len(lines) / 2)
+        whole = Counter(way for x in lines for way, y in _recounted(x).items() if _is_whole(y))
+        return [way for way, count in whole.most_common() if count > to_beat]
+
+    for at, (line, code, *own) in enumerate(
+        zip(lines, door.table["language"], *names, strict=True)
+    ):
+        if cause := _shift(line, partial(lists.vouch_for, code, own), credible):
+            column = door.table["end" if line.end > len(line.text) else "start"]
+            door.refuse(column, [row == at for row in range(len(lines))], f"{cause} {remedy}")
 
 
-@dataclass
-class _Span:
-    """A row's offsets, and what else the row says of its target."""
+def _shift(
+    line: Line, is_named: Callable[[str], bool], credible: Callable[[], list[str]]
+) -> str | None:
+    """Why the offsets seem shifted, if they do. A stem or an affix is no fault.
 
-    line: Line
-    language: str
-    names: set[str]  # its keyword, word and concept
-    lists: _WordLists
-
-    def is_named(self, line: Line) -> bool:
-        """Whether the row or a word list vouches for this target, even as a part of a word."""
-        form = line.form.lower()
-        return _fits(line) and bool(form in self.names or self.lists.find(self.language, form))
-
-    def recounted(self) -> dict[str, Line]:
-        """The line under each other way of counting."""
-        text, start, end = self.line
-
-        def units(encoding: str, size: int) -> Line:
-            before = (text.encode(encoding)[: size * at] for at in (start, end))
-            return Line(text, *(len(x.decode(encoding, "ignore")) for x in before))
-
-        found = {
-            "count from 1": Line(text, start - 1, end - 1),
-            "have an inclusive end": Line(text, start, end + 1),
-            "count from 1 and have an inclusive end": Line(text, start - 1, end),
-        }
-        for name, encoding, size in ("UTF-8 bytes", "utf-8", 1), ("UTF-16 units", "utf-16-le", 2):
-            if size * end <= len(text.encode(encoding)):
-                found[f"count {name}"] = units(encoding, size)
-        return {way: line for way, line in found.items() if line != self.line}
-
-
-def _first_fault(spans: dict[int, _Span], rows: int) -> tuple[int, str] | None:
-    """The first row whose offsets seem shifted, and why. A stem or an affix is no fault.
-
-    Another way of counting gives itself away by finding a named word, or by making whole words of
-    most of the spans that cut one.
+    Another way of counting gives itself away by finding a word that the row or a word list names,
+    or by suiting the whole table better.
     """
-    spans = {at: span for at, span in spans.items() if not span.is_named(span.line)}
-    cut = [span for span in spans.values() if not _is_whole(span.line)]
-    mends = Counter(way for x in cut for way, line in x.recounted().items() if _is_whole(line))
-    most = max(len(cut) // 2 + 1, min(rows, 2))  # one row among many may be mended by chance
-    for at, span in spans.items():
-        (text, start, end), whole = span.line, _is_whole(span.line)
-        ways = [x for x in span.recounted().items() if span.is_named(x[1]) and _is_whole(x[1])] or [
-            (way, line)
-            for way, line in span.recounted().items()
-            if not whole and _is_whole(line) and mends[way] >= most
-        ]
-        target = f"the target would be {span.line.form!r:.40}"
-        if ways:
-            way, line = max(ways, key=lambda x: mends[x[0]])
-            return at, (
-                f"{target}, but {line.form!r:.40} if the offsets {way}. To keep a part of a word, "
-                "spell it in a column named keyword. Otherwise"
-            )
-        if end > len(text):
-            return at, f"the text has {len(text)} characters, {_FROM_THE_DOCUMENT}"
-        both_cut = _INSIDE_A_WORD.match(text, start) and _INSIDE_A_WORD.match(text, end)
-        if not whole and (both_cut or not _fits(span.line) or " " in span.line.form):
-            return at, f"{target}, which takes in a space or cuts a word, {_FROM_THE_DOCUMENT}"
+    (text, start, end), whole = line, _is_whole(line)
+    if (whole and text.isascii()) or (_fits(line) and is_named(line.form)):
+        return None
+    others = {way: x for way, x in _recounted(line).items() if x != line and _is_whole(x)}
+    named = [way for way, other in others.items() if is_named(other.form)]
+    if whole and not named:
+        return None
+    target = f"the target would be {line.form!r:.40}"
+    if ways := [way for way in credible() if way in others] or named:
+        return (
+            f"{target}, but {others[ways[0]].form!r:.40} if the offsets {ways[0]}. To keep a part "
+            "of a word, spell it in a column named keyword. Otherwise"
+        )
+    if end > len(text):
+        return f"the text has {len(text)} characters, {_FROM_THE_DOCUMENT}"
+    infix = _INSIDE_A_WORD.match(text, start) and _INSIDE_A_WORD.match(text, end)
+    if infix or not _fits(line) or " " in line.form:
+        return f"{target}, which takes in a space or cuts a word, {_FROM_THE_DOCUMENT}"
     return None
+
+
+def _recounted(line: Line) -> dict[str, Line]:
+    """The line under each other way of counting its offsets."""
+    text, start, end = line
+    found = {
+        "count from 1": Line(text, start - 1, end - 1),
+        "have an inclusive end": Line(text, start, end + 1),
+        "count from 1 and have an inclusive end": Line(text, start - 1, end),
+    }
+    for name, encoding, size in ("UTF-8 bytes", "utf-8", 1), ("UTF-16 units", "utf-16-le", 2):
+        if size * end <= len(encoded := text.encode(encoding)):
+            offsets = (len(encoded[: size * at].decode(encoding, "ignore")) for at in (start, end))
+            found[f"count {name}"] = Line(text, *offsets)
+    return found
 
 
 def _fits(line: Line) -> bool:

@@ -7,9 +7,11 @@ import numpy as np
 import pytest
 from support.tiny_run import write_profile
 
+import replication as rp
 from replication._storage import SAMPLE
 from replication._storage.cache import Cache
 from replication.claims.geometry.study.conditions import ControlConditions, neighbour_counts
+from replication.claims.geometry.study.pipeline import GeometryStudy
 from replication.corpus.kwic import Line
 from replication.suite.computing.run import Run
 from replication.suite.computing.workspace import Workspace
@@ -39,10 +41,10 @@ def judged(command, profile, tmp_path):
     return run
 
 
-def test_a_reading_is_paired_with_the_runs_own_lines_and_halves(profile, tmp_path):
+def test_a_condition_is_paired_with_the_runs_own_lines_and_halves(profile, tmp_path):
     settings = load_profile(str(profile()))
     again = ControlConditions(Run(Workspace(settings, Cache(tmp_path)), settings, "geometry"))
-    same = again.read(again.encoders)
+    same = again.with_encoders(again.encoders)
     np.testing.assert_allclose(same.reading.rdms, same.full.rdms, atol=1e-4)
     assert np.abs(same.full.rdms - same.against.rdms).max() > 0.01  # 4 lines a word, and 8
 
@@ -111,3 +113,31 @@ def test_a_bad_setting_is_refused_before_any_work(command, profile, tmp_path, se
     status, _, err = command("run", "--profile", profile(**setting), "--study", "geometry")
     assert status == 2 and told in " ".join(err.split())
     assert not list(tmp_path.glob("cache/*/lines"))
+
+
+def test_a_table_of_colours_alone_costs_only_the_control_on_adjectives(judged, tmp_path):
+    languages = ["en", "es", "ru"]
+    rp.mine("sample", languages, per_word=4).table.to_csv(table := tmp_path / "colours.csv")
+    found = judged(
+        "color-specific and probe or needs-encoder", "--corpus", table, languages=languages
+    )
+    assert found["color-specific"].verdict == "NOT RUN" != found["needs-encoder"].verdict
+    assert "adjectives" in found["color-specific"].reason
+
+
+def test_concepts_that_a_word_list_lacks_are_left_out_and_named(profile, tmp_path):
+    texts = {"en": "aunt uncle niece husband", "es": "tía sobrina", "it": "zia zio nipote marito"}
+    for code, words in texts.items():
+        (tmp_path / f"{code}.txt").write_text(f"{words}\n")
+    settings = profile(corpus=str(tmp_path), languages=list(texts), domain="kinship")
+    settings = load_profile(str(settings))
+    run = Run(Workspace(settings, Cache(tmp_path / "cache")), settings, "geometry")
+    study, without_italian = (
+        run.shared(GeometryStudy),
+        GeometryStudy(run.varied(languages=["en", "es"])),
+    )
+    study.check()
+    for each in study, without_italian:
+        assert set(each.lines.table.concept) == {"aunt", "uncle", "husband"}
+    (told,) = run.log.departures
+    assert "Italian" in told and "“niece”" in told and told.count("“") == 4

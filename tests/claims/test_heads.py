@@ -7,7 +7,7 @@ from scipy.spatial.distance import pdist
 from replication.claims.topology.study.pipeline import differ_from_the_sample, z_and_p
 from replication.claims.topology.study.subsets import matched_design
 from replication.stats.design import Draws
-from replication.stats.pair_means import PairDistances
+from replication.stats.label_sums import PairDistances
 
 
 @pytest.mark.parametrize("looped", [[0], [0, 4], [0, 1, 7]])

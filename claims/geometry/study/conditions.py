@@ -1,4 +1,9 @@
-"""How far the run's RDMs resemble a model RDM: human colour space, or the user's own."""
+"""What the geometry paper's controls compare the run with.
+
+A control condition changes one thing, such as the weights, the context or the corpus, and builds
+the RDMs again. A model RDM is a fixed hypothesis, such as human colour space, whose fit to the
+run's RDMs is measured.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -11,6 +16,7 @@ import regex
 from pydantic import Field, model_validator
 from scipy.spatial.distance import pdist
 
+from replication import Effect, Lines, UnavailableError, Vectors
 from replication._compute import Array
 from replication._storage import CLAIMS
 from replication._storage.records import expect, pairs_of
@@ -19,9 +25,6 @@ from replication.claims.geometry.study import GeometrySettings
 from replication.claims.geometry.study.analysis import GeometryCase
 from replication.claims.geometry.study.pipeline import GeometryStudy
 from replication.corpus.kwic import Line
-from replication.corpus.lines import Lines
-from replication.encoders.vectors import Vectors
-from replication.errors import UnavailableError
 from replication.rsa.analysis import CORRELATION
 from replication.rsa.compare import read_rdm
 from replication.rsa.rdm import pairs_among, rdm
@@ -29,56 +32,61 @@ from replication.rsa.sample import GridSample
 from replication.rsa.signature import FEWEST_CONCEPTS, SignatureCondition, SplitHalfRdms
 from replication.stats.bootstrap import CONCEPT_RESAMPLES, spearman_over_concepts
 from replication.stats.correlation import mantel, ranks, unit
-from replication.stats.effect import Effect, resampled
+from replication.stats.effect import resampled
 from replication.stats.permutation import generator
 from replication.suite.wording import listed, number, p_value, span
 
 if TYPE_CHECKING:
-    from replication.encoders.encoder import Encoder
+    from replication import Encoder
 
-FEWEST_OCCURRENCES = 5
+FEWEST_OCCURRENCES = 5  # of a context word, for it to be a dimension of the count vectors
 _WORD = regex.compile(r"[\p{Alphabetic}\p{M}]+")
 
 
-def size(run: Run[GeometrySettings]) -> int:
+def lines_per_word(run: Run[GeometrySettings]) -> int:
+    """In a control condition, which may take fewer than the run."""
     most = run.settings.lines_per_word
     return min(run.profile.robustness.probe_lines or most, most)
 
 
 def first_lines(run: Run[GeometrySettings]) -> list[Input]:
-    return [Input(per_word=size(run))]
+    return [Input(per_word=lines_per_word(run))]
 
 
 class ControlConditions:
-    """The first of the run's lines, for the controls that need new vectors."""
+    """The conditions that need new vectors, which are made from the first of the run's lines."""
 
     def __init__(self, run: Run[GeometrySettings]) -> None:
         self.run, self.study = run, run.shared(GeometryStudy)
         self.sample, self.encoders = self.study.sample, self.study.encoders
-        self.lines = Lines({x: self.sample.used(x) for x in self.sample.rows}).first(size(run))
+        self.lines = Lines({x: self.sample.used(x) for x in self.sample.rows}).first(
+            lines_per_word(run)
+        )
 
-    def read(
+    def with_encoders(
         self, encoders: "Iterable[Encoder]", rewritten: Lines | None = None
     ) -> SignatureCondition:
-        """A `rewritten` line stands for the line in its place, and lies in that line's half."""
+        """Other encoders, or rewritten lines, each of which lies in its original's half."""
         vectors = [self.study.vectors(each, rewritten or self.lines) for each in encoders]
         own = [
             Vectors.from_array(self.lines, x.values, x.name, tokenizer=x.tokenizer) for x in vectors
         ]
-        return self._against_the_run(self.lines, own)
+        return self._with_baseline(self.lines, own)
 
-    def read_text(self, corpus: str) -> SignatureCondition:
+    def on_corpus(self, corpus: str) -> SignatureCondition:
         """Another corpus, less the lines that the run's sample has too."""
         languages = [code for code in self.sample.languages if self.run.has_text(code, corpus)]
         if len(languages) < 2:
             raise UnavailableError("it needs two of the run's languages in the second corpus")
-        lines = self.study.analysed(self.study.mine(languages, corpus).first(size(self.run)))
+        lines = self.study.analysed(
+            self.study.mine(languages, corpus).first(lines_per_word(self.run))
+        )
         ours = {line.text for line in self.study.lines}
         lines = lines.keeping([line.text not in ours for line in lines])
         if not len(lines):
             raise UnavailableError("the second corpus has no line that the first lacks")
         self.run.record(lines, corpus)
-        return self._against_the_run(lines, [self.study.vectors(x, lines) for x in self.encoders])
+        return self._with_baseline(lines, [self.study.vectors(x, lines) for x in self.encoders])
 
     def in_shared_frames(self) -> Lines:
         """Within each half, a language's words all stand in the same lines, drawn at random."""
@@ -95,7 +103,7 @@ class ControlConditions:
         return Lines({word: found[word] for word in self.lines.by_word})
 
     def word_counts(self) -> SplitHalfRdms:
-        """A word's vector is the root of the relative frequencies of the words around it."""
+        """RDMs of count vectors: the square roots of the context words' relative frequencies."""
         sample, rdms = self.sample, []
         for words in map(sample.words, sample.languages):
             concept = np.array([sample.concepts.index(word.concept) for word in words])
@@ -109,14 +117,15 @@ class ControlConditions:
             np.stack(rdms, 1)[:, :, None], ["word counts"]
         )
 
-    def _against_the_run(self, lines: Lines, vectors: list[Vectors]) -> SignatureCondition:
+    def _with_baseline(self, lines: Lines, vectors: list[Vectors]) -> SignatureCondition:
+        """A condition's RDMs, with baseline RDMs from the run's encoders on as many lines."""
         return self.study.grid.reading_of(
             GridSample(lines, vectors, self.sample.method, self.sample)
         )
 
 
 def neighbour_counts(words: Sequence[Sequence[Line]], halves: Sequence[Array]) -> Array:
-    """(half, target, word), for the words that the lines have often enough."""
+    """Co-occurrence counts as (half, target, context word), without the rare context words."""
     around = [[Counter[str]() for _ in words] for _ in (0, 1)]
     for at, (lines, own) in enumerate(zip(words, halves, strict=True)):
         for (text, start, end), half in zip(lines, own, strict=True):
@@ -132,6 +141,8 @@ def _put(form: str, frame: Line) -> Line:
 
 
 class ModelRdm(Record):
+    """Hypothesised distances between concepts."""
+
     name: str
     concepts: list[str] = Field(min_length=4, max_length=100)
     distances: np.ndarray  # in pdist order
@@ -152,19 +163,20 @@ def human_rdm(speakers: str, concepts: list[str]) -> ModelRdm:
 
 
 def _own_rdm(run: Run[GeometrySettings]) -> ModelRdm:
+    """The one in the CSV file that the profile names."""
     if run.settings.model_rdm is None:
         raise UnavailableError(
             "it needs a CSV file: set model_rdm, under [geometry] in the profile"
         )
     path = Path(run.settings.model_rdm)
-    concepts, distances = read_rdm(path, run.shared(GeometryStudy).concepts)
+    concepts, distances = read_rdm(path, list(run.shared(GeometryStudy).concepts))
     return ModelRdm(name=path.name, concepts=concepts, distances=distances)
 
 
 PART = Part("model", ModelRdm, _own_rdm, lambda _: [Input(None, encoders=())])
 
 
-def likeness(case: GeometryCase, model: ModelRdm, key: str, rdms: Array) -> tuple[Effect, Array]:
+def model_fit(case: GeometryCase, model: ModelRdm, key: str, rdms: Array) -> tuple[Effect, Array]:
     """The RDMs' mean ρ with the model, with an interval over concepts; and each one's ρ."""
     rng, both = generator(case.seed, "model concepts"), np.vstack([model.distances, rdms])
     rho = spearman_over_concepts(both, CONCEPT_RESAMPLES, rng)[:, 0, 1:]
@@ -174,13 +186,14 @@ def likeness(case: GeometryCase, model: ModelRdm, key: str, rdms: Array) -> tupl
     return resampled(key, rho.mean(1), len(model.concepts), test, CORRELATION), rho[0]
 
 
-def encoders_likeness(case: GeometryCase, model: ModelRdm, finding: Finding) -> Effect:
+def encoders_fit(case: GeometryCase, model: ModelRdm, finding: Finding) -> Effect:
+    """The fit of the run's RDMs to a model RDM, on the concepts that both have."""
     data = case.grid.data
     shared = [name for name in model.concepts if name in data.concepts]
     cut = {"concepts": shared, "distances": model.distances[pairs_among(model.concepts, shared)]}
     key = "mean agreement of the encoders' RDMs with the model (ρ)"
     rdms = data.rdms[:, pairs_among(data.concepts, shared)]
-    found, each = likeness(case, model.model_copy(update=cut), key, rdms)
+    found, each = model_fit(case, model.model_copy(update=cut), key, rdms)
     finding.ours = f"ρ {span([found])}, p {p_value(found.p)}"
     if np.isfinite(means := each.reshape(len(data.languages), -1).mean(1)).all():
         told = (f"{code} {number(x)}" for code, x in zip(data.languages, means, strict=True))
@@ -188,3 +201,6 @@ def encoders_likeness(case: GeometryCase, model: ModelRdm, finding: Finding) -> 
     if absent := [name for name in data.concepts if name not in shared]:
         finding.notes.append(f"Left out, as {model.name} lacks them: {listed(absent)}.")
     return found.called(key.replace("the model", model.name))
+
+
+likeness = model_fit

@@ -1,18 +1,22 @@
-"""The geometry study's variants. Each is a setting of the pipeline."""
+"""Computing the geometry paper's evidence: mine lines, embed their targets, and build the RDMs.
+
+The result is a grid with one RDM for each language and encoder. `variants` lists the robustness
+checks, each of which is the same pipeline with one setting changed.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from replication import InputError, Lines, UnavailableError, Vectors
 from replication._storage.cache import digest
 from replication._terminal import say
 from replication.authoring import Part, Run, Variant
 from replication.claims.geometry.study import GeometrySettings
 from replication.corpus.kwic import Line
-from replication.corpus.lines import Lines, WordLabel, unreadable_lines
+from replication.corpus.lines import WordLabel, unreadable_lines
+from replication.corpus.words import MIN_CONCEPTS
 from replication.encoders.settings import Pooling
-from replication.encoders.vectors import Vectors
-from replication.errors import InputError, UnavailableError
 from replication.rsa import Method
 from replication.rsa.analysis import Geometry, smallest_p
 from replication.rsa.grid import Grid
@@ -21,31 +25,36 @@ from replication.stats.effect import ALPHA
 from replication.suite.paper import VARIANTS
 
 if TYPE_CHECKING:
-    from replication.encoders.encoder import Encoder
+    from replication import Encoder
 
 
 class GeometryStudy:
+    """The pipeline's stages for one run, each computed when it is first needed."""
+
     def __init__(self, run: Run[GeometrySettings]) -> None:
         self.run, self.settings = run, run.settings
         self.method = Method(**run.settings.model_dump(include={*Method._fields}), seed=run.seed)
 
     @cached_property
-    def concepts(self) -> list[str]:
-        lists = {
-            x: self.run.corpora.words(x).words(self.settings.domain)
-            for x in self.settings.languages
-        }
-        (first, concepts), *others = ((x, [w.concept for w in own]) for x, own in lists.items())
-        for code, own in others:
-            if odd := set(concepts) ^ set(own):
-                raise InputError(
-                    f"{first}.toml and {code}.toml: only one has the concept {min(odd)!r}. "
-                    "Give every word list the same concepts."
-                )
-        return list(dict.fromkeys(concepts))
+    def concepts(self) -> dict[str, list[str]]:
+        """Every listed concept, with the languages whose word list lacks it."""
+        main = self.run.main
+        if main and main.settings.domain == self.settings.domain:
+            return main.shared(GeometryStudy).concepts  # a variant changes one thing only
+        codes = filter(self.run.has_text, self.settings.languages)
+        lists = [self.run.corpora.words(code) for code in codes]
+        listed = [(x.name, x.domains.get(self.settings.domain, {})) for x in lists]
+        every = dict.fromkeys(concept for _, own in listed for concept in own)
+        return {concept: [name for name, own in listed if concept not in own] for concept in every}
 
     def check(self) -> None:
-        _, settings = self.concepts, self.settings
+        """Refuse bad settings, and warn of a grid too small to test, before any work is done."""
+        settings, shared = self.settings, [x for x, lack in self.concepts.items() if not lack]
+        if self.concepts and len(shared) < MIN_CONCEPTS:
+            raise InputError(
+                f"the word lists share {len(shared)} {settings.domain} concept(s) {shared}; give "
+                f"them at least {MIN_CONCEPTS} under the same names, or leave a language out."
+            )
         self.run.check_encoders("other_encoders", settings.other_encoders)
         languages = sum(map(self.run.has_text, settings.languages))
         if (least := smallest_p(languages, len(settings.encoders))) > ALPHA:
@@ -60,17 +69,24 @@ class GeometryStudy:
         return self.mine(self.run.languages_with_text())
 
     def mine(self, languages: Iterable[str], corpus: str = "corpus") -> Lines:
+        """The lines of the concepts that every word list has."""
         lines = self.run.mine(list(languages), corpus=corpus, record=False)
+        for lacking in dict.fromkeys(tuple(x) for x in self.concepts.values() if x):
+            names = ", ".join(f"“{x}”" for x, own in self.concepts.items() if tuple(own) == lacking)
+            self.run.depart(f"Left out everywhere, as not listed in {', '.join(lacking)}: {names}.")
+        lines = lines.of_words(lambda word: not self.concepts.get(word.concept))
         if (blue := self.settings.blue) != "both":
             unwanted = [pair[blue == "first"] for pair in two_blues(lines)]
             lines = lines.of_words(lambda word: word not in unwanted)
         return lines.rewritten(Line.with_punctuation) if self.settings.punctuation else lines
 
     def analysed(self, lines: Lines) -> Lines:
+        """Without capitalised targets, if the settings drop them."""
         keep = [self.settings.capitalised or line.form == line.form.lower() for line in lines]
         return lines.keeping(keep)
 
     def vectors(self, encoder: "Encoder", lines: Lines, every_layer: bool = False) -> Vectors:
+        """At the settings' layer and pooling. With `every_layer`, all layers go in the cache."""
         settings, layer = self.settings, encoder.layer
         if settings.depth is not None:
             layer = int(settings.depth * encoder.layers + 0.5)
@@ -105,9 +121,10 @@ class GeometryStudy:
 
     @cached_property
     def sample(self) -> GridSample:
+        """The lines that every encoder can read, with their vectors."""
         lines = self.lines
-        readers = [self.vectors(encoder, lines) for encoder in self.encoders]
-        sample = GridSample(self.analysed(lines), readers, self.method)
+        vectors = [self.vectors(encoder, lines) for encoder in self.encoders]
+        sample = GridSample(self.analysed(lines), vectors, self.method)
         for told in [unreadable_lines(sample.unread)] * bool(sample.unread) + sample.left_out:
             self.run.depart(told)
         self.run.record(Lines({word: sample.used(word) for word in sample.rows}, lines.files))
@@ -120,6 +137,7 @@ class GeometryStudy:
         )
 
     def evidence(self) -> Geometry:
+        """What a run stores. A variant needs only the headline's RDMs."""
         grid, main = self.grid, self.run.main
         if main is None:
             return self._cached("complete", lambda: grid.complete)
@@ -143,22 +161,18 @@ class GeometryStudy:
 
 
 def two_blues(lines: Lines) -> list[list[WordLabel]]:
+    """The pair of words of each language that divides blue, as Russian does."""
     blues = [
-        [w for w in lines.by_word if (w.language, w.concept) == (x, "blue")]
-        for x in lines.languages
+        [w for w in lines.words if (w.language, w.concept) == (x, "blue")] for x in lines.languages
     ]
     return [pair for pair in blues if len(pair) == 2]
 
 
-PART = Part(
-    "grid",
-    Geometry,
-    lambda run: run.shared(GeometryStudy).evidence(),
-)
+PART = Part("grid", Geometry, lambda run: run.shared(GeometryStudy).evidence())
 
 
 def variants(run: Run[GeometrySettings]) -> Iterator[Variant]:
-    """A choice that cannot arise in this run is no variant of it."""
+    """The robustness checks. A choice that cannot arise in this run is no variant of it."""
     study, sizes = run.shared(GeometryStudy), run.profile.robustness
     depth = max(x.layers for x in study.encoders)
     size = sizes.layer_lines or run.settings.lines_per_word

@@ -1,4 +1,9 @@
-"""Other lines and other networks, whose loops the controls set against the run's own."""
+"""What the topology paper's controls compare the run with.
+
+A control condition takes other lines (shuffled, translated, of another genre) or another network.
+It gives the distances between lines of equal length, from which ABX accuracy is computed. Its
+baseline is the ABX accuracy of the run's own lines and encoder.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -7,40 +12,45 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from replication import Lines, UnavailableError
 from replication.authoring import Run
 from replication.claims.topology.study import TopologySettings
 from replication.claims.topology.study.pipeline import TopologyStudy
 from replication.corpus.kwic import Line
-from replication.corpus.lines import Lines, WordLabel
-from replication.errors import UnavailableError
+from replication.corpus.lines import WordLabel
 from replication.stats.groups import AbxCondition, EqualLengthPairs, equal_pairs
 from replication.stats.halves import sentences
 from replication.stats.line_distances import LineDistances
 from replication.stats.permutation import generator
 
 if TYPE_CHECKING:
-    from replication.encoders.encoder import Encoder
+    from replication import Encoder
 
 PARALLEL, SECOND = "parallel_corpus", "second_corpus"
-YARDSTICKS = {"translators": ("es", "es-mx"), "scripts": ("sr-cyrl", "sr-latn")}
+# What a difference that is not one of language looks like, in the parallel corpus.
+REFERENCE_PAIRS = {"translators": ("es", "es-mx"), "scripts": ("sr-cyrl", "sr-latn")}
 LINES_A_LENGTH = 6  # of each translation
 
 
 class ControlConditions:
+    """The conditions that need new diagrams."""
+
     def __init__(self, run: Run[TopologySettings]) -> None:
         self.run, self.study = run, run.shared(TopologyStudy)
         self.lines = self.study.selection().lines
 
     @cached_property
-    def full(self) -> EqualLengthPairs:
+    def baseline(self) -> EqualLengthPairs:
         return self.pairs(self.lines)
 
-    def beside_the_run(self, *groups: EqualLengthPairs) -> AbxCondition:
-        return AbxCondition(lines=list(groups), full=self.full)
+    def with_baseline(self, *groups: EqualLengthPairs) -> AbxCondition:
+        """A condition's distances, with those of the run's own lines as their baseline."""
+        return AbxCondition(lines=list(groups), full=self.baseline)
 
     def pairs(
         self, lines: Lines, encoder: "Encoder | None" = None, dim: int = 1
     ) -> EqualLengthPairs:
+        """The distances between lines of equal length, grouped by language."""
         return equal_pairs(self._distances(lines, encoder, dim))
 
     def _distances(self, lines: Lines, encoder: "Encoder | None", dim: int) -> LineDistances:
@@ -50,8 +60,8 @@ class ControlConditions:
                 return diagrams.distances(self.run.settings.wasserstein, dim, within="tokens")
         raise UnavailableError("its groups have too few lines of equal length")
 
-    def read(self, lines: Lines, encoder: "Encoder | None" = None) -> EqualLengthPairs:
-        """A line is not encoded unless two languages have two lines of its length."""
+    def at_shared_lengths(self, lines: Lines, encoder: "Encoder | None" = None) -> EqualLengthPairs:
+        """As `pairs`, but only at the lengths at which two languages have two lines each."""
         counts = (encoder or self.study.encoder).tokenization(lines, self.run.settings.max_tokens)
         sizes = pd.crosstab(counts["tokens"], lines.table["language"])
         shared = sizes.index[(sizes >= 2).sum(axis=1) >= 2]
@@ -85,7 +95,7 @@ class ControlConditions:
     def translated(self, languages: Sequence[str]) -> Lines:
         """A few lines of each language at each of the token counts that the run has most of."""
         run, settings, found = self.run, self.run.settings, []
-        sizes = pd.crosstab(self.full.tokens, self.full.group)
+        sizes = pd.crosstab(self.baseline.tokens, self.baseline.group)
         sizes = sizes.drop(settings.max_tokens, errors="ignore")
         order = np.lexsort([-sizes.sum(axis=1), -sizes.min(axis=1)])
         lengths = sizes.index[order][: settings.parallel_sentences // LINES_A_LENGTH]
@@ -102,14 +112,13 @@ class ControlConditions:
             run.record_files(code, files[code], {"sentences": len(chosen)}, PARALLEL)
         if not len(lines := Lines.joined(found)):
             raise UnavailableError("no line of the parallel corpus is as long as the run's lines")
-        lines.table["sentence"] = np.concatenate([each.table["sentence"] for each in found])
         return lines
 
 
 def translations(run: Run[TopologySettings]) -> dict[str, list[str]]:
-    """By row, the codes in the parallel corpus that are compared."""
+    """For each row of the control's table, the parallel corpus's codes that it compares."""
     codes = run.corpora.parallel_languages(run.corpus(PARALLEL))
     own = [code for code in run.settings.languages if code in codes]
     every = [code for code in codes if "-" not in code or code in own]
-    pairs = {key: list(pair) for key, pair in YARDSTICKS.items() if set(pair) <= set(codes)}
+    pairs = {key: list(pair) for key, pair in REFERENCE_PAIRS.items() if set(pair) <= set(codes)}
     return {"run": own, "all": every} | pairs

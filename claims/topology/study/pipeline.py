@@ -1,4 +1,9 @@
-"""The topology study's variants. Each is a setting of the pipeline."""
+"""Computing the topology paper's evidence: from mined lines to distances between their diagrams.
+
+`PARTS` lists what a run stores: the distances for colour words, adjectives and the Russian blues,
+a test in each attention head, the heads' entropy, and the paper's Figure 1. `variants` lists the
+robustness checks, each of which is the same pipeline with one setting changed.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -7,26 +12,39 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from replication import InputError, Lines, UnavailableError
 from replication._compute import Array
 from replication.authoring import Input, Part, Run, Variant
 from replication.claims.topology.study import ADJECTIVES, TopologySettings
-from replication.claims.topology.study.blues import LANGUAGE, blues_among
 from replication.claims.topology.study.published import TEXT
 from replication.claims.topology.study.records import Contexts, Entropy, Figure1, Heads
-from replication.claims.topology.study.subsets import among, check_matched, matched_design
-from replication.corpus.lines import Lines, unreadable_lines, with_enough
+from replication.claims.topology.study.subsets import (
+    LANGUAGE,
+    among,
+    blues_among,
+    check_matched,
+    matched_design,
+)
+from replication.corpus.lines import unreadable_lines, with_enough
 from replication.encoders.settings import GraphSettings
-from replication.errors import InputError, UnavailableError
 from replication.stats.bootstrap import errors, ratio
 from replication.stats.design import Design, Draws, matched, numbered
 from replication.stats.halves import sentences
-from replication.stats.pair_means import PairDistances
+from replication.stats.label_sums import PairDistances
 from replication.stats.permutation import generator
 from replication.suite.settings import MAX_MATRIX_LINES
 from replication.topology.diagrams import Diagrams
 
 if TYPE_CHECKING:
-    from replication.encoders.encoder import Encoder
+    from replication import Encoder
+
+PAPER = TopologySettings()
+# A choice among languages or English words has no bearing on the Russian blues. Nor has another
+# sample, since their direct test reads all their lines.
+LOOPS = ["topology.h1-survives-controls"]
+_ROUNDING = 1e-5  # of float32 sums, as a share of the largest
+
+_Tested = tuple[int, list[tuple[Array, float]]]  # a head, and its z and p in each dimension
 
 
 class Selection:
@@ -36,7 +54,7 @@ class Selection:
         self.lines, self.counts = lines, counts
         sizes = [len(each) for each in lines.by_word.values()]
         self.word = np.repeat(np.arange(len(sizes)), sizes)
-        self.languages = np.array([word.language for word in lines.by_word])[self.word]
+        self.languages = np.array([word.language for word in lines.words])[self.word]
         self.matched = matched(numbered(self.languages), counts[:, 0], generator(seed, "matching"))
 
     def matched_rows(self) -> Array:
@@ -46,7 +64,7 @@ class Selection:
     def contexts(self, rows: Array, distances: Array) -> Contexts:
         """The record of the lines in `rows`, given the distances between them."""
         return Contexts(
-            words=list(self.lines.by_word),
+            words=self.lines.words,
             word=self.word[rows].astype(np.int16),
             counts=self.counts[rows],
             matched=self.matched[rows],
@@ -57,6 +75,8 @@ class Selection:
 
 
 class TopologyStudy:
+    """The pipeline's stages for one run, each computed when it is first needed."""
+
     def __init__(self, run: Run[TopologySettings]) -> None:
         self.run, self.settings = run, run.settings
         self._graph = run.settings.model_dump(include={*GraphSettings.model_fields})
@@ -71,6 +91,7 @@ class TopologyStudy:
         return self.run.languages_with_text()
 
     def check_size(self) -> None:
+        """Refuse a distance matrix that would be too large, before any work is done."""
         settings, words = self.settings, self.run.corpora.words
         most = max(
             sum(len(words(code).words(domain)) for code in settings.languages)
@@ -101,15 +122,15 @@ class TopologyStudy:
         readable = np.split(~np.isnan(counts[:, 0]), np.cumsum(sizes)[:-1])
         reached = np.concatenate([each.cumsum() - each < size for each in readable])
         if dropped := int((reached & ~np.concatenate(readable)).sum()):
-            first, *_, last = (word.lemma for word in mined.by_word)
+            first, *_, last = (word.lemma for word in mined.words)
             self.run.depart(f"Among {first} to {last}, {unreadable_lines(dropped)}")
-        words, left_out = with_enough(dict(zip(mined.by_word, map(sum, readable), strict=True)))
+        words, left_out = with_enough(dict(zip(mined.words, map(sum, readable), strict=True)))
         for sentence in left_out:
             self.run.depart(sentence)
         if len(words) < 2:
             raise UnavailableError(" ".join(left_out[:3]).removesuffix("."))
         kept = reached & np.concatenate(readable)
-        kept &= np.repeat([x in words for x in mined.by_word], sizes)
+        kept &= np.repeat([x in words for x in mined.words], sizes)
         lines = mined.keeping(kept).of_words(words.__contains__)
         return Selection(lines, counts[kept], self.run.seed)
 
@@ -121,6 +142,7 @@ class TopologyStudy:
         return [(metric, dim) for metric in metrics for dim in dims]
 
     def measured(self, selection: Selection, label: str) -> Contexts:
+        """The lines' Wasserstein and bottleneck distances, in H0 and H1."""
         distances = self.diagrams(selection.lines).condensed(self.measures(), label=label)
         return selection.contexts(np.arange(len(selection.word)), distances.reshape(2, 2, -1))
 
@@ -152,6 +174,7 @@ class TopologyStudy:
         return selection.contexts(rows, distances)
 
     def entropy(self) -> Entropy:
+        """Each head's attention entropy on the length-matched lines: a summary without topology."""
         selection = self.selection()
         by_head = self.diagrams(selection.lines).stored.entropy()
         return Entropy(by_head=by_head[selection.matched_rows()])
@@ -161,17 +184,13 @@ class TopologyStudy:
         if LANGUAGE not in self.languages:
             raise UnavailableError("it needs Russian lines, with two words for blue")
         mined = self.run.mine([LANGUAGE], record=False)
-        lemmas = blues_among(list(mined.by_word))
+        lemmas = blues_among(mined.words)
         both = mined.of_words(lambda word: word.lemma in lemmas)
         return self.measured(self.select(both, self.settings.mined_per_word), "the two blues")
 
 
-_Tested = tuple[int, list[tuple[Array, float]]]  # a head, and its z and p in each dimension
-_ROUNDING = 1e-5  # of float32 sums, as a share of the largest
-
-
 def head_tests(run: Run[TopologySettings]) -> Heads:
-    """On the Wasserstein distances of the length-matched lines."""
+    """A permutation test of language in each head, on the length-matched lines' distances."""
     from replication._compute.threads import map_heads
     from replication.topology.distances import Metric, pairwise
 
@@ -202,7 +221,7 @@ def head_tests(run: Run[TopologySettings]) -> Heads:
     state = run.cache.fold(entry, "a test in each head", heads, start, add, test_all)
     shape = 2, study.encoder.layers, study.encoder.heads
     z, p = state["z"].reshape(-1, *shape), state["p"].reshape(shape)
-    concepts = list(dict.fromkeys(word.concept for word in selection.lines.by_word))
+    concepts = list(dict.fromkeys(word.concept for word in selection.lines.words))
     resampled = z[1:][differ_from_the_sample(design)].astype(np.float32)
     return Heads(lines=len(rows), concepts=concepts, z=z[0], p=p, resampled_z=resampled)
 
@@ -231,10 +250,8 @@ def z_and_p(distances: PairDistances, design: Design) -> tuple[Array, float]:
     return np.concatenate([[z], z + error]), test.p
 
 
-PAPER = TopologySettings()
-
-
 def figure1(run: Run[TopologySettings]) -> Figure1:
+    """The attention graph and barcode of the paper's example sentence."""
     from replication.encoders.batching import turn_of
     from replication.topology import persistence
     from replication.topology.attention import attention_graph
@@ -263,11 +280,6 @@ def figure1(run: Run[TopologySettings]) -> Figure1:
     return Figure1(**run.cache.once(entry, compute))
 
 
-# The parts of the topology study's evidence, in the order in which they are computed.
-#
-# The part "color" holds the study's main domain, whichever that is.
-
-
 def _contexts(name: str, domain: str | None) -> Part:
     return Part(
         name,
@@ -282,6 +294,7 @@ def _blues_read(run: Run[TopologySettings]) -> list[Input]:
     return [Input(languages=russian, lines=2 * run.settings.mined_per_word)]
 
 
+# In the order in which they are computed. "color" holds the main domain, whichever that is.
 PARTS = [
     Part("figure1", Figure1, figure1, lambda _: [Input(corpus=None, lines=1)]),
     _contexts("color", None),
@@ -292,12 +305,8 @@ PARTS = [
 ]
 
 
-# A choice among languages or English words has no bearing on the Russian blues. Nor has another
-# sample, since their direct test reads all their lines.
-LOOPS = ["topology.h1-survives-controls"]
-
-
 def variants(run: Run[TopologySettings]) -> Iterator[Variant]:
+    """The robustness checks."""
     yield Variant("no-special", "[CLS] and [SEP] are removed", {"special_tokens": False})
     yield Variant("no-cutoff", "there is no cut-off", {"cutoff": 0.0})
     yield Variant("order-1", "Wasserstein is of order 1, as in persim", {"wasserstein_order": 1})
