@@ -111,6 +111,7 @@ class Format(StrEnum):
     text = auto()
     csv = auto()
     latex = auto()
+    markdown = auto()
 
 
 @app.command()
@@ -122,11 +123,15 @@ def compare(
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit with 1 if a run differs from the first.")
     ] = False,
+    verdicts: Annotated[
+        bool,
+        typer.Option("--verdicts", help="Exit with 1 if a claim changed verdict or did not run."),
+    ] = False,
 ) -> None:
     """Show what differs between two runs, or one table of claims by any number of runs."""
     from replication.cli.compare import compare
 
-    raise typer.Exit(compare(runs, form, strict))
+    raise typer.Exit(compare(runs, form, strict, verdicts))
 
 
 @app.command()
@@ -139,7 +144,7 @@ def export(
     svg: Annotated[bool, typer.Option("--svg", help="Draw SVG in place of PDF.")] = False,
     listing: Annotated[bool, typer.Option("--list", help="Print the names for --only.")] = False,
 ) -> None:
-    """Write a run's effects as CSV, its tables as LaTeX, and its figures as PDF."""
+    """Write a run's appendix and tables as LaTeX, its effects as CSV, and its figures as PDF."""
     from replication.cli.export import export
 
     export(run_dir, out, only or [], svg, listing)
@@ -168,7 +173,7 @@ def list_claims() -> None:
 
 
 @app.command()
-def explain(claim_id: str) -> None:
+def explain(claim_id: Annotated[str, typer.Argument(help="An id, or a part of one.")]) -> None:
     """Give a claim's source, rule, method and assumptions."""
     from replication.cli.describe import explain
 
@@ -176,7 +181,7 @@ def explain(claim_id: str) -> None:
 
 
 @app.command()
-@_taking("profile", "corpus", "study", "lines_per_word", "seed", "downloads")
+@_taking("profile", "corpus", "study", "domain", "lines_per_word", "seed", "downloads")
 def lines(
     language: Annotated[str | None, typer.Option(help="Its code, such as ru.")] = None,
     ids: Annotated[bool, typer.Option("--ids", help="Begin each row with the line's id.")] = False,
@@ -192,6 +197,8 @@ def lines(
 
 
 def main() -> None:
+    # We draw to files only. A notebook hands down its own backend, which may not be installed here.
+    os.environ["MPLBACKEND"] = "agg"
     # Greek and Cyrillic must survive a pipe, whatever the locale.
     sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115 (it was closed)
     cast(io.TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="replace")

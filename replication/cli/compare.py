@@ -1,6 +1,6 @@
 """`replication compare`: what differs between two runs, or one table of many."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from tabulate import tabulate
 
 from replication._terminal import no_formula, plain, say, show_rows, stdout
 from replication.errors import InputError
-from replication.report import latex
+from replication.report import latex, markdown, tables
 from replication.report.tables import Table
 from replication.suite import comparison, wording
 from replication.suite.comparison import Difference
@@ -44,20 +44,25 @@ class _Run:
         return [name for name in lacking if name in asked]
 
 
-def compare(names: list[str], form: str | None = None, strict: bool = False) -> int:
-    """`strict` holds every run to the first."""
+def compare(names: list[str], form: str | None, strict: bool, verdicts: bool) -> int:
+    """`strict` holds every run to the first one's effects, and `verdicts` only to its verdicts."""
     columns = [None if x == PAPER and not holds_a_run(Path(x)) else _open(x) for x in names]
     runs = [run for run in columns if run]
-    if strict and len(runs) < 2:
-        raise InputError("--strict needs two runs to compare. Name another run's folder.")
+    if (strict or verdicts) and len(runs) < 2:
+        option = "--strict" if strict else "--verdicts"
+        raise InputError(f"{option} needs two runs to compare. Name another run's folder.")
     if len(runs) == len(columns) == 2 and form is None:
         _show_differences(*runs)
     else:
         _WRITERS[form or "text"](_table(columns))
-    differing = [run.name for run in runs[1:] if strict and _differ(runs[0], run)]
-    if differing:
-        say(plain(f"Not the same as {runs[0].name}: {', '.join(differing)}."))
-    return int(bool(differing))
+    faults = [f"{x.name}: {why}" for x in runs[1:] if verdicts for why in _changes(runs[0], x)]
+    if differing := [run.name for run in runs[1:] if strict and _differ(runs[0], run)]:
+        faults.append(f"Not the same as {runs[0].name}: {', '.join(differing)}.")
+    for fault in faults:
+        say(plain(fault))
+        if form == "markdown":  # a job's summary is read without its log
+            stdout().out(f"\n**{markdown.escape(fault)}**")
+    return int(bool(faults))
 
 
 def beside_recorded(report: Report, name: str, folder: Path) -> str:
@@ -99,6 +104,21 @@ def _differ(a: _Run, b: _Run) -> bool:
     return bool(moved or not comparison.shared(*both) or a.lost(b) or b.lost(a))
 
 
+def _changes(first: _Run, run: _Run) -> Iterator[str]:
+    """Why a run does not uphold the first one's verdicts. Controls and variants have no say."""
+    before = {claim.id: claim.verdict for claim in first.report.claims}
+    for claim in run.report.claims:
+        if claim.verdict in wording.NO_VERDICT:
+            yield f"{claim.id} is {claim.verdict}. {wording.why(claim)}"
+        elif claim.verdict != (was := before.get(claim.id, "absent")):
+            yield f"{claim.id} is {claim.verdict}, and was {was} in {first.name}."
+    yield from (f"{name} was asked for, and is lost." for name in run.lost(first) if name in before)
+    for name in run.report.provenance.missing_encoders:
+        yield f"the encoder {name} is missing."
+    if not run.report.claims:
+        yield "no claim was judged."
+
+
 def _show_differences(a: _Run, b: _Run) -> None:
     console = stdout()
     console.print(f"A: {plain(a.name)}\nB: {plain(b.name)}\n", soft_wrap=True)
@@ -123,10 +143,30 @@ def _table(columns: list[_Run | None]) -> Table:
     published = {x.id: x.published for x in catalogue().values() if not x.probe}
     cells = [{x.id: _cell(x) for x in run.report.claims} if run else published for run in columns]
     judged = [own for own in cells if own is not published] or cells
-    claims = dict.fromkeys(name for own in judged for name in own)
+    rows = list(_domains(columns))
+    for name in dict.fromkeys(name for own in judged for name in own):
+        rows.append([name, *(own.get(name, wording.NONE) for own in cells)])
+        rows += _like_for_like(name, columns) if None in columns else []
     headers = ["claim", *(run.name if run else PAPER for run in columns)]
-    rows = [[name, *(own.get(name, wording.NONE) for own in cells)] for name in claims]
     return Table(list(map(plain, headers)), [list(map(plain, row)) for row in rows])
+
+
+def _domains(columns: list[_Run | None]) -> Iterator[list[str]]:
+    """A row for each paper whose words differ between the runs."""
+    settings = [run.report.provenance.settings if run else {} for run in columns]
+    for study in dict.fromkeys(name for run in columns if run for name in run.report.papers):
+        domains = [own.get(study, {}).get("domain", "") for own in settings]
+        if len(set(domains) - {""}) > 1:
+            yield [f"{study}: domain", *domains]
+
+
+def _like_for_like(name: str, columns: list[_Run | None]) -> Iterator[list[str]]:
+    """A row for each set of cells that a run shares with the paper, with both sides' values."""
+    claims = [run.report.by_id.get(name) if run else None for run in columns]
+    pairs = [tables.shared(claim) if claim else None for claim in claims]
+    for label, theirs in dict.fromkeys((x.label, x.published) for x in pairs if x):
+        ours = [x.ours if x and (x.label, x.published) == (label, theirs) else "" for x in pairs]
+        yield [f"on {label}", *(x if run else theirs for x, run in zip(ours, columns, strict=True))]
 
 
 def _cell(claim: Result) -> str:
@@ -154,4 +194,8 @@ def _latex(table: Table) -> None:
     stdout().out(needs + latex.table(table, wording.INTERVALS), end="")
 
 
-_WRITERS = {"text": _text, "csv": _csv, "latex": _latex}
+def _markdown(table: Table) -> None:
+    stdout().out(markdown.table(table))
+
+
+_WRITERS = {"text": _text, "csv": _csv, "latex": _latex, "markdown": _markdown}

@@ -1,8 +1,8 @@
-"""`replication list` and `replication explain`."""
+"""`replication list` and `replication explain`: the claims in words, with no run needed."""
 
 from replication._terminal import show_rows, stdout
 from replication.report.glossary import Glossary
-from replication.suite.paper import catalogue, find, papers
+from replication.suite.paper import Entry, catalogue, find, papers
 
 
 def list_claims() -> None:
@@ -18,9 +18,13 @@ def list_claims() -> None:
 
 
 def explain(name: str) -> None:
-    """By its id, or by the end of it that the terminal's table shows."""
-    ids = [each for each in catalogue() if each.partition(".")[2] == name]
-    entry = find(ids[0] if len(ids) == 1 else name)
+    """The claim of that id or short name, or else, as with `-k`, each one whose id holds it."""
+    whole = [each for each in catalogue() if name in (each, each.partition(".")[2])]
+    for each in whole or [each for each in catalogue() if name.lower() in each.lower()] or [name]:
+        _explain(find(each))
+
+
+def _explain(entry: Entry) -> None:
     rows = {
         "In short": entry.statement if entry.plain else "",
         "Published": entry.published,
@@ -36,6 +40,7 @@ def explain(name: str) -> None:
     headers = entry.id, entry.plain or entry.statement
     show_rows(stdout(), headers, [row for row in rows.items() if row[1]])
     text = " ".join([headers[1], *rows.values()])
-    glossary = Glossary({entry.study: papers()[entry.study].terms})
+    paper = papers()[entry.study]
+    glossary = Glossary({entry.study: paper.worded(dict(paper.terms))})
     if terms := glossary.used_in(text, entry.study):
-        show_rows(stdout(), ("Term", "Meaning"), [(term.name, term.meaning) for term in terms])
+        show_rows(stdout(), ("Term", "Meaning"), terms.items())

@@ -1,8 +1,7 @@
-"""Drawing panels. With no date, signature or random id, the same panel is the same file."""
+"""Panels as SVG and PDF. With no date, signature or random id, one panel is always one file."""
 
 import textwrap
 import warnings
-from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
@@ -39,10 +38,6 @@ def svg(panel: Panel, titled: bool = False) -> str:
         unsigned = dict.fromkeys(("Date", "Creator", "Format", "Type"))
         _drawn(panel, titled).savefig(file, format="svg", metadata=unsigned)
     return "\n".join(map(plain, file.getvalue().decode().split("\n")))
-
-
-def encoded(panel: Panel) -> str:
-    return b64encode(svg(panel).encode()).decode()
 
 
 def pdf(panels: Sequence[Panel]) -> bytes | None:

@@ -1,48 +1,130 @@
-"""Every figure of a report. One with no evidence is left out."""
+"""The report's figures: its own dot plots of claims, controls and variants, and the papers'.
 
-from dataclasses import replace
+A dot plot has a row for each estimate, with its interval, on one scale. The page sets it as HTML,
+which is quick and lets labels wrap. For a file it becomes a matplotlib `Panel`.
+"""
 
-from replication.report import controls, variants
-from replication.report.plots import Dot, Dots, Plate
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from replication.report import tables
+from replication.report.plots import Panel, Plate
 from replication.suite import wording
 from replication.suite.paper import papers
 from replication.suite.schema import Measured, Report, Result
 
-CAPTION = (
-    "A dot is ours, with its 95% interval. A diamond is the published or recomputed value, or an "
-    "end of the published range. The solid line is 0, and a dotted line is a bound that we chose."
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+CLAIM_KEY = (
+    "A dot is ours, with its 95% interval. A diamond is the paper's value, on the same cells where "
+    "it can be recomputed, or an end of its range. The solid line is 0; a dotted one is our bound."
 )
+CONTROL_KEY = (
+    "A dot is the value, with its 95% interval, and a ring is the baseline. The line is chance."
+)
+VARIANT_KEY = (
+    "Each plot is one part of the rule, with 95% intervals. A dot passes, a cross fails and a "
+    "square is inconclusive. The solid line is 0, the dashed line is the main run, and a dotted "
+    "line, if there is one, is our bound."
+)
+# A verdict's shape, outline and fill. The shape alone tells them apart.
+_MARKS = {"PASS": ("o", "C2", "C2"), "FAIL": ("X", "C3", "C3"), "INCONCLUSIVE": ("s", "C4", "w")}
+_LETTERS = 44  # in a line of a label
 
 
-def every(report: Report) -> list[Plate]:
-    plots = [(claim, plot) for claim in report.claims if (plot := card(report, claim))]
-    titled = [replace(plot, title=f"{claim.statement} {plot.title}") for claim, plot in plots]
-    found = [Plate("claims", "Our effects beside the published values", CAPTION, dots=titled)]
-    for each in controls.by_paper(report):
-        dots = [replace(each.plot, rows=each.drawn)] * bool(each.drawn)
-        found.append(Plate(f"controls-{each.study}", "Our controls", controls.CAPTION, dots=dots))
-    return [*found, *of_papers(report), *(variants.plate(x) for x in report.claims if x.robustness)]
+@dataclass(frozen=True)
+class Dot:
+    label: str
+    effect: Measured | None
+    text: str  # its numbers, or why it has none
+    published: tuple[float, ...] = ()  # a value, or the ends of a range
+    bounds: tuple[float, ...] = ()
+    verdict: str = ""
+    origin: float = 0  # or chance
+    baseline: float | None = None
+
+    @property
+    def estimate(self) -> float | None:
+        return self.effect.estimate if self.effect else None
+
+    @property
+    def interval(self) -> tuple[float, ...]:
+        ends = (self.effect.low, self.effect.high) if self.effect else ()
+        return () if None in ends else tuple(end or 0 for end in ends)
 
 
-def of_papers(report: Report) -> list[Plate]:
-    return [
-        replace(plate, study=study)
-        for study in wording.studies(report)
-        if study in papers()
-        for plate in papers()[study].figures(report)
-    ]
+@dataclass(frozen=True)
+class Dots:
+    title: str
+    rows: Sequence[Dot]
+    percent: bool = False
+    main: float | None = None  # the main run's value, among variants
+
+    @cached_property
+    def limits(self) -> tuple[float, float]:
+        """The origin is always in view, so that a small difference looks small."""
+        values: list[float] = []
+        for x in self.rows:
+            marks = x.origin, x.estimate, x.baseline, *x.interval, *x.published, *x.bounds
+            values += [mark for mark in marks if mark is not None]
+        margin = (max(values) - min(values)) * 0.06 or 1
+        return min(values) - margin, max(values) + margin
+
+    @property
+    def ticks(self) -> dict[float, str]:
+        """A few round values. They reach the page's text, which is made without matplotlib."""
+        (low, high), origin = self.limits, self.rows[0].origin
+        least = (high - low) / 6
+        power = 10.0 ** math.floor(math.log10(least))
+        step = next(size * power for size in (1, 2, 5, 10, 20) if size * power >= least)
+        steps = range(math.ceil((low - origin) / step), math.floor((high - origin) / step) + 1)
+        scale, unit = (100, "%") if self.percent else (1, "")
+        values = [origin + at * step for at in steps]
+        return {x: wording.given(x * scale, places=12) + unit for x in values}
+
+    def at(self, value: float) -> str:
+        """Where a value lies across the plot."""
+        low, high = self.limits
+        return f"{(value - low) / (high - low):.1%}"
+
+    @property
+    def panel(self) -> Panel:
+        labels = [wording.fitted(row.label, _LETTERS, lines=6) for row in self.rows]
+        pitch = 0.17 + 0.11 * max(label.count("\n") for label in labels)
+
+        def draw(figure: "Figure") -> None:
+            axes = figure.subplots()
+            axes.set(xlim=self.limits, ylim=(len(labels) - 0.5, -0.5))
+            axes.set_xticks(list(self.ticks), self.ticks.values())
+            axes.set_yticks(range(len(labels)), labels)
+            axes.secondary_yaxis("right").set_ticks(range(len(labels)), [x.text for x in self.rows])
+            if self.main is not None:
+                axes.axvline(self.main, color="C0", lw=0.7, ls="--")
+            for y, row in enumerate(self.rows):
+                _marks(axes, y, row)
+
+        return Panel(self.title, "", draw, (7.5, len(labels) * pitch + 0.35))
 
 
-def undrawn(report: Report) -> list[str]:
-    """A sentence for each paper whose figures cannot be made here."""
-    return [
-        f"The figures of the paper {study!r} are left out, because it is not installed."
-        for study in wording.studies(report)
-        if study not in papers()
-    ]
+def _marks(axes: "Axes", y: int, row: Dot) -> None:
+    marker, edge, fill = _MARKS.get(row.verdict, ("o", "C0", "C0"))
+    axes.axhline(y, color="0.85", lw=0.5, zorder=0)
+    axes.vlines(row.origin, y - 0.5, y + 0.5, colors="k", lw=0.6)
+    axes.vlines(row.bounds, y - 0.5, y + 0.5, colors="k", lw=1.4, ls=":")
+    axes.plot(row.published, [y] * len(row.published), "D-", color="C1", mfc="w", ms=6)
+    if row.baseline is not None:
+        axes.plot(row.baseline, y, "o", color="0.4", mfc="w", ms=6.5)
+    axes.plot(row.interval, [y] * len(row.interval), color=edge, lw=1.6)
+    if row.estimate is not None:
+        axes.plot(row.estimate, y, marker, color=edge, mfc=fill, ms=4.5)
 
 
-def card(report: Report, claim: Result) -> Dots | None:
+def of_claim(report: Report, claim: Result) -> Dots | None:
     """The effects that its paper chose, or else the parts that have something to stand beside."""
     note = report.papers.get(claim.study)
     if note and (chosen := note.cards.get(claim.id)):
@@ -56,11 +138,63 @@ def card(report: Report, claim: Result) -> Dots | None:
 
 def _dot(label: str, effect: Measured) -> Dot:
     theirs = (effect.published_range or ()) if effect.published is None else (effect.published,)
-    bounds = () if theirs else tuple(end for end in effect.bounds or () if end is not None)
-    if effect.published_whole_grid is None:
-        value = f"published {' to '.join(dict.fromkeys(map(wording.given, theirs)))}"
-    else:
-        value = f"recomputed {wording.recomputed(effect)}"
-    return Dot(
-        label, effect, f"{value}; ours is {wording.size(effect)}" * bool(theirs), theirs, bounds
-    )
+    told = " to ".join(dict.fromkeys(map(wording.given, theirs)))
+    whose = "paper" if effect.published_whole_grid is None else "recomputed"
+    text = wording.span([effect]) + f"; {whose} {told}" * bool(theirs)
+    return Dot(label, effect, text, theirs, () if theirs else _bounds(effect))
+
+
+def _bounds(effect: Measured) -> tuple[float, ...]:
+    return tuple(end for end in effect.bounds or () if end is not None)
+
+
+def of_controls(measure: str, conditions: Sequence[tables.Condition]) -> Dots:
+    rows = [
+        Dot(x.label, x.value, cells[1], origin=x.chance, baseline=x.baseline)
+        for x, cells in zip(conditions, tables.controls(conditions).rows, strict=True)
+    ]
+    return Dots(measure, rows, percent=conditions[0].percent)
+
+
+def of_variants(claim: Result) -> Iterator[Dots]:
+    """A plot for each part of the rule."""
+    for main in claim.parts:
+        rows = [_judged(tables.MAIN, main, main)]
+        for variant in tables.varied(claim):
+            part, label = tables.counterpart(variant, main), variant.label
+            rows.append(_judged(label, part, main) if part else Dot(label, None, variant.verdict))
+        yield Dots(main.name, rows, main=main.estimate)
+
+
+def _judged(label: str, part: Measured, main: Measured) -> Dot:
+    return Dot(label, part, wording.span([part]), bounds=_bounds(main), verdict=str(part.verdict))
+
+
+def of_papers(report: Report) -> dict[str, Sequence[Plate]]:
+    """By paper, for those that are installed."""
+    return {x: papers()[x].figures(report) for x in wording.studies(report) if x in papers()}
+
+
+def undrawn(report: Report) -> list[str]:
+    """A sentence for each paper whose figures cannot be made here."""
+    return [
+        f"The figures of the paper {study!r} are left out, because it is not installed."
+        for study in wording.studies(report)
+        if study not in papers()
+    ]
+
+
+def every(report: Report) -> Iterator[Plate]:
+    """All figures, the dot plots as panels too. One may have nothing to draw."""
+    plots = [(claim, plot) for claim in report.claims if (plot := of_claim(report, claim))]
+    panels = [replace(x, title=f"{claim.statement} {x.title}").panel for claim, x in plots]
+    yield Plate("claims", "Our effects beside the published values", CLAIM_KEY, panels)
+    for study in wording.studies(report):
+        panels = [of_controls(*x).panel for x in tables.conditions(report, study).items()]
+        caption = f"{wording.CONTROLS} {CONTROL_KEY}"
+        yield Plate(f"controls-{study}", f"{study.capitalize()}: our controls", caption, panels)
+    for plates in of_papers(report).values():
+        yield from plates
+    for claim in filter(tables.varied, report.claims):
+        panels = [plot.panel for plot in of_variants(claim)]
+        yield Plate(f"variants-{claim.id}", claim.statement, VARIANT_KEY, panels)

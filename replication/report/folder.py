@@ -1,4 +1,4 @@
-"""Writing a run folder's reports, and checking stored ones."""
+"""The reports in a run's folder: writing them, and finding where a stored one was altered."""
 
 import io
 import re
@@ -22,7 +22,7 @@ _PNG = re.compile(rb"data:image/png;base64,([\w+/=\s]*)")
 
 def rendered(report: Report, name: str, pictures: bool = True) -> bytes:
     if name == HTML:
-        from replication.report.html import page  # matplotlib is slow to import
+        from replication.report.html import page  # Jinja is slow to import
 
         return page(report, pictures).encode()
     return junit.document(report) if name == JUNIT else markdown.document(report).encode()

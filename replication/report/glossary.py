@@ -1,9 +1,8 @@
-"""The words and symbols of a report, and where a text uses them. It imports nothing heavy."""
+"""The report's terms, and finding where a text first uses each. It imports nothing heavy."""
 
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import NamedTuple
 
 GENERAL = {
     "line": "One sentence, or the start of one, that holds a word under study.",
@@ -18,8 +17,8 @@ GENERAL = {
     "present": "An effect is present if it is significant in the published direction or, where it "
     "has no test, if its interval lies on that side of 0. If it is not, the part fails when the "
     "interval falls short of the floor, and is otherwise inconclusive.",
-    "floor": "The smallest effect that would count. It is our choice: by default, half of the "
-    "published effect.",
+    "floor": "The size that an interval must rule out for a FAIL. A significant effect passes even "
+    "below it. It is our choice: by default, half of the published effect.",
     "bound": "A limit that we chose for a claim that something is small or absent. The part "
     "passes if its whole interval is inside the bounds, and fails if none of it is.",
     "recomputed": "What we worked out from the paper's figures for just the languages and "
@@ -29,51 +28,40 @@ GENERAL = {
     "larger, which does not change the verdict.",
     "not comparable": "The paper gives no size for the effect, or ours has no standard error. A z "
     "or a p is never compared, because it depends on the amount of text.",
-    "caveat": "A finding of ours, outside the rule, that would change the conclusion.",
+    "baseline": "The unchanged run, measured on the same lines, languages or lengths as a control, "
+    "so it varies from row to row. It is lowered if the control's measurements are noisier.",
     "control": "A question of ours about what a result shows. It has no say in any verdict.",
     "variant": "The same analysis with one choice changed, judged by the same rule.",
 }
-# These are defined, but are too common, or too often meant in their everyday sense, to be links.
-_NEVER_LINKED = {"line", "interval", "caveat", "control", "variant"}
-
-
-class Term(NamedTuple):
-    name: str
-    meaning: str
-    anchor: str
+# These are defined, but are too common, or too often meant in their everyday sense, to be marked.
+_UNMARKED = {"line", "interval", "control", "variant"}
 
 
 class Glossary:
     """The general terms, and each paper's. A paper's own definition comes first."""
 
     def __init__(self, terms: Mapping[str, Mapping[str, str]]) -> None:
-        self.general = _terms("term", GENERAL)
-        self.by_study = {study: _terms(f"term-{study}", own) for study, own in terms.items()}
-        shared = [term for term in self.general if term.name not in _NEVER_LINKED]
-        own = {"": [], **self.by_study}
-        self._linked = {study: {x.name: x for x in shared + own[study]} for study in own}
-        self.seen: set[Term] = set()  # clear it to begin a section
+        self.by_study = {**terms, "general": GENERAL}
+        self._general = {name: text for name, text in GENERAL.items() if name not in _UNMARKED}
+        self._marked = {study: self._general | dict(own) for study, own in terms.items()}
+        self.seen: dict[str, str] = {}  # the terms met so far; clear it to begin a section
 
-    def split(self, text: str, study: str) -> Iterator[tuple[str, Term | None]]:
-        """The text in pieces, with the term that a piece is, the first time that it is seen."""
-        named, start = self._linked.get(study, self._linked[""]), 0
-        for match in _pattern(*named).finditer(text):
+    def split(self, text: str, study: str) -> Iterator[tuple[str, str]]:
+        """The text in pieces. A term that is met for the first time comes with its meaning."""
+        meanings, start = self._marked.get(study, self._general), 0
+        for match in _pattern(*meanings).finditer(text):
             word = match["word"] or match["symbol"]
-            term = named.get(word) or named[word[0].lower() + word[1:]]
-            if term not in self.seen:
-                self.seen.add(term)
-                yield from ((text[start : match.start()], None), (match[0], term))
+            name = word if word in meanings else word[0].lower() + word[1:]
+            if self.seen.get(name) != meanings[name]:
+                self.seen[name] = meanings[name]
+                yield from ((text[start : match.start()], ""), (match[0], meanings[name]))
                 start = match.end()
-        yield text[start:], None
+        yield text[start:], ""
 
-    def used_in(self, text: str, study: str) -> list[Term]:
-        return [term for _, term in self.split(text, study) if term]
-
-
-def _terms(prefix: str, meanings: Mapping[str, str]) -> list[Term]:
-    return [
-        Term(name, text, f"{prefix}-{'-'.join(name.split())}") for name, text in meanings.items()
-    ]
+    def used_in(self, text: str, study: str) -> dict[str, str]:
+        self.seen.clear()
+        list(self.split(text, study))
+        return dict(self.seen)
 
 
 @cache

@@ -1,11 +1,9 @@
-"""`report.html`: one page that needs no network and no JavaScript."""
+"""`report.html`: one page that needs no network and no JavaScript. Its layout is in templates/."""
 
-from functools import cache
-
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from base64 import b64encode
 
 from replication._terminal import plain
-from replication.report import controls, figures, provenance, tables, variants
+from replication.report import figures, tables, template
 from replication.report.glossary import Glossary
 from replication.report.plots import Panel
 from replication.suite import wording
@@ -14,8 +12,8 @@ from replication.suite.schema import Report
 
 def page(report: Report, pictures: bool = True) -> str:
     """Without `pictures` it has the same text, and nothing is drawn."""
-    text = _template().render(
-        report=report,
+    text = template("page.html", autoescape=True).render(
+        {"report": report, "figures": figures, "tables": tables, "wording": wording},
         drawn=figures.of_papers(report),
         glossary=Glossary({study: paper.terms for study, paper in report.papers.items()}),
         picture=_picture if pictures else lambda _: "",
@@ -24,22 +22,6 @@ def page(report: Report, pictures: bool = True) -> str:
 
 
 def _picture(panel: Panel) -> str:
-    from replication.report import canvas
+    from replication.report import canvas  # matplotlib is slow to import
 
-    return canvas.encoded(panel)
-
-
-@cache
-def _template() -> Template:
-    templates = Environment(
-        loader=PackageLoader("replication.report"),
-        extensions=["jinja2.ext.do"],
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    for module in (controls, figures, provenance, tables, variants, wording):
-        templates.globals[module.__name__.rpartition(".")[2]] = module
-    return templates.get_template("page.html")
+    return b64encode(canvas.svg(panel).encode()).decode()

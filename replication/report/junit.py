@@ -25,13 +25,27 @@ def document(report: Report) -> bytes:
         ("controls", report.probes, _OUTCOMES | _CONTROLS),
     ):
         if results:
-            suite = SubElement(root, "testsuite", name=name, tests=str(len(results)), time=_TIME)
-            suite.extend(_case(result, outcomes.get(result.verdict)) for result in results)
-            for count, tag in _COUNTS.items():
-                suite.set(count, str(len(suite.findall(f"testcase/{tag}"))))
+            _suite(root, name, [_case(x, outcomes.get(x.verdict)) for x in results])
+    if missing := report.provenance.missing_encoders:
+        _suite(root, "encoders", [_encoder(*each, report.strict) for each in missing.items()])
     indent(root)
     text: bytes = tostring(root, "utf-8", xml_declaration=True)
     return text + b"\n"
+
+
+def _suite(root: Element, name: str, cases: list[Element]) -> None:
+    suite = SubElement(root, "testsuite", name=name, tests=str(len(cases)), time=_TIME)
+    suite.extend(cases)
+    for count, tag in _COUNTS.items():
+        suite.set(count, str(len(suite.findall(f"testcase/{tag}"))))
+
+
+def _encoder(name: str, reason: str, strict: bool) -> Element:
+    """One that the claims were to read, and that could not be had."""
+    case = Element("testcase", classname="encoders", name=plain(name), time=_TIME)
+    tag, reason = "failure" if strict else "skipped", plain(reason)
+    SubElement(case, tag, type="encoder.missing", message=reason).text = reason
+    return case
 
 
 def _case(result: Result, outcome: tuple[str, str] | None) -> Element:

@@ -1,30 +1,15 @@
-"""Tables as LaTeX, for pdfLaTeX, LuaLaTeX and XeLaTeX. Whatever a name holds, it stays text."""
+"""Tables and documents for pdfLaTeX, LuaLaTeX and XeLaTeX. Whatever a name holds stays text."""
 
 import re
 import unicodedata
-from collections.abc import Iterable
 
 from tabulate import DataRow, Line, TableFormat, tabulate
 
+from replication.report import tables, template
+from replication.report.glossary import Glossary
 from replication.report.tables import FOLLOWS, Table
 from replication.suite import wording
 
-PREAMBLE = r"""% What the tables need. \input it in the preamble of your document.
-\usepackage{array,booktabs,longtable,iftex}
-\ifPDFTeX
-  \usepackage[LGR,T2A,T1]{fontenc}
-  \newcommand{\inGreek}[1]{{\fontencoding{LGR}\selectfont #1}}
-  \newcommand{\inCyrillic}[1]{{\fontencoding{T2A}\selectfont #1}}
-  % pdfLaTeX has no font for other scripts, so it prints their code points.
-  \newcommand{\inOther}[1]{[U+#1]}
-\else
-  \usepackage{fontspec}
-  \newfontfamily\otherscripts{DejaVu Serif}[Scale=MatchLowercase]
-  \newcommand{\inGreek}[1]{{\otherscripts #1}}
-  \newcommand{\inCyrillic}[1]{{\otherscripts #1}}
-  \newcommand{\inOther}[1]{{\otherscripts\iffontchar\font"#1 \symbol{"#1}\else[U+#1]\fi}}
-\fi
-"""
 _MATHS = {"−": "-", "∞": r"\infty", "±": r"\pm", "×": r"\times", "≤": r"\le", "≥": r"\ge"}
 _MATHS |= {"ρ": r"\rho", "Δ": r"\Delta", "β": r"\beta", "≈": r"\approx", "→": r"\to"}
 _MATHS |= {FOLLOWS[0]: r"\hookrightarrow"}
@@ -51,6 +36,10 @@ _LATIN = re.compile(r"[ -~¡-ÿĀ-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž–—‘’“”�
 _VERDICT_SYMBOL = re.compile(
     "|".join(f"{re.escape(symbol)} (?={name})" for name, symbol in wording.SYMBOLS.items())
 )
+# Jinja's own tags are made of braces, as LaTeX is.
+_TAGS = {"block_start_string": "<%", "block_end_string": "%>"}
+_TAGS |= {"variable_start_string": "<<", "variable_end_string": ">>"}
+_TAGS |= {"comment_start_string": "<#", "comment_end_string": "#>"}
 _UNWRAPPED = 20  # letters: a column gets room for this many before its cells must wrap
 
 
@@ -69,15 +58,16 @@ def _piece(match: re.Match[str]) -> str:
     return f"\\inOther{{{ord(text):04X}}}" if text.isprintable() else " "
 
 
-def table(content: Table, caption: str) -> str:
+def table(content: Table, caption: str = "") -> str:
     """A table that may run over several pages."""
-    opening = rf"\caption{{{escape(f'{caption} {content.note}')}}} \\"
-    return _laid_out(content, "longtable", [opening], r"\midrule\endhead")
+    opening = [rf"\caption{{{escape(f'{caption} {content.note}')}}} \\"] * bool(caption)
+    return _laid_out(content, "longtable", opening, r"\midrule\endhead")
 
 
-def tabular(content: Table) -> str:
+def tabular(content: Table, spaced: bool = True) -> str:
     """As wide as the line, for a float in one column of a paper."""
-    return _laid_out(content, "tabular", [], r"\midrule", Line(r"\addlinespace", "", "", ""))
+    gap = Line(r"\addlinespace", "", "", "") if spaced else None
+    return _laid_out(content, "tabular", [], r"\midrule", gap)
 
 
 def _laid_out(
@@ -93,19 +83,15 @@ def _laid_out(
     return "\n".join(lines) + "\n"
 
 
-def document(files: Iterable[str]) -> str:
-    """Every table, to compile as it is."""
-    lines = [
-        r"\documentclass{article}",
-        r"\usepackage[a4paper,landscape,margin=15mm]{geometry}",
-        r"\input{preamble}",
-        r"\setlength{\LTcapwidth}{\textwidth}",
-        r"\begin{document}",
-        r"\footnotesize",
-        *(rf"\noindent\input{{{name}}}\par" for name in files),
-        r"\end{document}",
-    ]
-    return "\n".join(lines) + "\n"
+def document(name: str, **values: object) -> str:
+    """One of the templates. Every value in it is escaped, unless the template marks it `safe`."""
+    return template(name, finalize=_written, **_TAGS).render(
+        values, tables=tables, wording=wording, table=table, tabular=tabular, Glossary=Glossary
+    )
+
+
+def _written(value: object) -> object:
+    return value if hasattr(value, "__html__") else escape(str(value))
 
 
 def _columns(content: Table) -> str:

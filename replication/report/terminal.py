@@ -1,4 +1,4 @@
-"""The summary on the terminal: a row for each claim, and more only if the reader asks."""
+"""The summary on the terminal: a row for each claim, on one screen. `--verbose` adds the prose."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -34,24 +34,29 @@ def _lines(report: Report, width: int, verbose: bool) -> Iterator[str]:
         claims = [claim for claim in report.claims if claim.study == study]
         controls = [control for control in report.probes if control.study == study]
         if claims:
-            yield _heading(study, width)
-            yield _table(tables.grouped(claims), width)
+            yield _results(study, claims, width)
         if controls and (verbose or not claims):
-            yield _heading(f"{study}: our controls", width)
-            yield _table([("", control) for control in controls], width)
-    blocks = {
-        "our controls": [] if verbose else _answers(report),
-        "in detail" if verbose else "what did not pass": (_details if verbose else _why)(report),
-        "in all": _closing(report, verbose),
-    }
-    wrapper = textwrap.TextWrapper(width, subsequent_indent="    ", break_on_hyphens=False)
-    for title, block in blocks.items():
-        if lines := [wrapper.fill(plain(line)) for line in block]:
-            yield from (_heading(title, width), *lines)
+            yield _results(f"{study}: controls", controls, width)
+    for paper in report.papers.values():
+        if encoders := paper.tables.get("encoders"):
+            headers = [f"= {encoders.title}", *encoders.columns]
+            yield _table([headers, *encoders.rows], [width // len(headers) - _GAP] * len(headers))
+            yield from [_wrapped(encoders.note, width)] * bool(encoders.note)
+    if verbose:
+        yield from ("= in detail", *(_wrapped(line, width) for line in _details(report)))
+    elif reasons := list(_reasons(report, width)):
+        yield from ("= what did not pass", *reasons)
+    ran = sum(control.verdict not in wording.NO_VERDICT for control in report.probes)
+    controls_ran = f" {ran} of {len(report.probes)} controls ran." * bool(report.probes)
+    closing = [f"= {wording.totals(report)}{controls_ran}", *wording.notices(report)]
+    closing += ["The report and --verbose give each claim's limits."] * (not verbose)
+    yield from (_wrapped(line, width) for line in closing)
 
 
-def _heading(title: str, width: int) -> str:
-    return f"= {plain(title)} ".ljust(width, "=")
+def _wrapped(text: str, width: int, lines: int | None = None) -> str:
+    wrapper = textwrap.TextWrapper(width, "", "    ", max_lines=lines, break_on_hyphens=False)
+    wrapper.placeholder = " …"
+    return wrapper.fill(plain(text))
 
 
 def _name(result: Result) -> str:
@@ -59,60 +64,45 @@ def _name(result: Result) -> str:
     return result.id.partition(".")[2] or result.id
 
 
-def _table(results: Sequence[tuple[str, Result]], width: int) -> str:
-    """The two columns of values share what room the verdicts and the names leave."""
-    rows = [["", "", "published" * any(x.published for _, x in results), "ours [95%]"]]
-    for prefix, x in results:
-        cells = x.verdict + "†" * bool(x.caveats), prefix + _name(x), x.published, x.ours
-        rows.append([*map(plain, cells)])
-    verdict, name, theirs, ours = (max(map(len, column)) for column in zip(*rows, strict=True))
+def _results(title: str, results: Sequence[Result], width: int) -> str:
+    """The two columns of values share the room that is left, so that the fewest cells wrap."""
+    rows = [[f"= {title}", "", "paper" * any(x.published for x in results), "ours [95%]"]]
+    for prefix, result in tables.grouped(results):
+        own, *shared = tables.compared(result, prefix + _name(result))
+        rows += [[result.verdict, *own[:3]], *(["", *row[:3]] for row in shared)]
+    verdict, name = (max(len(row[at]) for row in rows) for at in (0, 1))
     name = min(name, _LONGEST_NAME)
     room = max(width - verdict - name - 3 * _GAP, 2 * _NARROWEST)
-    theirs = min(theirs, max(room - ours, room * 2 // 5))
-    widths = [None, name, theirs or None, room - theirs]
-    return tabulate(rows, tablefmt="plain", maxcolwidths=widths, disable_numparse=True)
+    theirs = min(
+        range(_NARROWEST, room - _NARROWEST + 1),
+        key=lambda at: sum(len(x[2]) > at or len(x[3]) > room - at for x in rows),
+    )
+    return _table(rows, [None, name, theirs, room - theirs])
 
 
-def _answers(report: Report) -> Iterator[str]:
-    """Of the controls that have no table of their own."""
-    studies = {claim.study for claim in report.claims}
-    for answer in wording.SYMBOLS:
-        if own := [x for x in report.probes if x.verdict == answer and x.study in studies]:
-            yield f"{answer}: {', '.join(map(_name, own))}"
+def _table(rows: Sequence[Sequence[str]], widths: Sequence[int | None]) -> str:
+    cells = [[*map(plain, row)] for row in rows]
+    return tabulate(cells, tablefmt="plain", maxcolwidths=widths, disable_numparse=True)
 
 
-def _why(report: Report) -> Iterator[str]:
-    """A reason is given once, however many results share it."""
+def _reasons(report: Report, width: int) -> Iterator[str]:
+    """A line for each. Why something could not run is given whole, and once, for its remedy."""
     stopped = ["ERROR"] if report.claims else wording.NO_VERDICT
-    names: dict[tuple[str, str], list[str]] = {}
+    names: dict[str, list[str]] = {}
     for x in report.claims + [control for control in report.probes if control.verdict in stopped]:
-        if x.verdict != "PASS":
-            names.setdefault((x.verdict, wording.why(x)), []).append(x.id)
-    for (verdict, why), ids in names.items():
-        yield f"{verdict} {', '.join(ids)}: {why}"
+        if x.verdict in wording.NO_VERDICT:
+            names.setdefault(wording.why(x), []).append(x.id)
+        elif x.verdict != "PASS":
+            yield _wrapped(f"{_name(x)}: {x.reason}", width, lines=1)
+    yield from (_wrapped(f"{', '.join(ids)}: {why}", width) for why, ids in names.items())
 
 
 def _details(report: Report) -> Iterator[str]:
     for result in report.results:
         yield f"{result.verdict} {result.id}: {wording.statement(result)}"
-        named = [
-            ("Why", wording.why(result)),
-            ("Published", tables.published(result)),
-            ("What it shows", " ".join(result.shows)),
-            *(("Caveat", caveat) for caveat in result.caveats),
-            ("Variants", result.robustness.sentence if result.robustness else ""),
-        ]
-        yield from (f"  {name}: {text}" for name, text in named if text)
+        yield f"  {wording.why(result)}"
+        yield from (f"  Limit: {caveat}" for caveat in result.caveats)
+        if result.robustness:
+            yield f"  Variants: {result.robustness.sentence}"
     for study, departures in report.departures.items():
         yield from (f"Departure from the {study} paper: {each}" for each in departures)
-
-
-def _closing(report: Report, verbose: bool) -> Iterator[str]:
-    yield from wording.totals(report, "\n").splitlines()
-    if report.model_written:
-        yield wording.MODEL_WRITTEN
-    told = ["† has a caveat."] * any(result.caveats for result in report.results)
-    if count := report.departure_count:
-        told.append(f"This run departs from the papers in {wording.counted(count, 'way')}.")
-    if not verbose:
-        yield " ".join([*told, "The report and --verbose say more."])

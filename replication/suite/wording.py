@@ -1,4 +1,7 @@
-"""Numbers and labels as every output words them."""
+"""Numbers, verdicts and the few fixed sentences, as every output words them.
+
+Numbers follow the papers: no leading zero, and a true minus sign. No sentence here states a result.
+"""
 
 import re
 import textwrap
@@ -18,20 +21,20 @@ MODEL_WRITTEN = (
     "The text is model-written. Verdicts on it describe that sample only, not the papers."
 )
 VERDICTS = (
-    "A verdict says whether the paper's analysis, run again, gives the paper's result. It does not "
-    "say that the paper's reading of that result is right. Many of the tests, and every floor and "
-    "bound, are ours."
+    "A PASS is an effect in the paper's direction on our text or, for a claim of no effect, one "
+    "too small to matter. Most thresholds are ours."
+)
+INTERVALS = "[Brackets] are 95% intervals over sentences."
+RESTATED = (
+    "↳ marks a claim that restates the effect above it, and so is no new evidence. A range spans "
+    "several measures, with the outer ends of their intervals."
 )
 CONTROLS = (
-    "Controls are our own questions, not the papers' claims. They ask what a result shows, and "
-    "have no say in any verdict. Each asks whether an effect is there, or whether it is weaker. By "
-    "our convention, under a quarter of the full value is too small to matter, so NO is not “none”."
+    "These controls are ours, and change no verdict. Each row changes one thing. Its baseline is "
+    "the unchanged run on that row's subset, so it varies. The change is value minus baseline, "
+    "with a paired interval."
 )
-INTERVALS = (
-    "Brackets are 95% intervals. A claim's are over lines of text, so they hold for these words, "
-    "languages and encoders only. Several measures are summed up as their range, with the outer "
-    "ends of their intervals."
-)
+NO_CONTROLS = "This run has only the controls' reference values. --robustness adds the controls."
 INTERVAL_AND_P = (
     "An interval and a p can disagree, because they answer different questions. The interval says "
     "how far the estimate would move on other lines. The p says how often shuffled labels do as "
@@ -39,6 +42,7 @@ INTERVAL_AND_P = (
 )
 BESIDE = "Beside the rule, with no say in the verdict"
 NO_VERDICT = ("NOT RUN", "ERROR")
+_FEW_LANGUAGES = 3  # up to this many are named in a sentence
 
 
 def number(value: float | None) -> str:
@@ -97,6 +101,39 @@ def _end(end: float, estimate: float) -> str:
     return _bare(_rounded(end, places)) if abs(end) >= 10**-places else number(end)
 
 
+def estimates(effects: Iterable[Effect]) -> str:
+    return _range([effect.estimate for effect in effects], number)
+
+
+def zs(effects: Iterable[Effect]) -> str:
+    return _range([effect.z for effect in effects], z_value)
+
+
+def ps(effects: Iterable[Effect]) -> str:
+    return _range([effect.p for effect in effects], p_value)
+
+
+def _range(values: list[float | None], word: Callable[[float], str]) -> str:
+    known = [value for value in values if value is not None]
+    return " to ".join(dict.fromkeys(map(word, (min(known), max(known))))) if known else NONE
+
+
+def alike(effect: Effect, largest: float, unit: str = "", negated: bool = False) -> str:
+    """An estimate and its interval, to the places of the `largest` in its table.
+
+    With a `unit` it is in hundredths, such as "62.1% [60.3, 63.9]".
+    """
+    if effect.estimate is None:
+        return "undefined"
+    scale = (100 if unit else 1) * (-1 if negated else 1)
+    ends = sorted(scale * end for end in (effect.low, effect.high) if end is not None)
+    places = 1 if unit else _places(largest)
+    value, *told = (_rounded(x, places) for x in (scale * effect.estimate, *ends))
+    if not unit:
+        value, *told = map(_bare, (value, *told))
+    return value + unit + f" [{', '.join(told)}]" * bool(told)
+
+
 def given(value: float, places: int = 4) -> str:
     """With the digits that it was given: 1.8 is not 1.80. One that we derived is rounded."""
     if abs(round(value, places) - value) > 1e-12:
@@ -149,12 +186,6 @@ def outcome(result: Result) -> str:
     return verdict(result.verdict) + " (this sample only)" * result.model_written
 
 
-def qualified(result: Result) -> str:
-    """For a summary that has no room for the caveats themselves."""
-    count = len(result.caveats)
-    return outcome(result) + f", with {counted(count, 'caveat')}" * bool(count)
-
-
 def statement(result: Result) -> str:
     return result.plain or result.statement
 
@@ -178,16 +209,39 @@ def tally(results: Iterable[Result | VariantResult]) -> str:
     return ", ".join(f"{counts[name]} {name}" for name in SYMBOLS if counts[name])
 
 
-def totals(report: Report, between: str = " ") -> str:
-    """The tallies. Claims that restate another's effect are no further confirmations."""
-    told = [f"{counted(len(report.claims), 'claim')}: {tally(report.claims)}."] * bool(
-        report.claims
-    )
-    if count := sum(x.follows in {x.id for x in report.claims} for x in report.claims):
-        told[0] += f" Of these, {count} (↳) restate{'s' * (count == 1)} another's effect."
-    if report.probes:
-        told.append(f"{counted(len(report.probes), 'control')}: {tally(report.probes)}.")
-    return between.join(told) or "No claim was selected."
+def totals(report: Report) -> str:
+    """The claims' tally. Those that restate another's effect are no further confirmations."""
+    if not report.claims:
+        return "No claim was judged."
+    count = sum(claim.follows in report.by_id for claim in report.claims)
+    restated = f" Of these, {count} restate{'s' * (count == 1)} another." * bool(count)
+    return f"{counted(len(report.claims), 'claim')}: {tally(report.claims)}.{restated}"
+
+
+def notices(report: Report) -> list[str]:
+    """What a reader must know before any verdict."""
+    told = [MODEL_WRITTEN] * report.model_written
+    for name, reason in report.provenance.missing_encoders.items():
+        told.append(f"No verdict covers the missing encoder {name}: {reason.removesuffix('.')}.")
+    if report.unjudged:
+        told.append(f"Not judged, as their paper is not installed: {', '.join(report.unjudged)}.")
+    return told
+
+
+def exceptions(variants: Iterable[VariantResult]) -> list[str]:
+    return [f"When {each.label}: {why(each)}" for each in variants if each.verdict != "PASS"]
+
+
+def ways_to_rerun(report: Report) -> dict[str, str]:
+    """Commands, by the sentence that introduces each."""
+    audit = "To check the verdicts with no text and no encoder, install the replication package"
+    found = {f"{audit}, and type this in the run's folder:": "replication audit ."}
+    if report.rerun:
+        told = "To repeat the run, type this there. It fetches encoders and public corpora."
+        if needs := listed(report.rerun.needs):
+            told += f" It also needs {needs} in that folder: the run does not store its own inputs."
+        found[told] = report.rerun.command
+    return found
 
 
 def studies(report: Report) -> list[str]:
@@ -195,8 +249,14 @@ def studies(report: Report) -> list[str]:
 
 
 def main_text(paper: PaperNote) -> str:
-    scope = f", with {paper.scope.removesuffix('.')}" * bool(paper.scope)
-    return f"We ran it on {paper.texts['corpus']}{scope}." if "corpus" in paper.texts else ""
+    """What the run read, with which encoders, and how much of the paper's set-up that is."""
+    if "corpus" not in paper.texts:
+        return ""
+    few = len(paper.languages) <= _FEW_LANGUAGES
+    languages = listed(paper.languages) if few else f"{len(paper.languages)} languages"
+    ran = f", and ran {listed(paper.encoders)} on {languages}" * bool(paper.encoders and languages)
+    scope = f" ({paper.scope.removesuffix('.')})" * bool(paper.scope)
+    return f"We used {paper.texts['corpus']}{ran}{scope}."
 
 
 def other_texts(paper: PaperNote) -> str:
@@ -213,20 +273,3 @@ def fitted(name: str, width: int, lines: int = 1) -> str:
 def web_address(url: str) -> str:
     """A stored report may be a stranger's, so nothing else becomes a link."""
     return url if re.fullmatch(r"https?://[\w.~:/?#@!$&+,;=%-]+", url, re.ASCII) else ""
-
-
-def estimates(effects: Iterable[Effect]) -> str:
-    return _range([effect.estimate for effect in effects], number)
-
-
-def zs(effects: Iterable[Effect]) -> str:
-    return _range([effect.z for effect in effects], z_value)
-
-
-def ps(effects: Iterable[Effect]) -> str:
-    return _range([effect.p for effect in effects], p_value)
-
-
-def _range(values: list[float | None], word: Callable[[float], str]) -> str:
-    known = [value for value in values if value is not None]
-    return " to ".join(dict.fromkeys(map(word, (min(known), max(known))))) if known else NONE

@@ -115,5 +115,6 @@ def test_every_link_shows_its_target_on_a_phone_and_a_desktop(browser, site, tmp
             process.wait()
     html = (site / "report.html").read_text("utf-8")
     counts = {"followed": len(set(re.findall('href="#.*?"', html))), "decoded": html.count("<img ")}
-    right = dict.fromkeys(("opened", "reloaded", "oneScale"), True) | {"lost": [], "overflow": 0}
+    right = dict.fromkeys(("opened", "reloaded", "explained", "oneScale", "wholeMenu"), True)
+    right |= {"lost": [], "overflow": 0}
     assert seen == [right | counts] * 2

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shutil
 import subprocess
 
@@ -10,9 +11,11 @@ import pytest
 from support import drawn
 from support.drawn import part, report, result
 
+from replication.cli.export import effects_csv
 from replication.report import latex
-from replication.report.export import effects_csv
 from replication.report.tables import Table
+from replication.suite.evidence import ModelUsed
+from replication.suite.schema import Row
 
 AWKWARD = r"[a] *\input{x} $&#^_%~<>|" + '"`-- ρ Δ β α −∞ μοβ πορτοκαλί ΐ синий ё kırmızı ģ 青 ✓'
 
@@ -45,8 +48,20 @@ def test_one_file_can_be_asked_for(command, tmp_path):
     command("export", "run", "--out", "a", "--only", "headlines.tex")
     assert written(tmp_path / "a") == {"headlines.tex", "preamble.tex"}
     command("export", "run", "--out", "b", "--only", "controls-geometry.pdf", "--svg")
-    (svg,) = contents(tmp_path / "b").values()
+    svg = (tmp_path / "b" / "figures" / "controls-geometry-1.svg").read_bytes()
     assert {"Counts", ".600 [.550, .650]"} < set(drawn.svg_texts(svg))
+
+
+def test_the_appendix_has_the_limits_and_the_set_up_and_brings_its_figures(command, tmp_path):
+    made = drawn.whole(exhibits={"rdms": drawn.rdms()})
+    made.provenance.models["mine"] = ModelUsed(source="lab/mine", revision="abc123", layer=8)
+    stored(tmp_path / "run", made)
+    command("export", "run", "--out", "out", "--only", "appendix.tex")
+    text = (tmp_path / "out" / "appendix.tex").read_text("utf-8")
+    told = "Word counts do as well.", "some novels", "seed 0", "abc123", "The text is another."
+    assert all(x in text for x in (*told, made.evidence, "repeat/profile.toml", "4 shared RDMs"))
+    included = set(re.findall(r"includegraphics.*\{figures/(.*)\}", text))
+    assert "rdms.pdf" in included and written(tmp_path / "out") == {"appendix.tex", *included}
 
 
 def test_what_the_font_lacks_is_written_as_svg_and_never_as_a_box(command, tmp_path):
@@ -90,7 +105,8 @@ def test_bad_input_is_refused_in_one_line(command, tmp_path, arguments, told):
 
 
 def test_a_name_cannot_lead_a_file_out_of_the_folder(command, tmp_path):
-    stored(tmp_path / "run", report(probes=[result(study="/../../../x")]))
+    control = result(study="/../../../x", rows=[Row(label="A", value="Δ", there="YES")])
+    stored(tmp_path / "run", report(probes=[control]))
     command("export", "run", "--out", "out")
     assert (tmp_path / "out" / "tables" / "controls-x.tex").exists()
 
@@ -122,19 +138,23 @@ def test_latex_takes_nothing_in_a_name_for_markup():
     ("engine", "needs"),
     [("pdflatex", ["t2aenc.def", "lgrenc.def"]), ("lualatex", ["fontspec.sty", "luaotfload.sty"])],
 )
-def test_the_tables_compile_whatever_the_names(engine, needs, tmp_path):
+def test_the_tables_and_the_appendix_compile_whatever_the_names(engine, needs, tmp_path):
     lookup = ["kpsewhich", "booktabs.sty", *needs]
     if not shutil.which(engine) or subprocess.run(lookup, capture_output=True).returncode:
         pytest.skip(f"{engine} or one of its packages is not installed")
     files = {
-        "preamble.tex": latex.PREAMBLE,
+        "preamble.tex": latex.document("preamble.tex"),
         "table.tex": latex.table(Table(["a", AWKWARD], [[AWKWARD, "1"]] * 2), AWKWARD),
         "narrow.tex": latex.tabular(Table(["a", "b"], [[AWKWARD, "↳ 1"]] * 2)),
-        "all.tex": latex.document(["table.tex", "narrow.tex"]),
+        "all.tex": latex.document("all.tex", names=["table.tex", "narrow.tex"]),
+        "appendix.tex": latex.document(
+            "appendix.tex", report=drawn.report_naming(AWKWARD), plates={}, drawn={}
+        ),
     }
     for name, text in files.items():
         (tmp_path / name).write_text(text, "utf-8")
-    command = [engine, "-interaction=nonstopmode", "-no-shell-escape", "-draftmode", "all.tex"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120)
-    log = (tmp_path / "all.log").read_text("utf-8", "replace")
-    assert done.returncode == 0 and "Missing character" not in log, log[-3000:]
+    for name in ("all", "appendix"):
+        command = [engine, "-interaction=nonstopmode", "-no-shell-escape", "-draftmode", name]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120)
+        log = (tmp_path / f"{name}.log").read_text("utf-8", "replace")
+        assert done.returncode == 0 and "Missing character" not in log, log[-3000:]

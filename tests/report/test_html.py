@@ -1,7 +1,6 @@
 """`report.html`."""
 
 import re
-from collections import Counter
 
 import pytest
 from support import drawn
@@ -33,31 +32,47 @@ def tree():
     return unpictured(drawn.whole(exhibits=drawn.exhibits()))
 
 
-def test_the_first_screen_has_each_headlines_values_and_whose_text_it_was(tree):
+def test_the_first_screen_has_a_card_with_both_values_and_the_limits(tree):
     first = tree.find("body/main/section")
-    ((claim, theirs, ours, verdict, shows),) = rows(first)
-    assert (claim, ours) == ("the statement of geometry.star", "the ours of geometry.star")
-    assert "the published of" in theirs and "smaller" in theirs
-    assert "INCONCLUSIVE" in verdict and "1 caveat" in verdict and "Word counts" in shows
-    assert "some novels" in text(first) and "2 of the paper's 5 encoders" in text(first)
+    (card,) = first.iterfind(".//*[@class='card']")
+    assert text(card.find("h3")) == "INCONCLUSIVE the statement of geometry.star"
+    assert rows(card) == [["The lead", ".263", ".250 [.200, .300]"]] and "note." in text(card)
+    assert [text(x) for x in card.iter("li")] == ["Word counts do as well.", "So Δ says little."]
+    for told in ("A title", "some novels", "mBERT and mine", "2 of the paper's 5 encoders"):
+        assert told in text(first)
 
 
-def test_each_number_of_a_control_leads_to_the_row_that_holds_it(tree):
-    links = [x for x in section(tree, "controls").iter("a") if "[" in text(x)]
-    assert len(links) == 4
-    for link in links:
-        assert text(link) in map(text, section(tree, link.get("href")[1:]))
+def test_an_older_headline_gets_a_card_with_its_caveats_and_not_its_conclusions():
+    old = {"shows": ["It recurs."], "caveats": ["Spelling passes."], "recomputed": "ρ .59"}
+    card = unpictured(report(result(headline=True, **old))).find(".//*[@class='card']")
+    assert [row[1] for row in rows(card)] == ["the published of geometry.first", "ρ .59"]
+    assert [text(x) for x in card.iter("li")] == ["Spelling passes."]
 
 
-def test_controls_are_drawn_between_chance_and_the_full_value(tree):
+def test_controls_are_values_beside_their_baselines_with_a_table_for_each_scale(tree):
     controls = section(tree, "controls")
-    yardstick, first, further, rowless = controls.find(".//tbody")
-    band, dot = first.find(".//line[@class='full']"), first.find(".//circle")
-    chance, full, value = (float(x[:-1]) for x in (band.get("x1"), band.get("x2"), dot.get("cx")))
-    assert (value - chance) / (full - chance) == pytest.approx(0.5, abs=0.01)
-    assert "The encoders" in text(yardstick) and "Pieces" in text(further)
-    assert "the ours of probe.human" in text(rowless) and rowless.find(".//svg") is None
-    assert "probe.own" in targets(controls)
+    own, other = controls.iter("table")
+    assert [row[:4] for row in rows(own)] == [
+        ["The encoders", ".300 [.250, .350]", "", ""],
+        ["Counts", ".600 [.550, .650]", ".700", "−.100 [−.130, −.080]"],
+        ["Pieces", ".550 [.500, .600]", "", ""],
+    ]
+    assert [row[0] for row in rows(other)] == ["People"] and "another scale" in text(controls)
+    assert "the ours of probe.human" in text(controls) and "reason of probe.own" in text(controls)
+    assert not re.search("YES|NO|UNCLEAR", text(controls))
+
+
+def test_a_controls_marks_lie_where_the_scale_under_them_says(tree):
+    table = section(tree, "controls").find("table")
+    ticks = {text(x): x.get("x") for x in table.find("tfoot").iter("text")}
+    marks = {x.get("class"): x.get("cx") for x in table.find("tbody")[1].iter("circle")}
+    zero, value, baseline = (float(x[:-1]) for x in (ticks["0"], ticks[".6"], marks["baseline"]))
+    assert marks["value"] == ticks[".6"]
+    assert (baseline - zero) / (value - zero) == pytest.approx(7 / 6, abs=0.01)
+
+
+def test_where_the_effects_lie_has_the_papers_tables(tree):
+    assert "mine has no signature." in text(section(tree, "where"))
 
 
 def test_a_claim_that_restates_another_stands_under_it(tree):
@@ -69,28 +84,30 @@ def test_every_link_has_one_target_which_nothing_hides(tree):
     ids = [each.get("id") for each in tree.iterfind(".//*[@id]")]
     assert len(ids) == len(set(ids))
     assert set(targets(tree)) - set(ids) == {"https://example.org/paper", "https://example.org/n"}
-    assert not tree.findall(".//details//*[@id]")
+    assert not tree.findall(".//details//*[@id]")  # a fold itself is in view
 
 
-def test_a_claim_holds_its_evidence_and_links_a_term_once(tree):
+def test_a_claim_holds_its_evidence_and_explains_a_term_once(tree):
     claim = section(tree, "geometry.star")
     for field in ("source", "rule", "reason", "method", "command"):
         assert f"the {field} of geometry.star" in text(claim)
     assert "It rests on one word." in text(claim) and "because English is left" in text(claim)
     assert rows(claim)[0][:4] == ["Δ", ".250 [.200, .300]", ".4", "smaller"]
-    assert Counter(targets(claim))["term-geometry-Δ"] == 1
+    assert [x.get("data-meaning") for x in claim.iter("dfn") if text(x) == "Δ"] == ["A lead."]
+    assert claim.find(".//line[@class='main']") is not None  # the variants' dashed line
     for other in ("figure-rdms", "probe.counts"):
         assert other in targets(claim) and "geometry.star" in targets(section(tree, other))
-
-
-def test_table_1_marks_the_small_p_values_of_both(tree):
-    cells = [text(cell) for cell in section(tree, "figure-table1").iter("td")]
-    assert [cell.split()[0] for cell in cells if "*" in cell] == [".012*", ".044*"]
 
 
 def test_it_says_what_a_rerun_needs_and_who_made_the_text(tree):
     assert all(x in text(section(tree, "rerun")) for x in ("repeat/profile.toml", "novels/"))
     assert "Novels, Ann, CC0" in text(section(tree, "sources"))
+
+
+def test_the_provenance_says_what_became_of_a_tables_rows():
+    made = report()
+    made.provenance.rows["lines.csv"] = "lines.csv: 420 rows, 66 used"
+    assert "lines.csv: 420 rows, 66 used" in text(section(unpictured(made), "provenance"))
 
 
 @pytest.mark.parametrize("url", ["javascript:alert(1)", "file:///x", 'https://a"b', "//a.org", ""])

@@ -73,10 +73,9 @@ def test_published_and_recomputed_stay_apart_and_each_has_a_mark(fields, expecte
 def test_a_term_is_found_once_as_a_whole_word_and_in_its_own_paper_only():
     text = "Loops, a loop, loopy Spanish RDMs, S(H1), H10, a/S and probe.loops, p .01"
     glossary = Glossary(
-        {"topology": dict.fromkeys(("loop", "S", "H1"), ""), "geometry": {"RDM": ""}}
+        {"topology": dict.fromkeys(("loop", "S", "H1"), "x"), "geometry": {"RDM": "y"}}
     )
     pieces = list(glossary.split(text, "topology"))
     assert "".join(piece for piece, _ in pieces) == text
     assert [piece for piece, term in pieces if term] == ["Loops", "S", "H1", "p"]
-    glossary.seen.clear()
-    assert [term.name for term in glossary.used_in(text, "geometry")] == ["RDM", "p"]
+    assert list(glossary.used_in(text, "geometry")) == ["RDM", "p"]

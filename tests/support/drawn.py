@@ -18,6 +18,8 @@ from replication.suite.schema import (
     Result,
     Robustness,
     Row,
+    SharedCells,
+    TextTable,
     VariantResult,
 )
 
@@ -107,6 +109,8 @@ def report(*claims, profile="by hand", **fields):
         scope="2 of the paper's 5 encoders",
         measure="the signature",
         terms={"RDM": "A table of distances.", "Δ": "A lead."},
+        encoders=["mBERT", "mine"],
+        languages=["English", "Russian"],
         cards={"geometry.star": Card(measure="Agreement", rows={"Δ": "The lead"})},
     )
     defaults = {
@@ -128,6 +132,13 @@ def whole(**fields):
         verdict="INCONCLUSIVE",
         plain="An RDM follows the language.",
         shows=["Word counts do as well.", "So Δ says little."],
+        table=TextTable(
+            title="Mean ρ of two RDMs",
+            columns=["Paper, all 30", "Ours"],
+            rows=[["The lead", ".263", ".250 [.200, .300]"]],
+            note="A table's note.",
+        ),
+        shared=SharedCells(label="4 shared RDMs", published=".379", ours=".338"),
         our_choices="The test is ours.",
         figures=["rdms", "no-such-figure"],
         caveats=["It rests on one word."],
@@ -150,10 +161,17 @@ def whole(**fields):
         verdict="NO",
         published="",
         bears_on=["geometry.star", "geometry.unselected"],
-        effects=[part("counts", 0.6, "NO"), shown_beside("pieces", 0.55), shown_beside("all", 0.7)],
+        effects=[
+            part("counts", 0.6, "NO"),
+            shown_beside("pieces", 0.55),
+            shown_beside("all", 0.7),
+            shown_beside("loss", 0.1, low=0.08, high=0.13),
+        ],
         rows=[
-            Row(label="Counts", value="counts", full="all", chance=0.5, there="YES", weaker="YES"),
+            Row(label="Counts", value="counts", full="all", loss="loss", chance=0.5, there="YES"),
             Row(label="Pieces", value="pieces", chance=0.5, there="UNCLEAR"),
+            Row(label="On average", value="pieces", there="UNCLEAR", average=True),
+            Row(label="People", value="pieces", there="UNCLEAR", measure="another scale"),
         ],
     )
     rowless = result("probe.human", verdict="UNCLEAR", published="")
@@ -161,8 +179,22 @@ def whole(**fields):
     rerun = Rerun(command="replication run --profile repeat/profile.toml", needs=["novels/"])
     plain = result("topology.plain", study="topology")
     again = result("geometry.again", follows="geometry.star")
-    defaults = {"probes": [probe, rowless, stopped], "rerun": rerun}
+    encoders = TextTable(
+        title="Encoder",
+        columns=["Signature"],
+        rows=[["mBERT", ".22 [.18, .26]"], ["mine", ".01 [−.02, .04]"]],
+        note="mine has no signature.",
+    )
+    papers = report().papers
+    papers["geometry"] = papers["geometry"].model_copy(update={"tables": {"encoders": encoders}})
+    defaults = {"probes": [probe, rowless, stopped], "rerun": rerun, "papers": papers}
     return report(headline, plain, again, **defaults | fields)
+
+
+def missing(made, encoder):
+    """The same report, of a run that could not get an encoder."""
+    provenance = made.provenance.model_copy(update={"missing_encoders": {encoder: "no such model"}})
+    return made.model_copy(update={"provenance": provenance})
 
 
 def report_naming(name):
@@ -175,6 +207,8 @@ def report_naming(name):
         effects=[part(name, published=0.3), shown_beside("other", -0.1)],
         rows=[Row(label=name, value="other", there="NO")],
         robustness=robustness(variant(name)),
+        table=TextTable(title=name, columns=[name], rows=[[name, name]], note=name),
+        shared=SharedCells(label=name, published=name, ours=name),
     )
     grid = rdms(("en", name), ("mbert", name), ("red", "blue", name))
     return report(claim, profile=name, departures={"geometry": [name]}, exhibits={"rdms": grid})
@@ -187,7 +221,7 @@ class _Tree(HTMLParser):
 
     def handle_starttag(self, tag, attrs):
         self.builder.start(tag, dict(attrs))
-        if tag in ("meta", "img"):
+        if tag in ("meta", "img", "br"):
             self.builder.end(tag)
 
     def handle_startendtag(self, tag, attrs):
