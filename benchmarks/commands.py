@@ -13,9 +13,12 @@ def rows() -> list[Row]:
     pandas, everything = _seconds("-c", "import pandas"), _export()
     found = {"replication --help": _seconds(*_COMMAND, "--help")}
     found["import replication"] = _seconds("-c", "import replication")
+    languages = _seconds("-c", "import replication as rp; rp.load_run('open').grid.by_language")
+    audit = _seconds(*_COMMAND, "audit", "open", "--intact")
     return [
         *(Row(name, "import pandas", own, pandas, "start") for name, own in found.items()),
         Row("audit reference", "", _seconds(*_COMMAND, "audit", "--intact"), None, "run"),
+        Row('load_run("open").grid.by_language', "audit open", languages, audit, "run"),
         *(
             Row(f"export --only {name}", "all files", _export("--only", name), everything, "run")
             for name in ("claims.tex", "rdms.pdf")

@@ -1,4 +1,8 @@
-"""Progress on standard error: a bar on a terminal, a line now and then in a log."""
+"""Writing to the terminal: results on standard output, and progress on standard error.
+
+Progress is a bar on a terminal, and a line now and then in a log. A user's text is never taken for
+markup, and a closed pipe or a full disk never ends a run.
+"""
 
 import os
 import re
@@ -13,15 +17,20 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
+Item = TypeVar("Item")
 _WIDTH_IN_A_LOG = 150
+_LOG_SECONDS = 20  # between two lines of progress
 
 
 class SafeConsole(Console):
-    """A reader that has gone, as `head` does, silences the output and does not end the run."""
+    """A closed pipe, as `head` leaves, silences the output and does not end the run."""
 
     def on_broken_pipe(self) -> None:
         self.quiet = True
         silence(self.file)
+
+
+console = SafeConsole(stderr=True, markup=False, highlight=False, soft_wrap=True)
 
 
 def silence(stream: IO[str]) -> None:
@@ -57,12 +66,8 @@ def show_rows(console: Console, headers: Sequence[str], rows: Iterable[Sequence[
     console.print()
 
 
-Item = TypeVar("Item")
-console = SafeConsole(stderr=True, markup=False, highlight=False, soft_wrap=True)
-_LOG_SECONDS = 20
-
-
 def say(message: str) -> None:
+    """A line of progress or a warning, on standard error."""
     try:
         console.print(message, style="dim")
     except OSError:  # a log on a full disk, or a terminal that was closed, must not end the run

@@ -1,4 +1,4 @@
-"""The exceptions that the package raises on purpose."""
+"""The exceptions that the package raises on purpose, and checks of arguments that raise them."""
 
 import errno
 from collections.abc import Collection
@@ -6,15 +6,40 @@ from numbers import Integral
 
 
 class ReplicationError(Exception):
-    """The root of them all."""
+    """The base of every exception that the package raises on purpose.
+
+    Examples:
+        >>> import replication as rp
+        >>> issubclass(rp.InputError, rp.ReplicationError)
+        True
+    """
 
 
 class InputError(ReplicationError, ValueError):
-    """A file, setting or argument cannot be used. The message gives the cause and the remedy."""
+    """A file, setting or argument cannot be used. The message gives the cause and the remedy.
+
+    On the command line it gives status 2.
+
+    Examples:
+        >>> import replication as rp
+        >>> try:
+        ...     rp.load_run("nowhere")
+        ... except rp.InputError as error:
+        ...     print(str(error).split(".")[0])
+        nowhere: no such folder
+    """
 
 
 class UnavailableError(ReplicationError):
-    """A model, a corpus or enough lines could not be had: what needs it is NOT RUN."""
+    """A model, a corpus or enough lines could not be had.
+
+    A claim that needs them is NOT RUN, with this message as the reason.
+
+    Examples:
+        >>> import replication as rp
+        >>> isinstance(rp.UnavailableError("it needs Russian lines"), rp.InputError)
+        False
+    """
 
 
 class CrashedError(ReplicationError):

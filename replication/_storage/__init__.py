@@ -1,4 +1,4 @@
-"""Plumbing for the disk: settings files, bundled files and the cache."""
+"""Plumbing for the disk: settings files, records and the cache. Here: where bundled files are."""
 
 from pathlib import Path
 

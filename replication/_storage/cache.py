@@ -1,4 +1,7 @@
-"""Finished stages, stored by a hash of all their inputs."""
+"""The cache on disk: each finished stage of a computation, under a hash of all its inputs.
+
+A stage's value is a tree of JSON values and arrays. Runs can share the cache, and resume from it.
+"""
 
 import hashlib
 import io
@@ -58,9 +61,6 @@ class Cache:
         with _writing(self.folder):
             self.folder.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=self.folder).close()
-
-    def has(self, entry: Path) -> bool:
-        return _payload(entry) is not None
 
     def get(self, entry: Path) -> Any:
         if (payload := _payload(entry)) is None:

@@ -1,4 +1,4 @@
-"""Reading settings files, and writing any file whole or not at all."""
+"""Reading and validating TOML and JSON data, and writing any file whole or not at all."""
 
 import hashlib
 import re

@@ -1,4 +1,7 @@
-"""Records of labels and arrays. They check their shapes, as compiled code indexes by them."""
+"""Records of labels and arrays, and splitting them into JSON and arrays for the disk.
+
+A record checks its shapes with `expect`, because compiled code indexes by them unchecked.
+"""
 
 import re
 from collections.abc import Callable
@@ -10,9 +13,23 @@ from pydantic import ConfigDict
 from replication._compute import Array
 from replication._storage.files import Strict
 
+_ARRAY = "$array"  # in JSON, {"$array": NAME} stands for an array
+
 
 class Record(Strict):
-    """A part of the evidence. Its fields are JSON values, numeric arrays, and other records."""
+    """A part of the evidence. Its fields are JSON values, numeric arrays, and other records.
+
+    Subclass it and declare the fields. It is immutable, and is stored without pickle.
+
+    Examples:
+        >>> import numpy as np
+        >>> from replication.authoring import Record
+        >>> class Norms(Record):
+        ...     words: list[str]
+        ...     norms: np.ndarray
+        >>> Norms(words=["hand", "foot"], norms=np.ones(2)).words
+        ['hand', 'foot']
+    """
 
     model_config = ConfigDict(
         arbitrary_types_allowed=True, validate_by_name=True, serialize_by_alias=True
@@ -20,6 +37,7 @@ class Record(Strict):
 
 
 def expect(name: str, array: Array, kinds: str, *shape: int | None) -> None:
+    """Raise unless the array has one of numpy's dtype `kinds`, and that shape. None is any size."""
     fits = array.ndim == len(shape) and all(
         wanted in (None, size) for wanted, size in zip(shape, array.shape, strict=False)
     )
@@ -29,9 +47,6 @@ def expect(name: str, array: Array, kinds: str, *shape: int | None) -> None:
 
 def pairs_of(size: int) -> int:
     return size * (size - 1) // 2
-
-
-_ARRAY = "$array"
 
 
 def detach(tree: Any, arrays: dict[str, Array], path: str = "") -> Any:

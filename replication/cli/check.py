@@ -1,4 +1,8 @@
-"""`replication check`: a whole run on tiny encoders, held to its expected values."""
+"""`replication check`: a whole run on tiny encoders, held to its expected values.
+
+Expected values are a report cut down to its verdicts and numbers, with an effect on each line.
+`python -m replication.cli.check RUN FILE` writes those of any run, for `compare --strict`.
+"""
 
 import json
 import re
@@ -20,24 +24,26 @@ from replication.suite.schema import Measured, Report, Result
 
 PROFILE, EXPECTED = CHECK / "profile.toml", CHECK / "expected.json"
 _SCOPE = "This checks the software, on tiny random encoders. It says nothing about the papers."
+_NUMBERS = {"estimate", "se", "low", "high", "p", "z", "smallest_p", "n", "kind"}
+_WORDS = "statement", "source", "rule", "method", "command", "reason", "published", "ours"
 
 
 def check(record: bool = False, device: str | None = None) -> int:
     report = _run(device)
     if crashed := [result.id for result in report.results if result.verdict == "ERROR"]:
-        return _told(1, f"CHECK FAILED: {', '.join(crashed)} crashed.")
+        return _ended(1, f"CHECK FAILED: {', '.join(crashed)} crashed.")
     if record:
         write_expected(report, EXPECTED)
-        return _told(0, f"Rewrote {EXPECTED}. Commit it alone, and say why it moved.")
+        return _ended(0, f"Rewrote {EXPECTED}. Commit it alone, and say why it moved.")
     expected = read_report(EXPECTED)
     differs = show_results(expected, report, ("expected", "this run"))
     if differs or only_in(expected, report) or only_in(report, expected):
-        return _told(1, "CHECK FAILED: the results above are not as expected.")
+        return _ended(1, "CHECK FAILED: the results above are not as expected.")
     count, device = sum(len(x.effects) for x in report.results), report.provenance.device_name
-    return _told(0, f"Check passed on {device}: {count} effects as expected.")
+    return _ended(0, f"Check passed on {device}: {count} effects as expected.")
 
 
-def _told(status: int, outcome: str) -> int:
+def _ended(status: int, outcome: str) -> int:
     stdout().print(f"{outcome} {_SCOPE}", soft_wrap=True)
     return status
 
@@ -50,14 +56,6 @@ def _run(device: str | None) -> Report:
         with Job(options, Cache(Path(folder) / "cache")) as job:
             job.keep(judge(job.evidence, lambda entry: entry.study in tables))
         return read_report(Path(folder) / "run")
-
-
-# Expected values: a report cut down to its verdicts and numbers, an effect to a line.
-#
-# `python -m replication.cli.check RUN FILE` writes a run's, for `compare --strict` to hold it to.
-
-_NUMBERS = {"estimate", "se", "low", "high", "p", "z", "smallest_p", "n", "kind"}
-_WORDS = "statement", "source", "rule", "method", "command", "reason", "published", "ours"
 
 
 def write_expected(report: Report, path: Path) -> None:
