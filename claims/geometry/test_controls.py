@@ -18,6 +18,7 @@ from replication.authoring import (
     claim,
     control,
 )
+from replication.claims.geometry import PAPER
 from replication.claims.geometry.study import GeometrySettings
 from replication.claims.geometry.study.analysis import GeometryCase
 from replication.claims.geometry.study.conditions import (
@@ -36,7 +37,7 @@ from replication.stats.permutation import generator
 
 Geometry = Run[GeometrySettings]
 STUDENTS = {"distilmbert"}  # distilled from one of the paper's encoders, and so no new evidence
-MODEL_FIT = 0.2
+MODEL_FIT = PAPER.bounds["model_fit"]
 TEXT = Input(encoders=())  # the run's own lines, whose vectors the claims compute
 
 
@@ -141,7 +142,7 @@ def test_other_adjectives(run: Geometry) -> Reading:
         )
     adjectives, main = study.sample.split_half_rdms(), run.shared(GeometryStudy).sample
     as_many = main.lines.first(asked.per_word or 0)
-    own = GridSample(as_many, main.readers, main.method, main).split_half_rdms()
+    own = GridSample(as_many, main.vectors, main.method, main).split_half_rdms()
     return SignatureCondition(reading=adjectives, against=adjectives, full=own, full_against=own)
 
 

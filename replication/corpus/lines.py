@@ -90,7 +90,8 @@ class Lines:
         A row marks its target in one of three ways: `text`, `start` and `end`; `left`, `keyword`
         and `right`, or a concordancer's names for them; or `text` and a `word` that occurs once in
         it. `concept` and `word` come from the word lists if the table has no `concept`. A repeated
-        line counts once. The rows keep their order, their index and their other columns.
+        line counts once. The rows keep their order, their index and their other columns. Text
+        without offsets is cleaned as `mine` cleans it.
 
         Args:
             table: A pandas DataFrame, or a CSV or TSV file in UTF-8, which may be compressed.

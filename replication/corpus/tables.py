@@ -23,7 +23,7 @@ import pandas as pd
 import regex
 
 from replication.corpus.kwic import Line
-from replication.corpus.words import Word, WordList, load_word_list, word_list_files
+from replication.corpus.words import Word, WordList, clean, load_word_list, word_list_files
 from replication.errors import InputError
 
 Table = pd.DataFrame | str | os.PathLike[str]
@@ -44,7 +44,7 @@ _SHAPES = (
     "keyword and right (or a concordancer's names for them); or by text and word. Add language, "
     "and concept unless the word lists have the words."
 )
-_FROM_THE_DOCUMENT = "as when offsets count from the start of a document, so"
+_FROM_THE_DOCUMENT = "as when offsets count from the start of a document or the text was edited, so"
 
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _MOST_TITLE_LINES = 20
@@ -59,10 +59,10 @@ _TOKEN = regex.compile(rf"{_LETTER}+")
 _MARK = regex.compile(r"\p{M}(?<!\p{ccc=0})")
 # Where a context meets its keyword without a space.
 _BINDS_RIGHT = regex.compile(
-    rf"""(?:^|[\s(\[¿¡{_UNSPACED}，。、]|\w[-'’]|(?<!\S)["'“‘„«])\Z""", regex.REVERSE
+    rf"""(?:[(\[¿¡{_UNSPACED}，。、]|\w[-'’]|(?<!\S)["'“‘„«])\Z""", regex.REVERSE
 )
-_BINDS_LEFT = regex.compile(rf"""\Z|[\s.,;:!?…)\]{_UNSPACED}，。、]|[-'’]\w|["'”’“»](?!\w)""")
-_SENTENCE_TAGS = regex.compile(r" ?(?:</?s>)+")  # Sketch Engine's
+_BINDS_LEFT = regex.compile(rf"""[.,;:!?…)\]{_UNSPACED}，。、]|[-'’]\w|["'”’“»](?!\w)""")
+_SENTENCE_TAGS = regex.compile(r"</?s>")  # Sketch Engine's
 
 
 @dataclass(frozen=True)
@@ -180,7 +180,7 @@ def read_table(path: Path) -> pd.DataFrame:
             raise ValueError("it is empty")
         above, separator = _header(lines)
         cells = pd.read_csv(
-            io.StringIO("\n" * above + "".join(lines[above:])),
+            io.StringIO("\n" * above + "".join(lines[above:]), newline=""),
             sep=separator,
             engine="python",  # it tells a blank line from a row of empty cells
             quoting=_quoting(lines, above, separator),
@@ -206,7 +206,8 @@ def _header(lines: list[str]) -> tuple[int, str]:
     def fit(candidate: tuple[int, str]) -> tuple[int, bool, int, int]:
         at, separator = candidate
         cells = lines[at].split(separator)
-        return len(_KNOWN & {*map(_plain_name, cells)}), bool(lines[at].strip()), -at, len(cells)
+        could_be = not regex.fullmatch(r"(sep=.)?\s*", lines[at])  # Excel's hint is no header
+        return len(_KNOWN & {*map(_plain_name, cells)}), could_be, -at, len(cells)
 
     candidates = [(at, x) for at in range(len(lines[:_MOST_TITLE_LINES])) for x in "\t,;|"]
     return max(candidates, key=fit)
@@ -394,13 +395,12 @@ def _join_contexts(door: _Door) -> None:
         return [_SENTENCE_TAGS.sub("", text) for text in texts]
 
     keyword = "word" if door.has("word") and not door.has("keyword") else "keyword"
-    door.leave_out([not x.strip() for x in cells(keyword)], "without a keyword")
+    door.leave_out([not clean(x) for x in cells(keyword)], "without a keyword")
     lines = []
     for left, form, right in zip(cells("left"), cells(keyword), cells("right"), strict=True):
-        left = left.lstrip() + " " * (not _BINDS_RIGHT.match(left.lstrip()))
-        right = " " * (not _BINDS_LEFT.match(right)) + right
-        start, form = len(left), form.strip()
-        lines.append(Line((left + form + right).rstrip(), start, start + len(form)))
+        before = clean(left) + " " * bool(clean(left) and not _BINDS_RIGHT.match(left))
+        after = " " * bool(clean(right) and not _BINDS_LEFT.match(right)) + clean(right)
+        lines.append(Line(before + clean(form) + after, len(before), len(before + clean(form))))
     for at, column in enumerate(Line._fields):
         door.put(column, [line[at] for line in lines])
     door.texts("text")
@@ -408,11 +408,11 @@ def _join_contexts(door: _Door) -> None:
 
 def _find_words(door: _Door, lists: _WordLists) -> None:
     """From `text` and `word`, which may be the target as it is written, or a listed lemma."""
-    door.put("text", door.texts("text"), keep_own=False)
+    door.put("text", [*map(clean, door.texts("text"))], keep_own=False)
     sought = door.column("word" if door.has("word") or not door.has("keyword") else "keyword")
     door.refuse(sought, _is_blank(sought), "give the target word")
     rows = zip(door.table["language"], door.table["text"], sought.astype(str), strict=True)
-    spans = [_occurrences(text, word.strip(), code, lists) for code, text, word in rows]
+    spans = [_occurrences(text, clean(word), code, lists) for code, text, word in rows]
     found = pd.Series(spans, door.table.index, object)
     door.leave_out(found.map(len) == 0, "whose word is not in its text")
     door.leave_out(found.map(len) > 1, "whose word is in its text more than once")

@@ -153,10 +153,13 @@ class Vectors:
             ((11, 11), 0.0)
         """
         one_of("centring", centring, get_args(Centring))
-        found = {}
+        found, table = {}, self.lines.in_order()
         for language, words in self.centroids().groupby("language", sort=False):
             concept, names = pd.factorize(words.index.get_level_values("concept"))
-            found[str(language)] = labelled(rdm(words.to_numpy(), concept, centring), list(names))
+            square = labelled(rdm(words.to_numpy(), concept, centring), list(names))
+            # By these, `Grid.carried_by` knows an RDM that is made from the grid's own lines.
+            square.attrs["lines"] = " ".join(table["id"][table["language"] == language])
+            found[str(language)] = square
         return found
 
     # What follows is for the package's own use.

@@ -64,6 +64,8 @@ SHAPES = {
     ),
     "NLTK's lists": PARTS.assign(left=PARTS.left.str.split(), right=PARTS.right.str.split()),
     "sentence tags": PARTS.assign(left="<s> " + PARTS.left, right=PARTS.right + " </s><s>"),
+    "decomposed accents": PARTS.assign(left=PARTS.left.str.normalize("NFD")),
+    "no-break spaces": SPANS[["language", "word"]].assign(text=SPANS.text.str.replace(" ", "\xa0")),
     "a missing context": PARTS.replace("", None),
     "nullable columns": SPANS.convert_dtypes(),
     "categories": SPANS.astype({"language": "category", "text": "category"}),
@@ -244,6 +246,14 @@ def test_a_faulty_file_is_refused_by_row(tmp_path, content, message):
     (tmp_path / "a.csv").write_bytes(content)
     with pytest.raises(rp.InputError, match=message):
         sentence_table(tmp_path / "a.csv")
+
+
+@pytest.mark.parametrize(
+    "content", [b",a\ra,0\r", b"\xef\xbb\xbfsep=;\r\n;a\r\na;0", b"\n\ta\na\t0\n\n"]
+)
+def test_a_file_is_read_however_a_spreadsheet_saved_it(tmp_path, content):
+    (tmp_path / "a.csv").write_bytes(content)
+    assert read_table(tmp_path / "a.csv").to_dict("list") == {"": ["a"], "a": ["0"]}
 
 
 def test_a_files_rows_have_the_labels_that_pandas_gives_them(tmp_path):

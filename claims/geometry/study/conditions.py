@@ -27,9 +27,9 @@ from replication.claims.geometry.study.pipeline import GeometryStudy
 from replication.corpus.kwic import Line
 from replication.rsa.analysis import CORRELATION
 from replication.rsa.compare import read_rdm
-from replication.rsa.rdm import pairs_among, rdm
+from replication.rsa.rdm import FEWEST_CONCEPTS, pairs_among, rdm
 from replication.rsa.sample import GridSample
-from replication.rsa.signature import FEWEST_CONCEPTS, SignatureCondition, SplitHalfRdms
+from replication.rsa.signature import SignatureCondition, SplitHalfRdms
 from replication.stats.bootstrap import CONCEPT_RESAMPLES, spearman_over_concepts
 from replication.stats.correlation import mantel, ranks, unit
 from replication.stats.effect import resampled
@@ -119,7 +119,7 @@ class ControlConditions:
 
     def _with_baseline(self, lines: Lines, vectors: list[Vectors]) -> SignatureCondition:
         """A condition's RDMs, with baseline RDMs from the run's encoders on as many lines."""
-        return self.study.grid.reading_of(
+        return self.study.grid.condition_of(
             GridSample(lines, vectors, self.sample.method, self.sample)
         )
 

@@ -18,8 +18,8 @@ from replication.corpus.lines import WordLabel, unreadable_lines
 from replication.corpus.words import MIN_CONCEPTS
 from replication.encoders.settings import Pooling
 from replication.rsa import Method
-from replication.rsa.analysis import Geometry, smallest_p
-from replication.rsa.grid import Grid
+from replication.rsa.analysis import Grid, smallest_p
+from replication.rsa.cells import Geometry
 from replication.rsa.sample import GridSample
 from replication.stats.effect import ALPHA
 from replication.suite.paper import VARIANTS
@@ -132,15 +132,14 @@ class GeometryStudy:
 
     @cached_property
     def grid(self) -> Grid:
-        return Grid(
-            self._cached("headline", self._headline), self.sample, self.run.profile.permutations
-        )
+        data = self._cached("headline", self._headline)
+        return Grid(data, self.run.seed, self.run.profile.permutations, self.sample)
 
     def evidence(self) -> Geometry:
         """What a run stores. A variant needs only the headline's RDMs."""
         grid, main = self.grid, self.run.main
         if main is None:
-            return self._cached("complete", lambda: grid.complete)
+            return self._cached("complete", lambda: self.sample.completed(grid.data))
         usual = set(main.shared(GeometryStudy).sample.languages) & set(self.settings.languages)
         if lost := usual - set(grid.data.languages):
             raise UnavailableError(f"too few lines are left in {', '.join(sorted(lost))}")
