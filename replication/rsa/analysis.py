@@ -19,7 +19,6 @@ from replication._terminal import say
 from replication.errors import InputError, UnavailableError, one_of
 from replication.rsa import signature as signatures
 from replication.rsa.cells import Cells, Geometry, View, doubled_ranks
-from replication.rsa.compare import condensed_rdm
 from replication.rsa.rdm import batched, batches, labelled, pairs_among, spearman_brown
 from replication.rsa.signature import SignatureCondition, SplitHalfRdms, encoder_weights
 from replication.stats.bootstrap import estimate_and_se
@@ -680,6 +679,8 @@ class Grid:
 
     def _independent_rdm(self, language: str, table: pd.DataFrame, concepts: list[str]) -> Array:
         """An RDM of the grid's own lines shares their noise, which would pass for a signature."""
+        from replication.rsa.compare import condensed_rdm  # slow to import, and no run needs it
+
         name = f"reading[{language!r}]"
         rdm = condensed_rdm(table.filter(concepts, axis=0).filter(concepts, axis=1), name, concepts)
         ours = self.data.rdms[:, pairs_among(self.data.concepts, concepts)]

@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import squareform
 
 from replication._compute import Array
 from replication.rsa import Centring
@@ -93,12 +92,20 @@ def spearman_brown(reliability: Array, factor: Array | float) -> Array:
 
 def labelled(condensed: Array, concepts: Sequence[str]) -> pd.DataFrame:
     """A condensed RDM as a square table, with the concepts as its index and its columns."""
-    square = squareform(condensed, checks=False)
+    square = _square(condensed, len(concepts))
     return pd.DataFrame(square, pd.Index(concepts, name="concept"), list(concepts))
 
 
 def pairs_among(concepts: Sequence[str], chosen: Sequence[str]) -> Array:
     """Where the pairs of the `chosen` concepts lie in a condensed RDM of all of them."""
     at, count = [concepts.index(name) for name in chosen], len(concepts)
-    pairs: Array = squareform(squareform(np.arange(count * (count - 1) // 2))[np.ix_(at, at)])
+    places = _square(np.arange(count * (count - 1) // 2), count)[np.ix_(at, at)]
+    pairs: Array = places[np.triu_indices(len(at), 1)]
     return pairs
+
+
+def _square(condensed: Array, size: int) -> Array:
+    """As scipy's `squareform`, whose import would take a third of the time to open a stored run."""
+    square = np.zeros((size, size), condensed.dtype)
+    square[np.triu_indices(size, 1)] = condensed
+    return square + square.T

@@ -320,7 +320,7 @@ class GridSample:
                 rdms = np.stack([cell.without_each_line(at) for cell in own], 1)
                 changed[:, cells.language == number] = ranks(rdms)
                 found[word][self.rows[word]] = _delta(cells, ranked) - _delta(cells, changed)
-        values = np.concatenate(list(found.values()))[self.lines.places()]
+        values = np.concatenate(list(found.values()))[np.argsort(self.lines.order())]
         return self.lines.table.assign(influence=values)
 
     def at_each_layer(self) -> "Iterator[tuple[int, GridSample]]":
@@ -425,10 +425,7 @@ def checked_encoders(name: str, given: Any, fewest: int = 1) -> "list[Source]":
     whole_number(f"the number of {name}", len(found), fewest, _MOST_ENCODERS)
     names = [each.name for each in found]
     if twice := [each for each in names if names.count(each) > 1]:
-        raise InputError(
-            f"{name} has {twice[0]!r} twice; give one as Vectors under another name: "
-            "`vectors = encoder.vectors(lines)`, and then `vectors.name = 'another'`."
-        )
+        raise InputError(f"{name} has {twice[0]!r} twice; set the `name` of one to another.")
     return found
 
 

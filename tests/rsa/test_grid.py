@@ -10,6 +10,8 @@ from scipy.spatial.distance import squareform
 
 import replication as rp
 from replication._storage import CHECK
+from replication._storage.records import detach
+from replication.rsa import sample
 from replication.suite.run_folder import read_report
 
 QUICK = {"permutations": 99, "resamples": 20}
@@ -57,15 +59,60 @@ def test_a_planted_effect_is_found_and_carried_only_by_a_reading_that_has_it(tab
     )
 
 
+def other_lines(table):
+    return table.assign(text=table.text + " again")
+
+
 def test_own_rdms_go_in_by_label_and_what_they_lack_is_named(table, capsys):
     grid = grid_of(table)
-    own = rp.Vectors.from_array(grid.sample.lines, array(table, 2)).rdms()
+    own = vectors_of(other_lines(table), array(table, 2)).rdms()
     turned = {code: rdm.iloc[::-1] for code, rdm in reversed(own.items())}
     assert grid.carried_by(turned) == grid.carried_by(own) and grid.carried_by(own).low > 0
     fewer = grid.carried_by({x: own[x].drop(index="c", columns="c") for x in ("en", "fi")})
     assert (
         fewer.estimate > 0.4 and fewer.low is None and ": c, de, no, sv" in capsys.readouterr().err
     )
+
+
+def test_rdms_of_the_grids_own_lines_are_refused_as_their_noise_would_be_a_signature(table):
+    grid, mixed = grid_of(table), pd.concat([table[::2], other_lines(table[1::2])])
+    given = [
+        vectors_of(table, array(table, 2)).rdms(),
+        vectors_of(mixed, array(mixed, 2)).rdms(),
+        {code: grid.rdms[code, "v0"] for code in LANGUAGES},
+    ]
+    for rdms in given:
+        with pytest.raises(rp.InputError, match=r"\['de'\] is made from lines of this grid"):
+            grid.carried_by({code: rdm.iloc[1:, 1:] for code, rdm in rdms.items()})
+
+
+def test_two_encoders_of_one_name_are_told_a_remedy_that_works():
+    lines, (a, b) = (
+        rp.mine("sample", ["en", "es"], per_word=2),
+        map(rp.Encoder, [CHECK / "mbert"] * 2),
+    )
+    with pytest.raises(rp.InputError, match="set the `name`"):
+        rp.grid(lines, [a, b], **QUICK)
+    b.name = "again"
+    assert list(rp.grid(lines, [a, b], **QUICK).rdms)[1] == ("en", "again")
+
+
+def test_draws_in_many_batches_give_what_one_batch_gives(table, monkeypatch):
+    table = pd.concat([table.assign(text=table.text + x) for x in "xyz"], ignore_index=True)
+    grid = grid_of(table[table.language < "f"])
+    usual = grid.sample.completed(grid.data).model_dump()
+    monkeypatch.setattr(sample, "_DISTANCES_AT_ONCE", 4000)
+    found = grid.sample.completed(grid.sample.headline()).model_dump()
+    arrays = [{}, {}]
+    assert detach(found, arrays[0]) == detach(usual, arrays[1]) and usual["fifths"]
+    for name, values in arrays[0].items():
+        np.testing.assert_allclose(values, arrays[1][name], atol=1e-5)
+
+
+def test_comparing_rdms_does_not_depend_on_the_order_of_their_rows(table):
+    a, b = (vectors_of(table, array(table, 0, world)).rdms()["en"] for world in (0, 1))
+    usual = rp.compare_rdms(a, b, **QUICK)
+    assert rp.compare_rdms(a.iloc[::-1], b.iloc[:, ::-1], **QUICK) == usual and 0.01 < usual.p < 1
 
 
 def test_the_order_of_a_table_changes_no_result(table):
@@ -180,6 +227,7 @@ MISTAKES = {
     "'own' twice": lambda x: rp.grid((v := vectors_of(x, array(x, 0))).lines, [v, v]),
     "holds a ndarray": lambda x: rp.grid(rp.Lines.from_table(x), [np.ones(2)] * 2),
     "number of languages in lines is 1": lambda x: grid_of(x[x.language == "en"]),
+    "give {language: RDM}": lambda x: (g := grid_of(x)).carried_by(g.rdms["en", "v0"]),
     "no layers": lambda x: grid_of(x).by_layer,
     "has the keys ['xx']": lambda x: grid_of(x).carried_by({"xx": pd.DataFrame(squareform([1.0]))}),
 }

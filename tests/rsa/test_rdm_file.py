@@ -24,7 +24,7 @@ SAME = {
     "empty rows and columns": "\n" + CLEAN.replace("\n", ",,\n,,,\n"),
     "quoted": '"";"black";"blue";"gray";"red"\n' + CLEAN.replace(",", ";").partition("\n")[2],
     "a named corner": "concept" + CLEAN,
-    "no corner, as R writes": CLEAN[1:],
+    "an empty first column": "," + CLEAN.replace("\n", "\n,"),
     "one triangle": ",black,blue,gray,red\nblack\nblue,1\ngray,2,4\nred,3,5,6.5\n",
     "NA on the diagonal": CLEAN.replace(",0", ",NA"),
     "another order": ",red,gray,blue,black\nblue,5,4,,1\nblack,3,2,1,\nred,,6.5\ngray\n",
@@ -39,20 +39,21 @@ def test_each_form_gives_the_same_distances(tmp_path, form):
 @pytest.mark.parametrize(
     ("text", "told"),
     [
-        ("", "does not start with a row of concepts"),
-        ("My model\n" + CLEAN, "Remove any title"),
+        ("", "it is empty"),
+        ("black\nblue\n", "names no concepts"),
+        ("My model,,,,\n" + CLEAN, "Remove any title"),
+        (CLEAN[1:], "Expected 4 fields in line 2, saw 5"),
         ("concept" + CLEAN + "Total,6,10,12.5,14.5\n", "'Total' in the first column"),
         (CLEAN.replace("gray", "grey"), "Did you mean 'gray'"),
         (CLEAN.replace("\nblue", "\nred"), "'red' is twice in the first column"),
         (CLEAN.replace("\nblue", "\ngreen"), "a row or a column but not both"),
-        (CLEAN[: CLEAN.index("\nred")], "'red' has a row or a column but not both"),
-        (",black,blue\nblack,0,1\nblue,1,0\n", "Give at least 4"),
-        (CLEAN.replace("6.5", "6,5"), "5 values for 4 concepts"),
-        (CLEAN.replace("6.5", '"6,5"'), "with a decimal point"),
-        (CLEAN.replace("6.5", "inf"), "is not a distance"),
-        (CLEAN.replace("6.5", "-1"), "is not a distance"),
-        (CLEAN.replace("6.5", ""), "between 'gray' and 'red' is missing"),
-        (CLEAN.replace("6.5", "7", 1), "has two values"),
+        (",black,blue\nblack,0,1\nblue,1,0\n", "is 2; give a whole number from 4"),
+        (CLEAN.replace("6.5", "6,5"), "Expected 5 fields in line 4, saw 6"),
+        (CLEAN.replace("6.5", '"6,5"'), "'6,5' is not a distance"),
+        (CLEAN.replace("6.5", "inf"), "infinite"),
+        (CLEAN.replace("6.5", "-1"), "row 4: '-1' is not a distance"),
+        (CLEAN.replace("6.5", ""), "gap between 'gray' and 'red'"),
+        (CLEAN.replace("6.5", "7", 1), "not symmetric"),
         (CLEAN.replace(",0", ",9"), "not similarities"),
         (
             ",black,blue,gray,red\nblack\nblue,1\ngray,1,1\nred,1,1,1\n",
@@ -63,12 +64,12 @@ def test_each_form_gives_the_same_distances(tmp_path, form):
     ids=lambda value: value[:30],
 )
 def test_a_fault_is_named(tmp_path, text, told):
-    with pytest.raises(InputError, match=rf"model\.csv: .*{told}"):
+    with pytest.raises(InputError, match=rf"model\.csv.*{told}"):
         read(tmp_path, text)
 
 
 def test_a_file_that_cannot_be_read_is_named(tmp_path):
     with pytest.raises(InputError, match="UTF-8"):
         read(tmp_path, CLEAN, "utf-16")
-    with pytest.raises(InputError, match="no such file"):
+    with pytest.raises(InputError, match="No such file"):
         read_rdm(tmp_path / "absent.csv", KNOWN)
