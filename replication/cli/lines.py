@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from replication._storage.cache import Cache
-from replication._terminal import say, silence
+from replication._terminal import plain, say, silence
 from replication.cli.options import Options
 from replication.corpus.lines import Lines
 from replication.corpus.tables import COLUMNS
@@ -36,6 +36,8 @@ def lines(options: Options, language: str | None, ids: bool = False, table: bool
         if language or run.has_text(code)
         for each in _mined(run, code, options.domain)
     ]
+    for counts in run.corpora.row_counts():
+        say(plain(str(counts)))
     if is_model_written(run.settings):
         say("These lines are model-written.")
     try:
@@ -53,9 +55,11 @@ def lines(options: Options, language: str | None, ids: bool = False, table: bool
 
 def _mined(run: Run[Any], language: str, only: str | None) -> list[Lines]:
     """Every domain of the language's word list, or `only` one."""
+    words = run.corpora.words(language)
+    if only:
+        words.require(only)
     try:
-        domains = [only] if only else run.corpora.words(language).domains
-        return [run.mine([language], domain) for domain in domains]
+        return [run.mine([language], domain) for domain in ([only] if only else words.domains)]
     except UnavailableError as error:
         raise InputError(f"{language}: {error}.") from error
 

@@ -19,6 +19,7 @@ from replication.corpus.miner import Miner
 from replication.corpus.reading import File, is_archive, read_rows, start_of, without_row_number
 from replication.corpus.source_files import Extract, SourceFiles
 from replication.corpus.sources import ARCHIVES, SOURCES, Corpus, FileRead, Sources
+from replication.corpus.tables import RowCounts
 from replication.corpus.text_checks import check_start, has_listed_word, no_listed_word
 from replication.corpus.user_corpora import Folder, LineTable, language_of, language_tags
 from replication.corpus.words import WordList, clean, load_word_list, load_word_lists
@@ -53,8 +54,9 @@ class Corpora:
         self._given: dict[Corpus, dict[str, list[File]]] = {}
         self._failed: dict[tuple[Corpus, str], str] = {}
         self.files = cache(self._files)
-        self.table = cache(lambda corpus: LineTable(Path(corpus.setting)))
-        self._folder = cache(self._survey)
+        self._tables: dict[Corpus, LineTable] = {}
+        self._parallel_rows: dict[str, RowCounts] = {}
+        self._folder = cache(lambda path, languages: Folder(Path(path), self._names(languages)))
 
     @cached_property
     def word_lists(self) -> dict[str, WordList]:
@@ -74,7 +76,7 @@ class Corpora:
 
     def has_text(self, corpus: Corpus, language: str) -> bool:
         if corpus.is_table:
-            return language in self.table(corpus).languages
+            return language in self._table(corpus).languages
         return bool(self.files(corpus, language))
 
     def check(self, corpus: Corpus, languages: Sequence[str]) -> None:
@@ -83,7 +85,7 @@ class Corpora:
             self.words(code)  # raises if there is no list
         if not any([self.has_text(corpus, code) for code in languages]):  # noqa: C419 (checks all)
             remedy = (
-                f"Its rows are in {', '.join(self.table(corpus).languages)}; use the codes instead."
+                f"Its rows are in {', '.join(self._table(corpus).languages)}. Relabel them."
                 if corpus.is_table
                 else f"Add <language>.txt, or Leipzig archives.{self._unread(corpus, languages)}"
             )
@@ -101,6 +103,10 @@ class Corpora:
             unused = f"{language} is not among the languages in use"
             reasons |= dict.fromkeys(folder.files[language], unused)
         return dict(sorted(reasons.items()))
+
+    def row_counts(self) -> list[RowCounts]:
+        """What has become of the rows of each table, and of each parallel text, that was read."""
+        return [*(table.rows for table in self._tables.values()), *self._parallel_rows.values()]
 
     def departures(self, corpus: Corpus, language: str, read: Sequence[FileRead]) -> Iterator[str]:
         """Why what was read may not be the text that its name promises."""
@@ -126,15 +132,11 @@ class Corpora:
         """One of the recipe's domains. All of them are mined in one pass, and cached together."""
         language, words = recipe.language, recipe.words.words(domain)
         if not words:
-            known = ", ".join(recipe.words.domains)
-            raise UnavailableError(
-                f"the word list of {language} has no {domain} words, only {known}"
-            )
-        lines, files = (
-            self.table(corpus).take(recipe, domain)
-            if corpus.is_table
-            else self.mine(corpus, recipe)
-        )
+            raise UnavailableError(f"the {recipe.words.name} word list has no {domain} words")
+        if corpus.is_table:
+            lines, files = self._table(corpus).take(recipe, domain)
+        else:
+            lines, files = self.mine(corpus, recipe)
         by_word = {
             WordLabel(language=language, concept=word.concept, lemma=word.lemma): lines[word.lemma]
             for word in words
@@ -143,15 +145,13 @@ class Corpora:
 
     def mine(self, corpus: Corpus, recipe: Recipe) -> Mined:
         """Text that cannot be had is sought only once in a run."""
-        place = corpus, recipe.language
+        place, how = (corpus, recipe.language), recipe.model_dump_json()
         if not (files := self.files(*place)):
-            raise UnavailableError(f"the corpus has no file for {recipe.language}")
+            raise UnavailableError(f"the corpus has no text for {recipe.language}")
         if place not in self._failed:
             try:
                 text = [(file.identity, file.budget) for file in files]
-                entry = self._cache.entry(
-                    "lines", mining_versions(), text, recipe.model_dump_json()
-                )
+                entry = self._cache.entry("lines", mining_versions(), text, how)
                 found = self._once(entry, partial(self._read, corpus, recipe))
             except UnavailableError as error:
                 self._failed[place] = f"{error}; {REMEDY}" if self.downloads(*place) else str(error)
@@ -181,7 +181,11 @@ class Corpora:
             tidy = self.word_lists[language].clean if language in self.word_lists else clean
             own, record = read_rows(file)
             rows[language], read[language] = [tidy(without_row_number(x)) for x in own], [record]
-        return _aligned(rows, files), read
+        kept, name = _aligned(rows, files), f"{corpus.name} in {' '.join(files)}"
+        total = min(map(len, rows.values()))
+        counts = RowCounts(name, total).without("empty in some language", total - len(kept))
+        self._parallel_rows[name] = counts
+        return {language: [own[at] for at in kept] for language, own in rows.items()}, read
 
     def check_parallel(self, corpus: Corpus, languages: Sequence[str]) -> None:
         """Raise what `parallel` would, short of a download. Its size limit keeps this quick."""
@@ -265,8 +269,10 @@ class Corpora:
             )
         return {language: files[0] for language, files in found.items()}
 
-    def _survey(self, path: str | Path, languages: tuple[str, ...]) -> Folder:
-        return Folder(Path(path), self._names(languages))
+    def _table(self, corpus: Corpus) -> LineTable:
+        if corpus not in self._tables:
+            self._tables[corpus] = LineTable(Path(corpus.setting), self._words)
+        return self._tables[corpus]
 
     def _names(self, languages: Sequence[str]) -> dict[str, str]:
         """The code of each language, by every name that its files may start with."""
@@ -284,8 +290,8 @@ def _in_memory(kept: dict[Path, Any], entry: Path, compute: Any) -> Any:
     return kept[entry] if entry in kept else kept.setdefault(entry, compute())
 
 
-def _aligned(rows: Mapping[str, list[str]], files: Mapping[str, File]) -> dict[str, list[str]]:
-    """The rows that have text in every language. Empty lines at a file's end do not count."""
+def _aligned(rows: Mapping[str, list[str]], files: Mapping[str, File]) -> list[int]:
+    """The numbers of the rows that have text in every language. Files may end in empty lines."""
     shortest = min(rows, key=lambda language: len(rows[language]))
     count = len(rows[shortest])
     for language, own in rows.items():
@@ -300,4 +306,4 @@ def _aligned(rows: Mapping[str, list[str]], files: Mapping[str, File]) -> dict[s
             f"{files[shortest].path.parent}: no line has text in every language. "
             "Put each translation on the same line of its file."
         )
-    return {language: [own[at] for at in kept] for language, own in rows.items()}
+    return kept

@@ -3,19 +3,20 @@
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import pandas as pd
 
 from replication._storage.cache import Cache
-from replication._terminal import say
+from replication._terminal import plain, say
 from replication.corpus.corpora import Corpora
 from replication.corpus.kwic import Recipe
 from replication.corpus.lines import MAX_LINES_PER_WORD, Lines
 from replication.corpus.reading import File
 from replication.corpus.source_files import Rows
 from replication.corpus.sources import Corpus, Sources
-from replication.corpus.tables import read_table
+from replication.corpus.tables import Table, sentence_table
+from replication.corpus.user_corpora import UNUSED_LANGUAGE
 from replication.errors import InputError, UnavailableError, one_of, whole_number
 
 _OWN = Corpus("corpus")  # what messages call text that is in no folder
@@ -133,31 +134,21 @@ def _source(corpora: Corpora, corpus: object, asked: list[str] | None) -> tuple[
             code = asked[0] if asked and not asked[1:] else corpora.language_of(path.name)
             corpora.add(own, {code: [File(path)]})
             return own, asked or [code]
-        corpus = read_table(path)
-    texts = _sentences(corpus)
+    table, counts = sentence_table(
+        _as_table(corpus) if isinstance(corpus, Mapping) else cast(Table, corpus)
+    )
+    texts = {str(code): rows for code, rows in table.groupby("language", sort=False)["text"]}
+    for code in (code for code in texts if asked and code not in asked):
+        counts = counts.without(UNUSED_LANGUAGE.format(code), len(texts[code]))
+    say(plain(str(counts)))
     corpora.add(_OWN, {code: [Rows(f"the text in {code}", rows)] for code, rows in texts.items()})
     return _OWN, asked or list(texts)
 
 
-def _sentences(corpus: pd.DataFrame | Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
-    """By language. A missing cell is an empty line."""
-    groups: Iterable[tuple[object, object]] = corpus.items()
-    if isinstance(corpus, pd.DataFrame):
-        table = corpus.rename(columns=lambda name: str(name).strip().lower())
-        if [list(table).count(name) for name in ("text", "language")] != [1, 1]:
-            raise InputError(
-                f"corpus has the columns {list(corpus)!r:.200}; give text and language."
-            )
-        groups = table.dropna(subset="text").groupby("language", sort=False, dropna=False)["text"]
-    found: dict[str, list[str]] = {}
-    for code, given in groups:
-        if not isinstance(code, str):
-            raise InputError(f"corpus has the language {code!r:.60}; give a code such as 'en'.")
-        rows = given.split("\n") if isinstance(given, str) else given
-        for row in rows if isinstance(rows, Iterable) else [rows]:
-            if not isinstance(row, str) and pd.isna(row) is not True:
-                raise InputError(f"corpus has {row!r:.60} in {code}; give sentences as strings.")
-            found.setdefault(code.strip().lower(), []).append(row if isinstance(row, str) else "")
-    if not found:
-        raise InputError("corpus is empty; give some sentences.")
-    return found
+def _as_table(sentences: Mapping[str, Any]) -> pd.DataFrame:
+    """A language's sentences may also be one string, with a sentence on each line."""
+    rows = []
+    for code, given in sentences.items():
+        own = given.split("\n") if isinstance(given, str) else given
+        rows += [(code, text) for text in (own if isinstance(own, Iterable) else [own])]
+    return pd.DataFrame(rows, columns=["language", "text"])

@@ -24,7 +24,6 @@ class Source(Strict):
     """A row of `data/corpora.toml`, whose heading explains the fields."""
 
     title: str
-    description: str
     makers: str
     licence: str
     link: str = ""

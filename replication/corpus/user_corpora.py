@@ -5,14 +5,17 @@ Either way, all of it is accounted for: a file or a row is used, or is passed ov
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import cast
 
 from replication._storage.files import sha256
 from replication.corpus.kwic import Line, Recipe
-from replication.corpus.lines import Lines, WordLabel
+from replication.corpus.lines import WordLabel, read_lines
 from replication.corpus.reading import File, has_sentence_rows
 from replication.corpus.sources import ARCHIVES, FileRead
+from replication.corpus.tables import RowCounts
 from replication.corpus.words import WordList
 from replication.errors import InputError, UnavailableError
 
@@ -21,6 +24,10 @@ _TAGGED = r"([a-z]{2,3}(?:-[a-z]{2}|-[a-z]{4}|-\d{3})?)\.txt(?:\.xz|\.gz|\.bz2)?
 _ARCHIVE_TABLE = re.compile(rf".*-({'|'.join(ARCHIVES['tables'])})\.(txt|sql)")
 _NOTES = re.compile(r"(readme|licen[cs]e|copying)(\..*)?")
 _PACKED = (".zst", ".zip", ".7z", ".rar", ".tar", ".tgz", ".lz4")
+UNUSED_LANGUAGE = "in the unused language {!r}"
+_OTHER_DOMAIN, _RELABELLED = "of another domain", "repeated under another label"
+_SURPLUS, _USED = "beyond the number of lines a word", "used"
+_FATES = [UNUSED_LANGUAGE, _OTHER_DOMAIN, _RELABELLED, _SURPLUS, _USED]
 
 
 def language_of(name: str, codes: Mapping[str, str]) -> str | None:
@@ -121,26 +128,42 @@ def _remedy(path: Path, language: str) -> str:
 class LineTable:
     """A table of exact lines in place of a corpus. Its rows are sorted by word, and not mined."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, words: str | None) -> None:
+        """`words` is the folder of word lists in which a missing concept is looked up."""
         if not path.is_file():
             raise InputError(f"{path}: no such file. Name a table of lines, or a folder of text.")
-        self._path, self._lines = path, Lines.from_table(path, ordered=True)
-        self.languages = self._lines.languages
-        self._file = FileRead(
-            name=path.name, bytes=path.stat().st_size, sha256=sha256(path), stopped="end"
-        )
+        self._path, self._lines = path, read_lines(path, words=words, ordered=True)
+        self.languages, self._sha256 = self._lines.languages, sha256(path)
+        # How far each row has come with any study, as its place in `_FATES`.
+        self._fates = {(word, x): 0 for word, own in self._lines.by_word.items() for x in own}
 
     def take(self, recipe: Recipe, domain: str) -> tuple[dict[str, list[Line]], list[FileRead]]:
         """The first lines of each word of a domain, by lemma, and the record of the file."""
-        language, most = recipe.language, recipe.lines_per_word
-        if language not in self.languages:
-            raise UnavailableError(f"the table has no line in {language}")
-        found: dict[str, list[Line]] = {word.lemma: [] for word in recipe.words.words(domain)}
-        for label, own in self._lines.by_word.items():
-            for line in own if label.language == language else ():
-                if lemma := _lemma(self._path, recipe.words, domain, label, line):
-                    found[lemma].append(line)
-        return {lemma: own[:most] for lemma, own in found.items()}, [self._file]
+        if not (rows := [row for row in self._fates if row[0].language == recipe.language]):
+            raise UnavailableError(f"the table has no line in {recipe.language}")
+        found: dict[str, dict[Line, None]] = {x.lemma: {} for x in recipe.words.words(domain)}
+        for label, line in rows:
+            if not (lemma := _lemma(self._path, recipe.words, domain, label, line)):
+                fate = _OTHER_DOMAIN
+            elif line in found[lemma]:
+                fate = _RELABELLED
+            elif len(found[lemma]) == recipe.lines_per_word:
+                fate = _SURPLUS
+            else:
+                fate, found[lemma][line] = _USED, None
+            self._fates[label, line] = max(self._fates[label, line], _FATES.index(fate))
+        name, size = self._path.name, self._path.stat().st_size
+        read = FileRead(name=name, bytes=size, sha256=self._sha256, stopped="end", lines=len(rows))
+        return {lemma: list(own) for lemma, own in found.items()}, [read]
+
+    @property
+    def rows(self) -> RowCounts:
+        """What has become of the rows, after every `take` so far."""
+        counts = cast(RowCounts, self._lines.rows)
+        fates = Counter(_FATES[at].format(word.language) for (word, _), at in self._fates.items())
+        for reason, count in fates.items():
+            counts = counts.without(reason, count * (reason != _USED))
+        return counts
 
 
 def _lemma(table: Path, words: WordList, domain: str, label: WordLabel, line: Line) -> str | None:

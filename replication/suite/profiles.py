@@ -11,9 +11,7 @@ from typing import Any
 
 from replication._storage import CHECK, DATA
 from replication._storage.files import read_toml, suggest, validate
-from replication._terminal import say
 from replication.corpus.sources import HOSTS, Corpus
-from replication.corpus.words import load_word_lists
 from replication.errors import InputError
 from replication.suite.paper import papers
 from replication.suite.settings import CORPUS_KEYS, Common, Profile
@@ -88,6 +86,9 @@ def _texts(places: list[Place]) -> list[Place]:
 
 def _in_languages_with_the_domain(profile: Profile, paper: str) -> Profile:
     """If fewer than two are left, all stay, and the run refuses the first that lacks it."""
+    from replication._terminal import say  # `load_run` imports this module, and needs neither
+    from replication.corpus.words import load_word_lists
+
     study = profile.studies[paper]
     lists = load_word_lists(study.words or profile.words)
     lacking = [x for x in study.languages if x in lists and study.domain not in lists[x].domains]

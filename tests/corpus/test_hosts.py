@@ -125,3 +125,13 @@ def test_a_dead_proxy_is_named(mine, monkeypatch, waits):
         with pytest.raises(UnavailableError, match="through the proxy in HTTP_PROXY"):
             mine("cc100", server.url)
     assert len(waits) == 1
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_only_a_rate_limit_says_to_try_again_in_an_hour(mine, waits, status):
+    with (
+        Server({}, busy=ALWAYS, status=status) as server,
+        pytest.raises(UnavailableError) as caught,
+    ):
+        mine("ntrex", server.url, attempts=2)
+    assert ("try again in an hour" in str(caught.value)) == (status == 429)

@@ -18,7 +18,12 @@ def test_rows_are_cleaned_kept_whole_and_dropped_together(library, folder):
     russian = lzma.compress("Шёл дождь. Мы ушли.\n \u200b\nОкно.\nДо\u0301м.".encode())
     corpus = folder({"en.txt": english, "ru.txt.xz": russian, "it.txt": "Una porta."})
     library().check_parallel(Corpus(str(corpus)), LANGUAGES)
-    rows, files = library().parallel(Corpus(str(corpus)), LANGUAGES)
+    rows, files = (run := library()).parallel(Corpus(str(corpus)), LANGUAGES)
+    [counts] = run.row_counts()
+    assert (
+        str(counts)
+        == "corpus/ in en ru: 4 rows read, 2 used, 2 left out (2 empty in some language)"
+    )
     assert rows == {
         "en": ["It rained. We left.", "A house."],
         "ru": ["Шёл дождь. Мы ушли.", "Дом."],

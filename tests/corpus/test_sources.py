@@ -145,3 +145,49 @@ def test_files_on_disk_are_found_in_any_folder_and_never_guessed_between(mine, f
         folder({"other/captions.zip": zipped(CAPTIONS[:1])}, "two")
         with pytest.raises(InputError, match=r"deep/Captions\.zip and .*other/captions\.zip"):
             mine("xm3600", server.url, folder=str(held[1]))
+
+
+@pytest.mark.parametrize("hide_length", [False, True])
+@pytest.mark.parametrize(
+    ("corpus", "name"), [("ntrex", "newstest2019-src.eng.txt"), ("xflickrco", "en/test.jsonl")]
+)
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda whole: b"".join(whole.splitlines(True)[:600]),
+        lambda whole: whole.replace(b"7 ", b"8 "),
+        lambda _: b"<p>Sign in with the blue button, or the red one.</p>",
+        lambda _: b"",
+    ],
+    ids=["a third", "altered", "a sign-in page", "empty"],
+)
+def test_text_that_fails_its_makers_hash_is_not_kept(mine, corpus, name, spoil, hide_length):
+    with Server(FILES | {name: spoil(FILES[name])}, hide_length=hide_length) as server:
+        with pytest.raises(UnavailableError, match="the next run fetches it again"):
+            mine(corpus, server.url, lines=2000)
+        server.files = FILES
+        lines = mine(corpus, server.url, lines=2000).lines
+    assert len(lines["blue"] + lines["red"]) == {"ntrex": 1997, "xflickrco": 1900}[corpus]
+
+
+def test_the_users_own_copy_with_another_hash_is_read_and_is_a_departure(mine, folder, library):
+    held = folder({"newstest2019-src.eng.txt": "A red hat."})
+    with Server({}) as server:
+        mined = mine("ntrex", using=(run := library(server.url, folder=str(held))))
+    [departure] = run.departures(Corpus("ntrex"), "en", mined.files)
+    assert texts(mined) == {"A red hat."} and "does not have the hash" in departure
+
+
+@pytest.mark.parametrize(
+    ("setting", "name", "is_table", "title"),
+    [
+        ("xflickrco+ntrex", "xflickrco+ntrex", False, "xFlickr&CO with NTREX-128"),
+        ("/data/ntrex", "ntrex/", False, ""),
+        ("/data/own.TSV.gz", "own.TSV.gz", True, ""),
+        ("/data/en.txt.gz", "en.txt.gz/", False, ""),
+        ("own.csv/", "own.csv/", False, ""),
+    ],
+)
+def test_a_setting_is_parsed_into_sources_a_folder_or_a_table(setting, name, is_table, title):
+    corpus = Corpus(setting)
+    assert (corpus.name, corpus.is_table, corpus.title) == (name, is_table, title)

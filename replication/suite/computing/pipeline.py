@@ -157,6 +157,10 @@ class Pipeline:
             if (files := run.corpora.passed_over(corpus, tuple(languages)))
         }
 
+    def rows(self) -> dict[str, str]:
+        """By table, one line on what became of its rows."""
+        return {x.name: str(x) for run in self.runs.values() for x in run.corpora.row_counts()}
+
     def evidence(self, command: list[str]) -> Evidence:
         """Compute every part. `command` is recorded as the one that made the run."""
         self.find_encoders()
@@ -204,6 +208,8 @@ class Pipeline:
             with suppress(*[] if for_a_claim or need.is_main_text else [InputError]):
                 for message in _read(need):
                     tell(message)
+        for account in self.rows().values():
+            tell(account)
         for corpus, files in self.passed_over().items():
             for name, reason in files.items():
                 tell(f"passed over {_within(corpus, name)}: {reason}")
@@ -248,6 +254,7 @@ class Pipeline:
             models=self.workspace.used,
             corpora=[read for log in logs.values() for read in log.corpora.values()],
             passed_over={corpus.name: files for corpus, files in self.passed_over().items()},
+            rows=self.rows(),
             missing_encoders=self._missing_encoders(),
             departures={name: log.departures for name, log in logs.items() if log.departures},
             crosscheck=sum(self.workspace.crosschecks.values(), CrossCheck()),
