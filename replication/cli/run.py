@@ -153,7 +153,8 @@ def _part(study: Run[Any], part: Part) -> Step:
 
 def _cost(need: Need) -> str:
     lines = need.input.lines or sum(_most_lines(need, code) for code in need.languages)
-    return f"up to {counted(lines, 'line')} through {', '.join(need.encoders)} {need.input.note}".rstrip()
+    encoders = ", ".join(need.encoders)
+    return f"up to {counted(lines, 'line')} through {encoders} {need.input.note}".rstrip()
 
 
 def _most_lines(need: Need, language: str) -> int:

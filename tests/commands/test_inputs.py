@@ -1,11 +1,11 @@
-"""What a run does with a missing encoder, a table of lines, another domain, or a control's fault."""
+"""A run with a missing encoder, a table of lines, another domain, or a fault in a control."""
 
 import shutil
 from dataclasses import replace
 
 import pytest
 from support.server import closed_port
-from support.tiny_run import finish, start, write_profile
+from support.tiny_run import write_profile
 
 from replication._storage import CHECK, CLAIMS, PACKAGE
 from replication.cli.options import Options
@@ -68,7 +68,7 @@ def test_a_profiles_missing_encoder_fails_only_a_strict_run(run):
     assert run("-k", PAIR, "--strict", encoders=encoders)[0] == 1
 
 
-def test_under_pytest_a_typed_encoder_whose_weights_do_not_load_gives_3(tmp_path):
+def test_under_pytest_a_typed_encoder_whose_weights_do_not_load_gives_3(run, tmp_path):
     (broken := tmp_path / "finetuned").mkdir()
     shutil.copy(CHECK / "mbert" / "config.json", broken)
     small = {"languages": ["en", "es"], "lines_per_word": 2}
@@ -81,11 +81,9 @@ def test_under_pytest_a_typed_encoder_whose_weights_do_not_load_gives_3(tmp_path
         "--encoders",
         f"mbert,xlmr-base,{broken}",
     )
-    chosen = CLAIMS / "geometry" / "test_claims.py", "-k", PAIR, "-p", "no:cacheprovider"
-    done = finish(
-        start("-p", "replication.authoring", *chosen, *options, cwd=tmp_path, module="pytest")
-    )
-    assert done.returncode == 3, done.stdout + done.stderr
+    isolated = "--noconftest", "--import-mode=importlib", "--assert=plain", "-p", "no:cacheprovider"
+    chosen = CLAIMS / "geometry" / "test_claims.py", "-k", PAIR, "-p", "replication.authoring"
+    assert pytest.main([*map(str, (*chosen, *options, *isolated))]) == 3
     made = read_report(tmp_path / "runs" / "latest").provenance
     assert list(made.missing_encoders) == ["finetuned"] and "--domain adjective" in " ".join(
         made.command
@@ -101,7 +99,7 @@ def test_a_tables_rows_are_accounted_for_and_a_control_without_words_is_not_run(
     rows = [x.replace("\tit\t", "\tita\t") for x in rows if x.split("\t")[2] in colours]
     rows = [x for x in rows if x.split("\t")[1] in ("en", "es", "ru", "ita")]
     (tmp_path / "own.tsv").write_text("\n".join([header, *rows]), "utf-8")
-    chosen = "--corpus", "own.tsv", "-k", f"{PAIR} or color-specific"
+    chosen = "--corpus", "own.tsv", "-k", f"{PAIR} or probe.color-specific"
     status, said, report = run(*chosen, languages=["en", "es", "ru", "it"])
     # Nine colours of three lines each, and a second blue in Russian and in Italian.
     account = "own.tsv: 114 rows read, 84 used, 30 left out (30 in the unused language 'ita')"
