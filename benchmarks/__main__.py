@@ -54,14 +54,15 @@ def _cells(row: Row) -> Iterator[str]:
 
 
 def main() -> None:
-    every = [*STAGES, "apart", "run"]
+    every = [*STAGES, "apart", "by_head", "run"]
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=every, default=every)
-    parser.add_argument("--corpus", type=Path, default=SAMPLE, help="the text that apart reads")
+    parser.add_argument("--corpus", type=Path, default=SAMPLE, help="what apart and by_head read")
     parser.add_argument("--profile", default="sample", help="the name or file of what run runs")
     parser.add_argument("--recorded", metavar="RUN", help="run reads this run's times instead")
     options, rows = parser.parse_args(), []
     stages = STAGES | {"apart": partial(apart.rows, options.corpus)}
+    stages["by_head"] = partial(apart.by_head_rows, options.corpus)
     stages["run"] = partial(whole_run.rows, options.profile)
     if options.recorded:
         stages["run"] = partial(whole_run.recorded, options.recorded)

@@ -21,12 +21,13 @@ from scipy.spatial.distance import squareform
 
 from replication._compute import Array
 from replication._compute.compiling import bare, jit, kernel, step
-from replication._compute.simd import LANES, Lanes, buffer, lane, load, spread, store, where
+from replication._compute.simd import LANES, Lanes, buffer, load, spread, store, where
 from replication._compute.threads import share_out
 from replication.stats.effect import FEWEST_GROUPS, Effect, finite, jackknifed
 from replication.stats.permutation import PermutationResult, generator, greater, shuffles
 
 CHANCE = 0.5
+_PLACE = 2**31 - 1  # all bits of an int32 but the sign
 _SHUFFLES_AT_ONCE = 512
 _WEIGHTS_AT_ONCE = 2**21
 
@@ -224,7 +225,8 @@ class _Block(NamedTuple):
 
     rows: Array
     distances: Array  # (X, set, line)
-    nearest: Array  # (X, set, rank): the lines in order of their distance from X
+    # (X, set, rank): the lines times `LANES`, nearest first. The sign marks a tie with the next.
+    nearest: Array
     sentences: Array
     twins: Array  # the ordered pairs of lines of one sentence
     translations: Array  # those of them that lie in two groups
@@ -234,7 +236,9 @@ def _block(rows: Array, distances: Array, sentences: Array, labels: Array) -> _B
     squares = np.stack([squareform(each, checks=False) for each in distances], 1, dtype=np.float64)
     same = (sentences[:, None] == sentences) & ~np.eye(len(rows), dtype=bool)
     twins = (np.argwhere(each).copy() for each in (same, same & (labels[:, None] != labels)))
-    return _Block(rows, squares, squares.argsort().astype(np.int32), sentences, *twins)
+    nearest, ordered = squares.argsort().astype(np.int32) * LANES, np.sort(squares)
+    nearest[..., :-1][ordered[..., :-1] == ordered[..., 1:]] |= ~_PLACE
+    return _Block(rows, squares, nearest, sentences, *twins)
 
 
 def _count_among_like(
@@ -289,12 +293,12 @@ def _won(block: _Block, labels: Array, weights: Array, bins: Array, size: int = 
 
     `labels` is (labelling, line), and `weights` is (labelling, X's group, B's group).
     """
-    won = np.zeros((size, block.distances.shape[1], len(labels)))
     whole = np.resize(labels, (-(-len(labels) // LANES), LANES, len(bins)))
+    won = np.zeros((size, block.distances.shape[1], len(whole) * LANES))
     places = whole.swapaxes(1, 2).copy() * LANES + np.arange(LANES, dtype=np.int16)
     scratch = tuple(buffer(x * LANES) for x in (len(bins), len(bins), weights.shape[2]))
     _add_won(block, places, weights, bins.astype(np.int64), scratch, won)
-    return won
+    return won[..., : len(labels)]
 
 
 @kernel
@@ -309,8 +313,8 @@ def _add_won(
     a, b, table, size = bare(scratch[0]), bare(scratch[1]), bare(scratch[2]), len(bins)
     for x in range(size):
         for first in range(0, len(weights), LANES):
-            place, lanes = bare(places[first // LANES]), min(LANES, len(weights) - first)
-            for k in range(lanes):
+            place = bare(places[first // LANES])
+            for k in range(min(LANES, len(weights) - first)):
                 weight = bare(weights[first + k, place[x * LANES + k] // LANES])
                 for group in range(weights.shape[2]):
                     table[group * LANES + k] = weight[group]
@@ -321,29 +325,27 @@ def _add_won(
                     b[at + k] = table[place[at + k]] if counted else 0.0
             for one in range(won.shape[1]):
                 row, sums = bare(block.distances[x, one]), bare(won[bins[x], one])
-                total = _scan(row, bare(block.nearest[x, one]), size, a, b)
+                total = _scan(bare(block.nearest[x, one]), size, a, b)
                 # That has counted the triples whose A and B are one sentence.
                 for i, j in block.translations:
                     score = (row[i] < row[j]) + (row[i] == row[j]) / 2
                     total = total - load(a, i * LANES) * load(b, j * LANES) * score
-                for k in range(lanes):
-                    sums[first + k] += lane(total, k)
+                store(sums, first, load(sums, first) + total)
 
 
 @step
-def _scan(row: Array, nearest: Array, size: int, as_a: Array, as_b: Array) -> Lanes:
+def _scan(nearest: Array, size: int, as_a: Array, as_b: Array) -> Lanes:
     """Each B loses to every A that is nearer to X, so the time goes as pairs and not as triples."""
     total = nearer = spread(0.0)
     at = 0
     while at < size:
-        line, at = nearest[at], at + 1
-        a, b = load(as_a, line * LANES), load(as_b, line * LANES)
-        if at < size and row[nearest[at]] == row[line]:
-            while at < size and row[nearest[at]] == row[line]:
-                a, b = a + load(as_a, nearest[at] * LANES), b + load(as_b, nearest[at] * LANES)
+        a, b = load(as_a, nearest[at] & _PLACE), load(as_b, nearest[at] & _PLACE)
+        if nearest[at] < 0:
+            while nearest[at] < 0:
                 at += 1
+                a, b = a + load(as_a, nearest[at] & _PLACE), b + load(as_b, nearest[at] & _PLACE)
             total = total + a * b * 0.5
-        total, nearer = total + nearer * b, nearer + a
+        total, nearer, at = total + nearer * b, nearer + a, at + 1
     return total
 
 

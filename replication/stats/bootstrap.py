@@ -21,6 +21,7 @@ from scipy.spatial.distance import num_obs_y
 from replication._compute import Array
 from replication._compute.threads import share_out
 from replication.stats.correlation import ranks
+from replication.stats.effect import estimate_and_se
 from replication.stats.label_sums import PairDistances
 
 CONCEPT_RESAMPLES = 1000
@@ -143,13 +144,6 @@ class Blocks:
         """The mean of each block that the mask picks."""
         means: Array = self._offset + self._sums[:, chosen] / self._counts[:, chosen]
         return means
-
-
-def estimate_and_se(statistic: Array) -> tuple[float, float]:
-    resampled, mirrored = np.split(statistic[1:], 2)
-    odd, even = np.mean((resampled - mirrored) ** 2) / 4, np.var(resampled + mirrored) / 4
-    # odd estimates the lines' part plus twice the pairs' part, and even the pairs' part.
-    return float(statistic[0]), float(np.sqrt(np.maximum(odd - even, even)))
 
 
 def errors(statistic: Array) -> Array:

@@ -6,7 +6,6 @@ Correlations run along the last axis. That of a constant vector is NaN, never 0.
 import math
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from replication._compute import Array
 from replication.stats.permutation import PermutationResult, greater, shuffles
@@ -75,15 +74,20 @@ def residual(values: Array, controls: Array) -> Array:
 
 def shuffled_concepts(concepts: int, rng: np.random.Generator) -> Array:
     """The pairs' places in a condensed RDM, after its concepts are renamed at random."""
-    order, (i, j) = rng.permutation(concepts), np.triu_indices(concepts, 1)
-    places: Array = squareform(np.arange(len(i)))[order[i], order[j]]
-    return places
+    return _reordered(np.arange(math.comb(concepts, 2)), rng.permutation(concepts))
 
 
 def mantel(a: Array, b: Array, count: int, rng: np.random.Generator) -> PermutationResult:
     """Pearson's r of two condensed matrices, one-sided, reordering the items of the second."""
-    square = squareform(unit(b), checks=False)
-    orders = shuffles(np.arange(len(square)), count, rng)
-    i, j = np.triu_indices(len(square), 1)
-    statistics = square[orders[:, i], orders[:, j]] @ unit(a)
-    return greater(statistics, smallest_p=1 / math.factorial(min(len(square), 20)))
+    items = math.isqrt(2 * len(b)) + 1
+    statistics = _reordered(unit(b), shuffles(np.arange(items), count, rng)) @ unit(a)
+    return greater(statistics, smallest_p=1 / math.factorial(min(items, 20)))
+
+
+def _reordered(condensed: Array, orders: Array) -> Array:
+    """A condensed matrix, with its items in each of `orders`."""
+    from scipy.spatial.distance import squareform  # here, as it is slow to import
+
+    i, j = np.triu_indices(orders.shape[-1], 1)
+    reordered: Array = squareform(condensed, checks=False)[orders[..., i], orders[..., j]]
+    return reordered

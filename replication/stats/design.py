@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from replication._compute import Array
-from replication.stats.bootstrap import Resampling, estimate_and_se, ratio
-from replication.stats.effect import Effect, effect
+from replication.stats.bootstrap import Resampling, ratio
+from replication.stats.effect import Effect, effect, estimate_and_se
 from replication.stats.label_sums import PairDistances, gap_test
 from replication.stats.permutation import (
     PermutationResult,

@@ -175,6 +175,14 @@ def bootstrap_se(resamples: Array) -> Array:
     return se
 
 
+def estimate_and_se(statistic: Array) -> tuple[float, float]:
+    """From an estimate, its resamples and their mirror images, as `stats.bootstrap` gives them."""
+    resampled, mirrored = np.split(statistic[1:], 2)
+    odd, even = np.mean((resampled - mirrored) ** 2) / 4, np.var(resampled + mirrored) / 4
+    # odd estimates the lines' part plus twice the pairs' part, and even the pairs' part.
+    return float(statistic[0]), float(np.sqrt(np.maximum(odd - even, even)))
+
+
 def finite(value: float) -> float | None:
     return float(value) if math.isfinite(value) else None
 

@@ -13,12 +13,12 @@ from support.naive import SEEDS, quick
 from replication.stats.bootstrap import (
     Resampling,
     errors,
-    estimate_and_se,
     ratio,
     resample_counts,
     rescaled,
     without_doubled_noise,
 )
+from replication.stats.effect import estimate_and_se
 from replication.stats.label_sums import PairDistances
 from replication.stats.permutation import benjamini_hochberg, shuffles
 from replication.stats.regression import Regression
