@@ -183,7 +183,6 @@ class Vectors:
 
     def compute(self) -> None:
         """Fill the cache with one load of the model, and keep nothing in memory."""
-        self.lines.order()  # refuses a table that has been edited
         if self._stored and self._array is None:
             self._stored.prepare((word.language, x) for word, x in self.lines.by_word.items())
 
