@@ -22,7 +22,7 @@ from replication.errors import InputError
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from replication.rsa.grid import Grid
+    from replication.rsa.analysis import Grid
     from replication.topology.attention import AttentionGraph
 
 __all__ = ["attention", "barcode", "effects", "heads", "languages", "rdm"]
@@ -100,8 +100,7 @@ def rdm(table: pd.DataFrame | ArrayLike, ax: Axes | None = None) -> Axes:
         return ax
     ranks = pd.Series(values.ravel()).rank().to_numpy().reshape(values.shape)
     known = values[~np.isnan(values)]
-    scale = {"cmap": "viridis", "vmin": 1.5, "vmax": max(len(known) - 0.5, 2)}  # pairs tie
-    bar = _heat_map(ax, ranks, names, names, "distance, shaded by rank", **scale)
+    bar = _heat_map(ax, ranks, names, names, "distance, shaded by rank", cmap="viridis")
     marked = np.quantile(known, [0, 0.5, 1], method="nearest") if len(known) else known
     bar.set_ticks([ranks[values == x][0] for x in marked], labels=[f"{x:.3g}" for x in marked])
     return ax
@@ -121,12 +120,10 @@ def languages(grid: Grid | pd.DataFrame, ax: Axes | None = None) -> Axes:
         The Axes, which holds both the heat map and the dendrogram.
 
     Examples:
-        >>> import pandas as pd
         >>> import replication as rp
-        >>> codes = ["pl", "es", "uk"]
-        >>> rho = pd.DataFrame([[0.6, 0.1, 0.5], [0.1, 0.6, 0.2], [0.5, 0.2, 0.6]], codes, codes)
-        >>> [label.get_text() for label in rp.plot.languages(rho).get_yticklabels()]
-        ['es', 'uk', 'pl']
+        >>> ax = rp.plot.languages(rp.load_run("reference").grid)
+        >>> [label.get_text() for label in ax.get_yticklabels()]
+        ['el', 'tr', 'ru', 'es', 'it', 'en']
     """
     from scipy.cluster import hierarchy  # slow to import, and an audit draws nothing
 
@@ -278,7 +275,7 @@ def _heat_map(
     bar_at: str = "right",
     **scale: Any,
 ) -> Any:
-    """Returns the colour bar."""
+    """Draw a labelled matrix, with `imshow`'s `scale` of colours, and return its colour bar."""
     from matplotlib import colormaps
 
     shades = colormaps[scale.pop("cmap")].with_extremes(bad="0.8")

@@ -103,7 +103,8 @@ def _betas(case: TopologyCase) -> list[Exhibit]:
 
 def _head_map(case: TopologyCase) -> Exhibit:
     """Both are (dimension, layer, head)."""
-    return {"z": rounded(case.need("heads").z), "significant": case.significant_heads().tolist()}
+    heads = case.need("heads")
+    return {"z": rounded(heads.z), "significant": heads.significant.tolist()}
 
 
 def _table1(case: TopologyCase) -> list[Exhibit]:
@@ -156,10 +157,8 @@ def _histogram(test: PermutationResult) -> Exhibit:
 
 def figures(report: Report) -> list[Plate]:
     """Each figure that the report has the numbers for."""
-    shown, settings = report.exhibits.get, report.provenance.settings.get("topology", {})
-    # Whether the published values apply. An older report does not say, but its settings do.
-    same = all(x.comparable for x in report.claims if x.study == "topology")
-    same &= settings.get("domain", "color") == "color"
+    shown = report.exhibits.get
+    same = all(x.comparable for x in report.claims if x.study == "topology")  # as the paper's study
     panels = {
         "barcode": _figure1_panels(data) if (data := shown("barcode")) else [],
         "language": _z_panels(data, same) if (data := shown("language_effects")) else [],
@@ -201,17 +200,16 @@ def _z_panels(effects: list[Exhibit], comparable: bool) -> list[Panel]:
     if comparable:
         table["published"] = _rows(published.table("topology-figure2"), table.index)["z"]
     table["label"] = [f"{_DOMAINS[x]}\nH{dim}, {subset}" for x, _, dim, subset in table.index]
-    return [
-        _bar_panel(f"{x.capitalize()} distance", table.xs(x, level="metric"), "z") for x in METRICS
-    ]
+    by_metric = table.groupby("metric", sort=False)
+    return [_bar_panel(f"{x} distance".capitalize(), rows, "z") for x, rows in by_metric]
 
 
 def _beta_panels(betas: list[Exhibit], comparable: bool) -> list[Panel]:
     """On one scale, so that a small β looks small."""
     ours, theirs, found = pd.DataFrame(betas), published.table("topology-regression"), []
     ends = pd.concat([ours["low"], ours["high"], theirs["beta_full"]]).astype(float)
-    for (dim, subset), rows in ours.groupby(["dim", "subset"], sort=False):
-        table = _rows(rows, list(product(DOMAINS, METRICS, [dim], [subset])))
+    for dim, subset in dict.fromkeys((x["dim"], x["subset"]) for x in betas):
+        table = _rows(ours, list(product(DOMAINS, METRICS, [dim], [subset])))
         if comparable:
             table["published"] = _rows(theirs, table.index)["beta_full"]
         table["label"] = [f"{_DOMAINS[x]}\n{metric.capitalize()}" for x, metric, *_ in table.index]
@@ -246,7 +244,7 @@ def _bar_panel(title: str, table: pd.DataFrame, ours: str, *in_view: float) -> P
         axes.legend(**_ABOVE)
 
     each = "; ".join(f"{name}: {' and '.join(row)}" for name, row in texts.iterrows())
-    alt = " ".join(f"Bars of {axis}, {' and '.join(texts)}. {each}.".split())
+    alt = " ".join(f"Bars of {axis}, {' and '.join(texts.columns)}. {each}.".split())
     return Panel(title, alt, draw, (3.7, 0.8 + 0.34 * len(rows)))
 
 
