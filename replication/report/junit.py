@@ -27,7 +27,7 @@ def document(report: Report) -> bytes:
         if results:
             _suite(root, name, [_case(x, outcomes.get(x.verdict)) for x in results])
     if missing := report.provenance.missing_encoders:
-        _suite(root, "encoders", [_encoder(*each, report.strict) for each in missing.items()])
+        _suite(root, "encoders", [_encoder(*each, report) for each in missing.items()])
     indent(root)
     text: bytes = tostring(root, "utf-8", xml_declaration=True)
     return text + b"\n"
@@ -40,8 +40,9 @@ def _suite(root: Element, name: str, cases: list[Element]) -> None:
         suite.set(count, str(len(suite.findall(f"testcase/{tag}"))))
 
 
-def _encoder(name: str, reason: str, strict: bool) -> Element:
-    """One that the claims were to read, and that could not be had."""
+def _encoder(name: str, reason: str, report: Report) -> Element:
+    """One that could not be had. It fails a strict run, or one that asked for encoders by name."""
+    strict = report.strict or "--encoders" in report.provenance.command
     case = Element("testcase", classname="encoders", name=plain(name), time=_TIME)
     tag, reason = "failure" if strict else "skipped", plain(reason)
     SubElement(case, tag, type="encoder.missing", message=reason).text = reason

@@ -32,7 +32,8 @@ RESTATED = (
 CONTROLS = (
     "These controls are ours, and change no verdict. Each row changes one thing. Its baseline is "
     "the unchanged run on that row's subset, so it varies. The change is value minus baseline, "
-    "with a paired interval."
+    "with a paired interval. Intervals here are over units such as languages, and a value "
+    "that rests on fewer than five has none."
 )
 NO_CONTROLS = "This run has only the controls' reference values. --robustness adds the controls."
 INTERVAL_AND_P = (
@@ -42,7 +43,7 @@ INTERVAL_AND_P = (
 )
 BESIDE = "Beside the rule, with no say in the verdict"
 NO_VERDICT = ("NOT RUN", "ERROR")
-_FEW_LANGUAGES = 3  # up to this many are named in a sentence
+_FEW_LANGUAGES = 6  # up to this many are named in a sentence
 
 
 def number(value: float | None) -> str:
@@ -127,10 +128,11 @@ def alike(effect: Effect, largest: float, unit: str = "", negated: bool = False)
         return "undefined"
     scale = (100 if unit else 1) * (-1 if negated else 1)
     ends = sorted(scale * end for end in (effect.low, effect.high) if end is not None)
-    places = 1 if unit else _places(largest)
-    value, *told = (_rounded(x, places) for x in (scale * effect.estimate, *ends))
-    if not unit:
-        value, *told = map(_bare, (value, *told))
+    if unit:
+        value, *told = (_rounded(x, 1) for x in (scale * effect.estimate, *ends))
+    else:
+        value = _bare(_rounded(scale * effect.estimate, _places(largest)))
+        told = [_end(end, largest) for end in ends]
     return value + unit + f" [{', '.join(told)}]" * bool(told)
 
 
