@@ -40,6 +40,7 @@ _VERDICT_SYMBOL = re.compile(
 _TAGS = {"block_start_string": "<%", "block_end_string": "%>"}
 _TAGS |= {"variable_start_string": "<<", "variable_end_string": ">>"}
 _TAGS |= {"comment_start_string": "<#", "comment_end_string": "#>"}
+_GAP = Line(r"\addlinespace[2pt]", "", "", "")  # between rows, which may wrap
 _UNWRAPPED = 20  # letters: a column gets room for this many before its cells must wrap
 
 
@@ -61,18 +62,15 @@ def _piece(match: re.Match[str]) -> str:
 def table(content: Table, caption: str = "") -> str:
     """A table that may run over several pages."""
     opening = [rf"\caption{{{escape(f'{caption} {content.note}')}}} \\"] * bool(caption)
-    return _laid_out(content, "longtable", opening, r"\midrule\endhead")
+    return _laid_out(content, "longtable", opening, r"\midrule\endhead", _GAP)
 
 
 def tabular(content: Table, spaced: bool = True) -> str:
     """As wide as the line, for a float in one column of a paper."""
-    gap = Line(r"\addlinespace", "", "", "") if spaced else None
-    return _laid_out(content, "tabular", [], r"\midrule", gap)
+    return _laid_out(content, "tabular", [], r"\midrule", _GAP if spaced else None)
 
 
-def _laid_out(
-    content: Table, kind: str, opening: list[str], rule: str, gap: Line | None = None
-) -> str:
+def _laid_out(content: Table, kind: str, opening: list[str], rule: str, gap: Line | None) -> str:
     """tabulate's own LaTeX formats neither wrap a column nor escape Greek and Cyrillic."""
     row = DataRow("", "&", r"\\")
     top, middle, bottom = (Line(each, "", "", "") for each in (r"\toprule", rule, r"\bottomrule"))
@@ -98,7 +96,7 @@ def _columns(content: Table) -> str:
     """They share the line's width. A long column gets less than its share, since it can wrap."""
     columns = zip(content.headers, *content.rows, strict=True)
     longest = [max(map(len, column)) + 5 for column in columns]
-    weights = [min(size, _UNWRAPPED + size / 5) for size in longest]
+    weights = [min(size, _UNWRAPPED + size / 3) for size in longest]
     shares = [0.99 * weight / sum(weights) for weight in weights]
     widths = [rf"\dimexpr{share:.3f}\linewidth-2\tabcolsep" for share in shares]
     return "".join(rf">{{\raggedright\arraybackslash}}p{{{width}}}" for width in widths)
