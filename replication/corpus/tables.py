@@ -267,8 +267,8 @@ class _Door:
             columns=lambda x: _plain_name(x) if _plain_name(x) in COLUMNS else x
         )
         empty = pd.Series(True, self.table.index)
-        for _, cells in self.table.items():
-            empty[empty] = _is_blank(cells[empty])
+        for _, column in self.table.items():
+            empty[empty] = _is_blank(column[empty])
         self.leave_out(empty, "empty")
         if self.table.empty:
             raise InputError(f"{name} is empty. {shapes}")

@@ -105,7 +105,7 @@ class Vectors:
                 f"the {len(order):,} rows of lines.table{f' ({rows})' if rows else ''}."
             )
         if (zero := ~array.any(1)).any():  # as spaCy gives for a word that it does not know
-            say(f"{self.name}: {zero.sum():,} of {len(zero):,} vectors are all 0, and so unread")
+            say(f"{self.name}: {zero.sum():,} of {len(array):,} vectors are all 0, and so unread")
             array[zero] = np.nan
         _is_read(array, np.arange(len(array)))
         self._array, self._rows = array, order

@@ -88,7 +88,7 @@ class ControlConditions:
         self.run.record(second, SECOND)
         first = self.lines.of_words(lambda word: bool(second.by_word.get(word)))
         others = {word.model_copy(update={"concept": ""}): x for word, x in second.by_word.items()}
-        distances = self._distances(Lines(first.by_word | others), None, 1)
+        distances = self._distances(Lines({**first.by_word, **others}), None, 1)
         corpus = np.where(distances.table["concept"] == "", f"{language} (second corpus)", language)
         return equal_pairs(distances, corpus)
 
