@@ -11,10 +11,13 @@ import gudhi
 import gudhi.hera
 import gudhi.wasserstein
 import numpy as np
+import torch
+import transformers
 from numpy.typing import NDArray
 from ripser import ripser
 from scipy.spatial.distance import squareform
 
+import replication as rp
 from benchmarks.timing import Row, best_of, threads
 from replication._compute.threads import map_heads
 from replication._storage import REFERENCE
@@ -38,6 +41,10 @@ PUBLIC_LINES = 12  # for `persistence`
 MATRIX_LINES = 200  # for distances
 PAIRS_PER_HEAD = 2  # for the peers
 TOLERANCE = 1e-6
+SENTENCE = (  # model-written; 30 of mBERT's tokens
+    "They are blue and have a very unique look, but the red house at the end of the old road is "
+    "still the one we like."
+)
 
 # Hera's Wasserstein distance is approximate; it is timed at its default of 1%. persim's is another
 # distance, and its bottleneck is tried on a few pairs only, being far slower than the rest.
@@ -72,7 +79,40 @@ def rows(attention: list[Attention]) -> list[Row]:
         summed = Row("four distances, summed", "the fastest for each", ours, theirs, "pair")
         diagrams = _diagram_row(_evenly(attention, TIMED_LINES))
         public = _public_rows(_evenly(attention, PUBLIC_LINES))
-        return [diagrams, *public, *distances, summed, *_scaling_rows(attention)]
+        return [diagrams, *public, *distances, summed, *_scaling_rows(attention), *sentence_rows()]
+
+
+def sentence_rows() -> list[Row]:
+    """`Encoder.attention` beside transformers and gudhi, each loaded and on one thread.
+
+    gudhi's generators are only the edges at which a loop is born and dies, and not its cycle.
+    """
+    encoder, head = rp.Encoder("mbert", device="cpu"), 7
+    source, revision = encoder.model.checkpoint.source, encoder.model.checkpoint.revision
+    tokenizer = transformers.AutoTokenizer.from_pretrained(source, revision=revision)
+    model = transformers.AutoModel.from_pretrained(
+        source, revision=revision, attn_implementation="eager"
+    )
+
+    @torch.inference_mode()
+    def theirs(layer: int) -> Points:
+        output = model(**tokenizer(SENTENCE, return_tensors="pt"), output_attentions=True)
+        graph = attention_graph(output.attentions[layer][0, head].numpy())
+        tree = gudhi.RipsComplex(distance_matrix=graph).create_simplex_tree(max_dimension=2)
+        tree.compute_persistence(homology_coeff_field=2)
+        tree.flag_persistence_generators()
+        return np.reshape(sorted(tree.persistence_intervals_in_dimension(1).tolist()), (-1, 2))
+
+    def ours(layer: int) -> Points:
+        return encoder.attention(SENTENCE, layer, head).h1
+
+    found, tokens = [], len(tokenizer(SENTENCE).input_ids)
+    for layer in (2, encoder.layers - 1):  # we stop at the layer, so the last is our slowest
+        np.testing.assert_allclose(ours(layer), theirs(layer), 0, 1e-5)
+        turns = [[best_of(partial(side, layer), 1) for side in (ours, theirs)] for _ in range(15)]
+        stage, (own, peers) = f"attention, {tokens} tokens, layer {layer}", np.min(turns, 0)
+        found.append(Row(stage, "transformers, then gudhi", own, peers, "sentence"))
+    return found
 
 
 def head_average(attention: list[Attention]) -> Points:

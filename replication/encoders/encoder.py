@@ -1,4 +1,4 @@
-"""`Encoder`: a transformer that turns lines into word vectors or persistence diagrams.
+"""`Encoder`: a transformer that turns text into word vectors, persistence diagrams or loops.
 
 This is the public face of the package's model code. It checks arguments and labels results; the
 forward passes and their cache are in `vector_cache` and `diagram_cache`.
@@ -19,6 +19,7 @@ from replication._storage.files import validate
 from replication._terminal import say
 from replication.corpus.kwic import Line
 from replication.corpus.lines import Lines, checked_lines
+from replication.encoders.batching import turn_of
 from replication.encoders.checkpoints import resolve
 from replication.encoders.devices import choose_device
 from replication.encoders.diagram_cache import HeadDiagrams, tokenization
@@ -35,6 +36,7 @@ from replication.encoders.settings import (
 from replication.encoders.vector_cache import CachedVectors
 from replication.encoders.vectors import Vectors
 from replication.errors import InputError, one_of, whole_number
+from replication.topology.attention import AttentionGraph, attention_graph
 from replication.topology.diagrams import Diagrams
 
 _COUNTS = ["tokens", "fertility", "continuations", "target_pieces"]
@@ -217,20 +219,61 @@ class Encoder:
             >>> "tokens" in rp.Encoder("mbert").diagrams(lines).table
             True
         """
-        given = {"max_tokens": max_tokens, "special_tokens": special_tokens, "cutoff": cutoff}
-        graph = validate(
-            GraphSettings, given | {"float16_attention": float16_attention}, "diagrams"
-        )
+        graph = _graph_settings("diagrams", max_tokens, special_tokens, cutoff, float16_attention)
         counts = self.tokenization(lines, max_tokens)
         table, readable = lines.table.assign(**counts), counts["tokens"].notna().to_numpy()
-        if not readable.all():
-            say(
-                f"{(~readable).sum()} line(s) cannot be read within max_tokens, and have no diagrams"
-            )
+        if dropped := (~readable).sum():
+            say(f"{dropped} line(s) cannot be read within max_tokens, and have no diagrams")
         read = lines.keeping(readable[lines.order()])
         words = [(word.language, each) for word, each in read.by_word.items()]
         stored = HeadDiagrams(self.model, graph, words, self.crosschecks)
         return Diagrams(table[readable], read.order(), stored)
+
+    def attention(
+        self,
+        sentence: str,
+        layer: int,
+        head: int,
+        *,
+        max_tokens: int = 64,
+        special_tokens: bool = True,
+        cutoff: float = 0.001,
+        float16_attention: bool = False,
+        language: str = "",
+    ) -> AttentionGraph:
+        """One attention head over any sentence: its graph, its bars, and each loop's tokens.
+
+        The bars are those that `diagrams` gives under the same options, up to float32 rounding.
+        The model stays in memory for the next call, until any encoder computes vectors or diagrams.
+
+        Args:
+            sentence: The text, which is tokenized as it is written. It needs no target word.
+            layer: Counted from 0, up to `.layers - 1`.
+            head: Counted from 0, up to `.heads - 1`.
+            max_tokens: At most 512. A longer sentence is refused, and not cut.
+            special_tokens: Whether tokens such as [CLS] and [SEP] are nodes of the graph.
+            cutoff: Attention weights up to this count as 0.
+            float16_attention: Whether the weights are first rounded to float16.
+            language: The sentence's language code. Only a model such as XLM needs it.
+
+        Returns:
+            The graph, with its `tokens`, `distances`, `h0`, `h1` and `loops`.
+
+        Examples:
+            >>> import replication as rp
+            >>> head = rp.Encoder("mbert").attention("They are blue.", layer=2, head=7)
+            >>> head.tokens[0], list(head.loops)
+            ('[CLS]', ['birth', 'death', 'edges', 'tokens'])
+        """
+        graph = _graph_settings("attention", max_tokens, special_tokens, cutoff, float16_attention)
+        layer = whole_number("layer", layer, 0, self.layers - 1)
+        head = whole_number("head", head, 0, self.heads - 1)
+        line, tokens = self.model.tokenizer.sentence(sentence, graph.max_tokens, language)
+        with turn_of(self.model):
+            ((_, heads),) = self.model.kept().attention([line], slice(layer, layer + 1))
+        distances = attention_graph(graph.weights(heads, line.written)[head], graph.cutoff)
+        nodes = tokens if graph.special_tokens else [tokens[at] for at in line.written]
+        return AttentionGraph(nodes, distances)
 
     def _counts(self, lines: list[Line], limit: int) -> Array:
         model = self.model.in_float32()
@@ -242,6 +285,13 @@ class Encoder:
 
     def __repr__(self) -> str:
         return f"<Encoder {self.name}: {self.layers} layers of {self.heads} heads>"
+
+
+def _graph_settings(
+    method: str, max_tokens: int, special_tokens: bool, cutoff: float, float16_attention: bool
+) -> GraphSettings:
+    given = {"max_tokens": max_tokens, "special_tokens": special_tokens, "cutoff": cutoff}
+    return validate(GraphSettings, given | {"float16_attention": float16_attention}, method)
 
 
 def _spec(name: str | os.PathLike[str], revision: str | None) -> EncoderSpec:
