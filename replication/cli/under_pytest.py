@@ -1,5 +1,6 @@
 """Makes `pytest claims/` a run: gives pytest the options of `run`, and writes the run's folder."""
 
+import os
 from collections.abc import Generator
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
@@ -19,7 +20,18 @@ _OPTIONS = [option for option in fields(Options) if option.name not in _PYTESTS_
 
 
 def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
-    """The options of `replication run`. Several papers' folders may each ask for them."""
+    """The pytest hook that adds the options of `replication run`.
+
+    Import it, with `pytest_configure`, in a `conftest.py` beside a paper's rules. Several papers'
+    folders may each do so.
+
+    Args:
+        parser: pytest's parser of options.
+        pluginmanager: pytest's manager of plug-ins.
+
+    Examples:
+        >>> from replication.authoring import pytest_addoption, pytest_configure
+    """
     if not pluginmanager.has_plugin(_AS_PLUGIN):
         _add_options(parser)
     elif not pluginmanager.has_plugin(_AfterConftests.__name__):
@@ -55,8 +67,21 @@ def _add_options(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    """The pytest hook that makes the session a run, with its evidence, reports and exit status.
+
+    Import it, with `pytest_addoption`, in a `conftest.py` beside a paper's rules.
+
+    Args:
+        config: pytest's configuration.
+
+    Examples:
+        >>> from replication.authoring import pytest_addoption, pytest_configure
+    """
     if config.pluginmanager.has_plugin(NAME):
         return
+    # A notebook names a backend that may not be installed here, and matplotlib would not import.
+    if os.getenv("MPLBACKEND", "").startswith("module://"):
+        os.environ["MPLBACKEND"] = "agg"
     from replication.cli.run import Job
 
     if config.getoption("numprocesses", None):
