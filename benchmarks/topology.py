@@ -83,7 +83,7 @@ def rows(attention: list[Attention]) -> list[Row]:
 
 
 def sentence_rows() -> list[Row]:
-    """`Encoder.attention` beside transformers and gudhi, each loaded and on one thread.
+    """`Encoder.attention` beside transformers and gudhi, both loaded, on torch's threads.
 
     gudhi's generators are only the edges at which a loop is born and dies, and not its cycle.
     """

@@ -29,11 +29,14 @@ _TURN = threading.Lock()
 
 
 @contextmanager
-def turn_of(model: Model) -> Iterator[None]:
-    """Wait until no other model runs, so that this one has the memory and torch's settings."""
+def turn_of(model: Model, threads: int | None = 1) -> Iterator[None]:
+    """Wait until no other model runs, so that this one has the memory and torch's settings.
+
+    Each product runs on `threads`, or with None on as many as the user has given torch.
+    """
     from replication.encoders.engine import torch_settings
 
-    with _TURN, torch_settings(model.tf32 and model.device == "cuda"):
+    with _TURN, torch_settings(model.tf32 and model.device == "cuda", threads):
         yield
 
 

@@ -240,6 +240,7 @@ class Encoder:
         cutoff: float = 0.001,
         float16_attention: bool = False,
         language: str = "",
+        threads: int | None = None,
     ) -> AttentionGraph:
         """One attention head over any sentence: its graph, its bars, and each loop's tokens.
 
@@ -255,6 +256,8 @@ class Encoder:
             cutoff: Attention weights up to this count as 0.
             float16_attention: Whether the weights are first rounded to float16.
             language: The sentence's language code. Only a model such as XLM needs it.
+            threads: How many CPU threads run the model; by default as many as torch is set to use.
+                On some processors the last digit may depend on it.
 
         Returns:
             The graph, with its `tokens`, `distances`, `h0`, `h1` and `loops`.
@@ -268,8 +271,9 @@ class Encoder:
         graph = _graph_settings("attention", max_tokens, special_tokens, cutoff, float16_attention)
         layer = whole_number("layer", layer, 0, self.layers - 1)
         head = whole_number("head", head, 0, self.heads - 1)
+        threads = None if threads is None else whole_number("threads", threads, 1, 1024)
         line, tokens = self.model.tokenizer.sentence(sentence, graph.max_tokens, language)
-        with turn_of(self.model):
+        with turn_of(self.model, threads):
             ((_, heads),) = self.model.kept().attention([line], slice(layer, layer + 1))
         distances = attention_graph(graph.weights(heads, line.written)[head], graph.cutoff)
         nodes = tokens if graph.special_tokens else [tokens[at] for at in line.written]

@@ -109,8 +109,8 @@ def _positions(model: Any) -> int:
 
 
 @contextmanager
-def torch_settings(tf32: bool) -> Iterator[None]:
-    """One thread for each caller, full float32, and no news of unused task heads; then as before.
+def torch_settings(tf32: bool, threads: int | None) -> Iterator[None]:
+    """`threads` for each caller, full float32, and no news of unused task heads; then as before.
 
     With `tf32`, a GPU's products and convolutions may round to TF32. The CPU's never do.
     """
@@ -118,7 +118,7 @@ def torch_settings(tf32: bool) -> Iterator[None]:
     cpu = backends.mkldnn.matmul, backends.mkldnn.conv
     with ExitStack() as undo:
         undo.callback(torch.set_num_threads, torch.get_num_threads())
-        torch.set_num_threads(1)
+        torch.set_num_threads(threads or torch.get_num_threads())
         # torch will not tell its overall precision while a backend's own differs from it.
         for operation in (backends.cuda.matmul, backends.cudnn.conv, *cpu):
             undo.callback(setattr, operation, "fp32_precision", operation.fp32_precision)

@@ -1,15 +1,17 @@
 """The settings of encoders and of attention graphs, and the record of a cross-check.
 
-Profiles and stored runs hold these, so this module imports nothing that a model needs.
+Profiles and stored runs hold these, so this module imports neither numpy nor torch.
 """
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
-from replication._compute import Array
 from replication._storage import DATA
 from replication._storage.files import Strict, read_toml
+
+if TYPE_CHECKING:
+    from replication._compute import Array
 
 Pooling = Literal["mean", "first"]
 Readout = tuple[int, Pooling]  # a layer, and how a word's pieces become one vector
@@ -38,7 +40,7 @@ class GraphSettings(Strict):
     cutoff: float = Field(0.001, ge=0, lt=1)
     float16_attention: bool = False
 
-    def weights(self, attention: Array, written: list[int]) -> Array:
+    def weights(self, attention: "Array", written: list[int]) -> "Array":
         """(head, node, node) from (head, token, token). `written` are the text's own positions."""
         if self.float16_attention:
             attention = attention.astype("float16").astype("float32")

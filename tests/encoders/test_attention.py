@@ -2,6 +2,7 @@
 
 import pickle
 import weakref
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import pytest
 import torch
 import transformers
 from numpy.testing import assert_allclose, assert_array_equal
+from torch.nn.modules.module import register_module_forward_hook
 
 import replication as rp
 from replication.encoders import engine
@@ -44,7 +46,7 @@ def test_the_bars_are_those_of_diagrams_under_the_same_options(encoder_of, lines
     for layer in (0, 2, encoder.layers - 1):
         for head in (0, encoder.heads - 1):
             h0, h1 = diagrams[0, layer, head]
-            graph = encoder.attention(SENTENCE, layer, head, language="en", **options)
+            graph = encoder.attention(SENTENCE, layer, head, language="en", threads=1, **options)
             assert_array_equal(graph.h0, h0)
             assert_array_equal(graph.h1, h1)
             loops += len(graph.loops)
@@ -67,6 +69,17 @@ def test_tokens_and_distances_are_those_of_plain_transformers(encoder_of, checkp
     assert graph.tokens == list(graph.distances) == given.tokens()
     assert_allclose(graph.distances, expected, atol=1e-5)
     assert encoder.attention(SENTENCE, 3, 1, special_tokens=False).tokens == given.tokens()[1:-1]
+
+
+@pytest.mark.parametrize(("threads", "used"), [(None, 3), (1, 1)])
+def test_the_model_runs_on_the_users_threads_unless_told(encoder_of, request, threads, used):
+    request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
+    torch.set_num_threads(3)
+    seen = set()
+    hook = register_module_forward_hook(lambda *_: seen.add(torch.get_num_threads()))
+    request.addfinalizer(hook.remove)
+    encoder_of("mbert").attention("a", 0, 0, threads=threads)
+    assert (seen, torch.get_num_threads()) == ({used}, 3)
 
 
 def test_one_token_is_a_graph_without_bars(encoder_of):
@@ -103,6 +116,7 @@ def test_the_model_is_loaded_once_and_is_let_go(encoder_of, lines, monkeypatch):
         ({"sentence": "a " * 63}, "65 tokens, and max_tokens is 64; .+ 4 to 512"),
         ({"sentence": "a " * 900, "max_tokens": 512}, "902 tokens"),
         ({"max_tokens": 513}, "max_tokens.+512"),
+        ({"threads": 0}, "threads is 0"),
         ({"cutoff": 1}, "cutoff"),
     ],
 )
