@@ -159,7 +159,8 @@ def _cost(need: Need) -> str:
 
 def _most_lines(need: Need, language: str) -> int:
     """Counted in the text where that is quick, and else as many as the settings allow."""
-    corpora, corpus, per_word = need.run.corpora, need.corpus, need.run.settings.lines_per_word
+    corpora, corpus = need.run.corpora, need.corpus
+    per_word: int = need.run.settings.lines_per_word
     if need.setting != PARALLEL and not corpus.is_downloaded:
         files = [] if corpus.is_table else corpora.files(corpus, language)
         if not corpora.has_text(corpus, language):

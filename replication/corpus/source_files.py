@@ -39,7 +39,7 @@ class Rows(File):
 
     @cached_property
     def _content(self) -> bytes:
-        return "".join(f"{row}\n" for row in self.rows()).encode(errors="replace")
+        return _as_file(self.rows())
 
     @property
     def size(self) -> int:
@@ -76,10 +76,9 @@ class Original:
         first, last = source.left_out.get(language, source.left_out.get("*", (1, 0)))
         # In parallel text, empty rows keep the others in line.
         rows[first - 1 : last] = [""] * len(rows[first - 1 : last]) * source.parallel
-        if source.verified and isinstance(self.file, RemoteFile):
-            text = b"".join(Rows("", rows).chunks())
-            if hashlib.sha256(text).hexdigest() != source.sha256[language]:
-                raise self._refusal("not its makers' text, but perhaps a part or a sign-in page")
+        checked = source.verified and isinstance(self.file, RemoteFile)
+        if checked and hashlib.sha256(_as_file(rows)).hexdigest() != source.sha256[language]:
+            raise self._refusal("not its makers' text, but perhaps a part or a sign-in page")
         return rows
 
     def _refusal(self, fault: str) -> Exception:
@@ -129,6 +128,10 @@ class Extract(Rows):
 
     def rows(self) -> Iterable[str]:
         return self.original.rows(self._language)
+
+
+def _as_file(rows: Iterable[str]) -> bytes:
+    return "".join(f"{row}\n" for row in rows).encode(errors="replace")
 
 
 def _one_line(text: str) -> str:

@@ -30,7 +30,7 @@ FILES = {
         json.dumps({"sentences": [f"Photo {n} is red."]}) + "\n" for n in range(1, 2001)
     ).encode(),
 } | {
-    name: "".join(f"Line {n} of {code} is blue.\r\n" for n in range(1, 1998)).encode()
+    name: "".join(f"Line\u00a0{n} of {code} is blue.\r\n" for n in range(1, 1998)).encode()
     for code, (name,) in SOURCES["ntrex"].files.items()
 }
 
@@ -44,7 +44,7 @@ def _these_are_the_makers_files(monkeypatch):
     monkeypatch.setitem(SOURCES["xflickrco"].sha256, "en", hashed(photos))
     for code in SOURCES["ntrex"].files:
         last = 1443 if code.startswith("sr") else 1997
-        rows = (f"Line {n} of {code} is blue." * (n <= last) for n in range(1, 1998))
+        rows = (f"Line\u00a0{n} of {code} is blue." * (n <= last) for n in range(1, 1998))
         monkeypatch.setitem(SOURCES["ntrex"].sha256, code, hashed(rows))
 
 
