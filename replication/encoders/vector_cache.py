@@ -38,13 +38,11 @@ class CachedVectors:
         self._model, self._max_tokens, self._readout = model, max_tokens, readout
         self._readouts = sorted({readout, *also})
 
-    def missing(self, words: Iterable[Block]) -> list[Block]:
-        blocks, has = blocks_of(words, _BLOCK_LINES), self._model.cache.has
-        return [block for block in blocks if not has(self._entry(block, self._readout))]
-
     def prepare(self, words: Iterable[Block]) -> None:
-        if blocks := self.missing(words):
-            self._compute(blocks)
+        """Compute all that the cache lacks, so that the model is loaded only once."""
+        blocks, get = blocks_of(words, _BLOCK_LINES), self._model.cache.get
+        if missing := [block for block in blocks if get(self._entry(block, self._readout)) is None]:
+            self._compute(missing)
 
     def of(self, language: str, lines: Sequence[Line]) -> tuple[Array, Array]:
         """Each line's vector, and its target's piece count. An unreadable line has NaN and 0."""

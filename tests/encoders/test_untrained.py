@@ -11,6 +11,7 @@ from support.encoders import LINES
 
 from replication import Encoder
 from replication.encoders.loaders import load_model
+from replication.encoders.model import Model
 from replication.encoders.vector_cache import CachedVectors
 from replication.errors import InputError
 
@@ -49,7 +50,9 @@ def test_weights_are_distributed_as_the_librarys_own(checkpoints, name):
             assert abs(found.std() / expected.std() - 1) < 5 / expected.numel() ** 0.5
 
 
-def test_each_seed_and_precision_has_its_own_cache_entries(model_of):
+def test_each_seed_and_precision_has_its_own_cache_entries(model_of, monkeypatch):
+    loaded, load = [], Model.load
+    monkeypatch.setattr(Model, "load", lambda own, depth: loaded.append(own) or load(own, depth))
     model = model_of("mbert")
     models = [
         model,
@@ -57,11 +60,9 @@ def test_each_seed_and_precision_has_its_own_cache_entries(model_of):
         replace(model, seed=1),
         model_of("mbert", precision="bfloat16"),
     ]
-    for each in models:
-        vectors = CachedVectors(each, 64, (1, "mean"))
-        assert vectors.missing([("en", LINES)])
-        vectors.prepare([("en", LINES)])
-    assert not CachedVectors(replace(model, seed=1), 64, (1, "mean")).missing([("en", LINES)])
+    for each in [*models, replace(model, seed=1)]:
+        CachedVectors(each, 64, (1, "mean")).prepare([("en", LINES)])
+    assert loaded == models
     assert replace(model, seed=1).tokenizer is model.tokenizer
 
 
