@@ -217,7 +217,7 @@ class Grid:
             'Δ without black'
         """
         views = self._sample.without(self.cells) if self._sample else self.data.without
-        return [self._delta_of(view, self.size) for view in views]
+        return [*map(self._delta_of, views)]
 
     @cached_property
     def in_each_fifth(self) -> list[Effect]:
@@ -236,7 +236,7 @@ class Grid:
             raise UnavailableError(
                 f"five samples need 15 lines of most words, and one has {fewest}"
             )
-        return [self._delta_of(view, self.size // 5) for view in views]
+        return [*map(self._delta_of, views)]
 
     @property
     def reliability(self) -> Effect:
@@ -364,12 +364,17 @@ class Grid:
         if against is not None:
             one_of("against", against, others)
             others = [against]
-        shifts = self._places(language) - sum(map(self._places, others)) / len(others)
-        mean, pairs = shifts.mean(1), combinations(self.data.concepts, 2)
-        summary = pd.DataFrame(_interval("shift", mean[0], bootstrap_se(mean[1:]))).clip(-1, 1)
-        table = pd.concat([summary, pd.DataFrame(shifts[0].T, columns=self.data.encoders)], axis=1)
+        weights = {language: 1.0} | dict.fromkeys(others, -1 / len(others))
+        shifts, resamples = np.zeros(1), np.zeros(1)
+        for code, weight in weights.items():
+            places = weight * self._places(code)
+            shifts, resamples = shifts + places[0], resamples + places[1:] * self._stretch[code]
+        mean, pairs = shifts.mean(0), combinations(self.data.concepts, 2)
+        summary = pd.DataFrame(_interval("shift", mean, bootstrap_se(resamples.mean(1))))
+        each = pd.DataFrame(shifts.T, columns=self.data.encoders)
+        table = pd.concat([summary.clip(-1, 1), each], axis=1)
         table.index = pd.MultiIndex.from_tuples(pairs, names=["first", "second"])
-        return table.iloc[np.argsort(-np.abs(mean[0]).round(9), kind="stable")]
+        return table.iloc[np.argsort(-np.abs(mean).round(9), kind="stable")]
 
     def carried_by(self, reading: "Condition") -> Effect:
         """The signature of a control condition: other RDMs, set against this grid's.
@@ -471,10 +476,6 @@ class Grid:
             )
         return self._sample
 
-    @property
-    def complete(self) -> Geometry:
-        return self.sample.completed(self.data)
-
     @cached_property
     def cells(self) -> Cells:
         """Each RDM's language and encoder, where there are enough of both to compare."""
@@ -557,8 +558,6 @@ class Grid:
             full=self.sample.split_half_rdms(sample),
         )
 
-    reading_of = condition_of
-
     def effect(
         self,
         key: str,
@@ -577,10 +576,10 @@ class Grid:
     def _languages(self) -> "pd.Index[str]":
         return pd.Index(self.data.languages, name="language")
 
-    def _delta_of(self, view: View, lines: int) -> Effect:
+    def _delta_of(self, view: View) -> Effect:
         delta = self.cells.advantage(cross_spearman(view.rdms, view.rdms))
         values = np.append(delta, view.resampled_advantage)
-        return resampled(f"Δ {view.name}", values, view.lines or lines)
+        return resampled(f"Δ {view.name}", values, view.lines)
 
     @cached_property
     def _labellings(self) -> Array:
@@ -646,18 +645,24 @@ class Grid:
         return _interval("signature", *np.transpose([estimate_and_se(row) for row in values.T]))
 
     def _places(self, language: str) -> Array:
-        """(1 + resample, encoder, pair): one language's ranks from 0 to 1, then their resamples.
+        """(1 + resample, encoder, pair): one language's ranks, from 0 to 1."""
+        doubled = self.ranks[:, [code == language for code, _ in self.data.cells]]
+        return np.where(doubled > 0, (doubled / 2 - 1) / (doubled.shape[-1] - 1), np.nan)
+
+    @cached_property
+    def _stretch(self) -> dict[str, Array]:
+        """By language, an (encoder, 1) factor for the resamples of `_places`.
 
         Ranks are bounded, so a noisy RDM's resamples vary less than new samples would. They are
         stretched until their share of the ranks' variance is 1 − reliability, as the noise's is.
         """
-        own = [code == language for code, _ in self.data.cells]
-        doubled = self.ranks[:, own]
-        places = np.where(doubled > 0, (doubled / 2 - 1) / (doubled.shape[-1] - 1), np.nan)
-        noise = np.maximum(1 - self.reliabilities()[0, own], 0) * places[0].var(-1)
-        spread = np.mean(bootstrap_se(places[1:]) ** 2, -1)
-        places[1:] *= np.sqrt(noise / np.maximum(spread, 1e-12))[:, None]
-        return places
+        found, languages = {}, self.data.languages
+        noise = np.maximum(1 - self.reliabilities()[0], 0).reshape(len(languages), -1)
+        for language, share in zip(languages, noise, strict=True):
+            places = self._places(language)
+            spread = np.mean(bootstrap_se(places[1:]) ** 2, -1) / places[0].var(-1)
+            found[language] = np.sqrt(share / np.maximum(spread, 1e-12))[:, None]
+        return found
 
     def _of_tables(self, tables: Mapping[str, pd.DataFrame]) -> SplitHalfRdms:
         """A user's {language: RDM}, on the languages and concepts that it shares with the grid."""

@@ -24,7 +24,7 @@ class View(Record):
     name: str
     rdms: np.ndarray  # (cell, pair)
     resampled_advantage: np.ndarray
-    lines: int | None = None  # older runs do not say
+    lines: int
 
 
 class Geometry(Record):

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, get_args
 
 from replication.corpus.lines import Lines, checked_lines
 from replication.errors import one_of, whole_number
-from replication.rsa import Centring, Method, analysis
-from replication.rsa.cells import Geometry
+from replication.rsa import Centring, Method
+from replication.rsa.analysis import Grid
 from replication.rsa.rdm import FEWEST_CONCEPTS, MOST_CONCEPTS
-from replication.rsa.sample import GridSample, checked_encoders, checked_sample
+from replication.rsa.sample import checked_encoders, checked_sample
 
 if TYPE_CHECKING:
     from replication.rsa.sample import Encoders
@@ -23,7 +23,7 @@ def grid(
     resamples: int = 500,
     permutations: int = 10_000,
     seed: int = 0,
-) -> analysis.Grid:
+) -> Grid:
     """Representational similarity analysis: an RDM for each language and encoder, compared.
 
     A word's vector is the mean over its lines, and an RDM holds the cosine distances between the
@@ -60,8 +60,4 @@ def grid(
     whole_number("the number of languages in lines", len(languages), 2, _MOST_LANGUAGES)
     whole_number("the number of concepts", len(concepts), FEWEST_CONCEPTS, MOST_CONCEPTS)
     sample = checked_sample(lines, checked_encoders("encoders", encoders, fewest=2), method)
-    return analysis.Grid(sample.headline(), method.seed, permutations, sample)
-
-
-def Grid(data: Geometry, sample: GridSample, permutations: int) -> analysis.Grid:
-    return analysis.Grid(data, sample.method.seed, permutations, sample)
+    return Grid(sample.headline(), method.seed, permutations, sample)

@@ -24,18 +24,8 @@ from replication.corpus.kwic import Line
 from replication.corpus.lines import Lines, WordLabel, with_enough
 from replication.encoders.vectors import Vectors
 from replication.errors import InputError, UnavailableError, whole_number
-from replication.rsa import Method
+from replication.rsa import Method, rdm
 from replication.rsa.cells import Cells, Geometry, View, doubled_ranks
-from replication.rsa.rdm import (
-    FEWEST_CONCEPTS,
-    batched,
-    batches,
-    centroid_products,
-    centroids,
-    merging,
-    rdm,
-    rdm_of_products,
-)
 from replication.rsa.signature import SplitHalfRdms
 from replication.stats.bootstrap import resample_counts, rescaled
 from replication.stats.correlation import cross_pearson, ranks
@@ -112,8 +102,8 @@ class CellVectors:
 
     def rdms(self, weights: list[Array]) -> Array:
         """(draw, pair), from each word's (draw, line) weights."""
-        return rdm_of_products(
-            centroid_products(self.vectors, weights), self.concept, self.centring
+        return rdm.rdm_of_products(
+            rdm.centroid_products(self.vectors, weights), self.concept, self.centring
         )
 
     def whole(self, draws: slice) -> Array:
@@ -122,7 +112,7 @@ class CellVectors:
 
     def without_each_concept(self, draws: slice) -> Array:
         """(draw, concept, pair)."""
-        words = centroid_products(self.vectors, [x[draws] for x in self.weights.resampled()])
+        words = rdm.centroid_products(self.vectors, [x[draws] for x in self.weights.resampled()])
         return np.stack([self._of(words, self.concept != x) for x in np.unique(self.concept)], 1)
 
     def fifths(self, draws: slice, concepts: list[int]) -> Array:
@@ -130,8 +120,10 @@ class CellVectors:
         words, found = np.flatnonzero(np.isin(self.concept, concepts)), []
         for k in range(FIFTHS):
             weights = [self.weights.in_fifth(k)[at][draws] for at in words]
-            found.append(centroid_products([self.vectors[at][k::FIFTHS] for at in words], weights))
-        return rdm_of_products(np.stack(found, 1), self.concept[words], self.centring)
+            found.append(
+                rdm.centroid_products([self.vectors[at][k::FIFTHS] for at in words], weights)
+            )
+        return rdm.rdm_of_products(np.stack(found, 1), self.concept[words], self.centring)
 
     def ranks_in_halves(self, draws: slice) -> Array:
         """(draw, half, pair)."""
@@ -141,13 +133,13 @@ class CellVectors:
     def without_each_line(self, word: int) -> Array:
         """(line, pair): the RDM with each of one word's lines left out."""
         own, ones = self.vectors[word], [np.ones((1, len(each))) for each in self.vectors]
-        centres = np.repeat(centroids(self.vectors, ones), len(own), 0)
+        centres = np.repeat(rdm.centroids(self.vectors, ones), len(own), 0)
         centres[:, word] += (own.mean(0) - own) / (len(own) - 1)
-        return rdm(centres, self.concept, self.centring)
+        return rdm.rdm(centres, self.concept, self.centring)
 
     def _of(self, words: Array, kept: Array) -> Array:
         """It is centred anew, or a dropped word would shape the others."""
-        return rdm_of_products(words[:, kept][:, :, kept], self.concept[kept], self.centring)
+        return rdm.rdm_of_products(words[:, kept][:, :, kept], self.concept[kept], self.centring)
 
 
 def _resampled(counts: list[Array]) -> list[Array]:
@@ -188,7 +180,6 @@ class GridSample:
     ) -> None:
         self.lines, self.method, self._like, self._encoders = lines, method, like, encoders
         self.vectors = [_vectors(each, lines).on(lines) for each in encoders]
-        self.readers = self.vectors
         for each in self.vectors:
             each.compute()
         read = {
@@ -200,8 +191,8 @@ class GridSample:
         self.rows = {word: read[word] for word in words}
         self.languages = list(dict.fromkeys(word.language for word in words))
         self.concepts = list(dict.fromkeys(word.concept for word in words))
-        if len(self.concepts) < FEWEST_CONCEPTS:
-            need = f"it needs {FEWEST_CONCEPTS} concepts, and has {len(self.concepts)}."
+        if len(self.concepts) < rdm.FEWEST_CONCEPTS:
+            need = f"it needs {rdm.FEWEST_CONCEPTS} concepts, and has {len(self.concepts)}."
             raise UnavailableError(" ".join([need, *self.left_out[:5]]).removesuffix("."))
 
     def words(self, language: str) -> list[WordLabel]:
@@ -294,7 +285,7 @@ class GridSample:
         """The grid in five disjoint samples, or nothing if most concepts have too few lines."""
         short, names = self._not_in_fifths, [f"in fifth {k + 1}" for k in range(FIFTHS)]
         kept = [at for at, name in enumerate(self.concepts) if name not in short]
-        if len(kept) < max(FEWEST_CONCEPTS, len(short) + 1):
+        if len(kept) < max(rdm.FEWEST_CONCEPTS, len(short) + 1):
             return []
         lines = sum(len(rows) for word, rows in self.rows.items() if word.concept not in short)
         return self._views(names, lambda x, draws: x.fifths(draws, kept), cells, lines // FIFTHS)
@@ -371,7 +362,7 @@ class GridSample:
     def _in_batches(self, compute: _Compute, draws: int, rdms: int) -> Iterator[Array]:
         """(draw, ..., cell, pair) arrays, where a draw is so many `rdms` in each cell."""
         size = rdms * self._cell_count * pairs_of(len(self.concepts))
-        for batch in batches(draws, size, _DISTANCES_AT_ONCE):
+        for batch in rdm.batches(draws, size, _DISTANCES_AT_ONCE):
             yield self._each_cell(lambda cell: compute(cell, batch))  # noqa: B023
 
     def _resampled(
@@ -381,7 +372,7 @@ class GridSample:
         sample, summaries = None, []
         for batch in self._in_batches(compute, 1 + self.method.resamples, rdms):
             sample = batch[0].copy() if sample is None else sample
-            summaries.append(batched(summarise, batch.reshape(-1, *batch.shape[-2:])))
+            summaries.append(rdm.batched(summarise, batch.reshape(-1, *batch.shape[-2:])))
         assert sample is not None
         return sample, np.concatenate(summaries)
 
@@ -394,7 +385,7 @@ class GridSample:
     def _baseline_rdms(self, language: str) -> Array:
         """(encoder, 2, pair): RDMs of the words' spelling, and of their mean numbers of pieces."""
         words = self.words(language)
-        merge = merging(self._concept_numbers(words))
+        merge = rdm.merging(self._concept_numbers(words))
         square = merge @ spelling_distances([word.lemma for word in words]) @ merge.T
         spelling = square[np.triu_indices(len(merge), 1)]
         pieces = [[x.of(word)[1][self.rows[word]].mean() for word in words] for x in self.vectors]
