@@ -21,10 +21,9 @@ from replication.rsa import signature as signatures
 from replication.rsa.cells import Cells, Geometry, View, doubled_ranks
 from replication.rsa.rdm import batched, batches, labelled, pairs_among, spearman_brown
 from replication.rsa.signature import SignatureCondition, SplitHalfRdms, encoder_weights
-from replication.stats.bootstrap import estimate_and_se
 from replication.stats.contrast import Contrast
 from replication.stats.correlation import cross_pearson, cross_spearman, ranks
-from replication.stats.effect import Z95, Effect, bootstrap_se, resampled
+from replication.stats.effect import Z95, Effect, bootstrap_se, estimate_and_se, resampled
 from replication.stats.permutation import PermutationResult, generator, greater, shuffles
 
 if TYPE_CHECKING:

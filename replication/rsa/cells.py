@@ -76,7 +76,8 @@ class Geometry(Record):
 
 def doubled_ranks(rdms: Array) -> Array:
     """Twice the ranks, so that ties are whole and take two bytes. An undefined RDM has zeros."""
-    return np.nan_to_num(2 * ranks(rdms)).astype(np.uint16)
+    doubled: Array = np.nan_to_num(2 * ranks(rdms)).astype(np.uint16)
+    return doubled
 
 
 @dataclass(frozen=True)

@@ -171,8 +171,9 @@ def correlations_with_noise(halves: Array, resampled_ranks: Array) -> Array:
 
 
 def _between_halves(units: Array) -> Array:
-    rho: Array = units[:, 0] @ units[:, 1].swapaxes(1, 2)
-    return (rho + rho.swapaxes(1, 2)) / 2
+    rho = units[:, 0] @ units[:, 1].swapaxes(1, 2)
+    symmetric: Array = (rho + rho.swapaxes(1, 2)) / 2
+    return symmetric
 
 
 def _aligned(sides: list[SplitHalfRdms]) -> list[Array]:
