@@ -252,10 +252,6 @@ def z_and_p(distances: PairDistances, design: Design) -> tuple[Array, float]:
 
 def figure1(run: Run[TopologySettings]) -> Figure1:
     """The attention graph and barcode of the paper's example sentence."""
-    from replication.encoders.batching import turn_of
-    from replication.topology import persistence
-    from replication.topology.attention import attention_graph
-
     if run.settings.encoder != PAPER.encoder:
         raise UnavailableError(
             f"the figure is of the paper's encoder, and the run reads {run.settings.encoder}"
@@ -264,19 +260,16 @@ def figure1(run: Run[TopologySettings]) -> Figure1:
     if figure["layer"] >= encoder.layers or figure["head"] >= encoder.heads:
         raise UnavailableError("the model does not have the figure's head")
 
-    model = encoder.model.in_float32()
-
     def compute() -> dict[str, object]:
-        # The figure draws the graph itself, which `Encoder.diagrams` does not keep.
-        spans = [(figure["text"], 0, 0), (figure["word"], 0, 0)]
-        line, word = filter(None, model.tokenizer(spans, PAPER.max_tokens))
-        with turn_of(model):
-            ((_, attention),) = model.load(figure["layer"]).attention([line])
-        graph = attention_graph(attention[figure["layer"] * encoder.heads + figure["head"]])
-        bars = [(dim, *bar) for dim, each in enumerate(persistence(graph)) for bar in each]
-        return {"graph": graph, "bars": np.reshape(bars, (-1, 3)), "pieces": word.pieces}
+        head = encoder.attention(figure["text"], figure["layer"], figure["head"])
+        bars = [(dim, *bar) for dim, each in enumerate((head.h0, head.h1)) for bar in each]
+        return {
+            "graph": np.ascontiguousarray(head.distances, np.float32),
+            "bars": np.reshape(bars, (-1, 3)),
+            "pieces": encoder.attention(figure["word"], 0, 0, special_tokens=False).tokens,
+        }
 
-    entry = run.entry("figure1", model.identity, figure)
+    entry = run.entry("figure1", encoder.model.in_float32().identity, figure)
     return Figure1(**run.cache.once(entry, compute))
 
 
