@@ -196,9 +196,6 @@ class Lines:
             )
         return found[np.argsort(wanted)]
 
-    def places(self) -> Array:
-        return np.argsort(self.order())
-
     def in_order(self) -> pd.DataFrame:
         """`table` in sampling order, which is also that of `by_word` and of iteration."""
         return self.table.iloc[self.order()]

@@ -261,12 +261,13 @@ def figure1(run: Run[TopologySettings]) -> Figure1:
         raise UnavailableError("the model does not have the figure's head")
 
     def compute() -> dict[str, object]:
-        head = encoder.attention(figure["text"], figure["layer"], figure["head"])
+        head = encoder.attention(figure["text"], figure["layer"], figure["head"], threads=1)
+        word = encoder.attention(figure["word"], 0, 0, special_tokens=False, threads=1)
         bars = [(dim, *bar) for dim, each in enumerate((head.h0, head.h1)) for bar in each]
         return {
             "graph": np.ascontiguousarray(head.distances, np.float32),
             "bars": np.reshape(bars, (-1, 3)),
-            "pieces": encoder.attention(figure["word"], 0, 0, special_tokens=False).tokens,
+            "pieces": word.tokens,
         }
 
     entry = run.entry("figure1", encoder.model.in_float32().identity, figure)
