@@ -15,7 +15,7 @@ REPLICATION := $(BIN)/replication
 READY := $(VENV)/.ready
 DEV_READY := $(VENV)/.dev-ready
 
-.PHONY: replicate robustness audit check check-sample expected lowest test lint bench docker-replicate buildah-replicate
+.PHONY: replicate robustness audit check check-sample expected lowest test lint docs bench docker-replicate buildah-replicate
 
 replicate: $(READY)
 	$(REPLICATION) run --profile $(PROFILE) $(ARGS)
@@ -61,6 +61,11 @@ lint: $(DEV_READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# A broken link is a warning, and any warning fails the build.
+docs: $(DEV_READY)
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --conf-dir docs . build/docs
+	@echo "See build/docs/docs/index.html"
+
 bench: $(DEV_READY)
 	$(BIN)/pip install --quiet $(TORCH) --editable '.[bench]'
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -79,5 +84,5 @@ $(READY): pyproject.toml
 	touch $@
 
 $(DEV_READY): $(READY)
-	$(BIN)/pip install --quiet $(TORCH) --editable '.[test,lint]'
+	$(BIN)/pip install --quiet $(TORCH) --editable '.[test,lint,docs]'
 	touch $@

@@ -27,13 +27,13 @@ from replication._terminal import track
 from replication.claims.geometry import PAPER
 from replication.claims.geometry.study import side_checks
 from replication.claims.geometry.study.analysis import TEXT
-from replication.claims.geometry.study.conditions import ModelRdm, likeness
+from replication.claims.geometry.study.conditions import ModelRdm, model_fit
 from replication.claims.topology.study import published
 from replication.claims.topology.study.pipeline import z_and_p
 from replication.claims.topology.study.records import Heads
 from replication.claims.topology.study.subsets import matched_design
-from replication.rsa.analysis import Analysis, Geometry
-from replication.rsa.cells import Cells
+from replication.rsa.analysis import Grid
+from replication.rsa.cells import Cells, Geometry
 from replication.rsa.signature import SignatureCondition
 from replication.stats.contrast import Contrast
 from replication.stats.correlation import ranks
@@ -215,7 +215,7 @@ def _without_noise(language: float) -> Any:
 
 def attenuation(seed: int, language: float) -> Iterator[Trial]:
     """Each effect less its value with unlimited lines, which the lines' noise pulls it below."""
-    grid: Analysis = _grid(seed, world=0, language=language, headline_only=True).grid
+    grid: Grid = _grid(seed, world=0, language=language, headline_only=True).grid
     exact = _without_noise(language).grid.rho[0]
     for name, statistic in {"Δ": Cells.advantage, "same-language ρ": Cells.same_language}.items():
         error = statistic(grid.cells, grid.rho) - statistic(grid.cells, exact)
@@ -253,7 +253,7 @@ def model_rdm(seed: int, weight: float) -> Iterator[Trial]:
     places = generator(seed, "model").normal(size=(len(TEXT["concepts"]), 3))
     case = _noiseless(seed, 1, seed, 0, weight * places)
     model = ModelRdm(name="model", concepts=TEXT["concepts"], distances=pdist(places))
-    yield "ρ with a model RDM", None, likeness(case, model, "ρ", case.grid.data.rdms)[0]
+    yield "ρ with a model RDM", None, model_fit(case, model, "ρ", case.grid.data.rdms)[0]
 
 
 def _carried(seed: int, language: float, count: int) -> Contrast:
@@ -365,7 +365,7 @@ def _run(scenario: Scenario) -> dict[str, Rates]:
 
 
 def main() -> None:
-    names = list(dict.fromkeys(each.simulation.func.__name__ for each in SCENARIOS)) + ["rules"]
+    names = [*dict.fromkeys(each.simulation.func.__name__ for each in SCENARIOS), "rules"]
     parser = argparse.ArgumentParser("python -m benchmarks.calibration")
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     chosen = parser.parse_args().only

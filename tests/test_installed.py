@@ -86,7 +86,7 @@ def test_the_wheel_audits_a_recorded_run_without_torch_or_a_client(from_wheel, t
 
 def test_the_docs_give_the_recorded_runs_results_and_seals():
     ours, other = (read_report(recorded()[name]) for name in ("open", "reference"))
-    assert markdown.summary(ours, {"Reference run": other}, "fixtures/open/report.md") in README
+    assert markdown.summary({"Reference run": other, "Open run": ours}) in README
     page = (TOP / "docs/runs.md").read_text("utf-8")
     for report in ours, other:
         assert wording.tally(report.claims) in README and report.evidence in page

@@ -14,7 +14,7 @@ SOURCES = [path for path in PACKAGE.rglob("*") if path.suffix in (".py", ".html"
 
 
 def test_the_engine_and_the_core_name_no_paper():
-    """Drawing has colours of its own, examples name encoders, and the reader of format 1 must know the old names."""
+    """Drawing has colours, examples name encoders, and migrations must know the old names."""
     core = [x for x in SOURCES if "claims" not in x.relative_to(PACKAGE).parts]
     assert len(core) > 80
     for path in core:

@@ -1,17 +1,15 @@
-"""Language Organizes Color Geometry in Multilingual Encoders (Brežģis, 2026)."""
+"""The geometry paper: does language, more than the encoder, organise colour words?
+
+claims.toml has its claims in words, test_claims.py their rules, and test_controls.py our control
+conditions. published/ holds the paper's values, and study/ the code that the rules rest on.
+"""
 
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from replication._storage import CLAIMS
 from replication.claims.geometry.study import GeometrySettings
 from replication.suite.paper import Paper, Part, lazily
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from replication.authoring import Run
-    from replication.claims.geometry.study.analysis import GeometryCase
 
 
 class ColorGeometry(Paper):
@@ -29,19 +27,18 @@ class ColorGeometry(Paper):
     claims = rules / "claims.toml"
     variants = lazily(f"{__name__}.study.pipeline:variants")
     exhibits = lazily(f"{__name__}.study.figures:exhibits")
+    case = lazily(f"{__name__}.study.analysis:GeometryCase")
     figures = lazily(f"{__name__}.study.figures:figures")
+    tables = lazily(f"{__name__}.study.figures:tables")
+    migrate = lazily(f"{__name__}.study.stored:migrate")
+    stored = lazily(f"{__name__}.study.stored:stored")
 
     def parts(self) -> Sequence[Part]:
         from replication.claims.geometry.study import conditions, pipeline
 
         return [pipeline.PART, conditions.PART]
 
-    def case(self) -> "type[GeometryCase]":
-        from replication.claims.geometry.study.analysis import GeometryCase
-
-        return GeometryCase
-
-    def check(self, run: "Run[GeometrySettings]", parts: Collection[str]) -> None:
+    def check(self, run: Any, parts: Collection[str]) -> None:
         from replication.claims.geometry.study import conditions, pipeline
 
         run.shared(pipeline.GeometryStudy).check()
@@ -56,9 +53,6 @@ class ColorGeometry(Paper):
 
     def published_applies(self, case: Any) -> bool:
         return bool(case.has_the_papers_concepts)
-
-    def rdms(self, case: Any) -> "dict[tuple[str, str], pd.DataFrame]":
-        return dict(case.grid.rdms) if "grid" in case.evidence.parts else {}
 
 
 PAPER = ColorGeometry()

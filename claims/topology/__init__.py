@@ -1,15 +1,15 @@
-"""Language-Specific Loop Structure in mBERT Attention Graphs (Brežģis, 2026)."""
+"""The topology paper: do the loops in mBERT's attention differ by language?
+
+claims.toml has its claims in words, test_claims.py their rules, and test_controls.py our control
+conditions. published/ holds the paper's values, and study/ the code that the rules rest on.
+"""
 
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from replication._storage import CLAIMS
 from replication.claims.topology.study import TopologySettings
 from replication.suite.paper import Paper, Part, lazily
-
-if TYPE_CHECKING:
-    from replication.authoring import Run
-    from replication.claims.topology.study.analysis import TopologyCase
 
 
 class AttentionLoops(Paper):
@@ -27,20 +27,17 @@ class AttentionLoops(Paper):
     claims = rules / "claims.toml"
     variants = lazily(f"{__name__}.study.pipeline:variants")
     exhibits = lazily(f"{__name__}.study.figures:exhibits")
+    case = lazily(f"{__name__}.study.analysis:TopologyCase")
     figures = lazily(f"{__name__}.study.figures:figures")
-    distances = lazily(f"{__name__}.study.analysis:labelled_distances")
+    migrate = lazily(f"{__name__}.study:migrate")
+    stored = lazily(f"{__name__}.study.records:stored")
 
     def parts(self) -> Sequence[Part]:
         from replication.claims.topology.study.pipeline import PARTS
 
         return PARTS
 
-    def case(self) -> "type[TopologyCase]":
-        from replication.claims.topology.study.analysis import TopologyCase
-
-        return TopologyCase
-
-    def check(self, run: "Run[TopologySettings]", parts: Collection[str]) -> None:
+    def check(self, run: Any, parts: Collection[str]) -> None:
         from replication.claims.topology.study.pipeline import TopologyStudy
 
         if set(parts) != {"figure1"}:

@@ -134,7 +134,6 @@ class Part:
     record: Any
     make: Callable[[Any], object]
     reads: Callable[[Any], Iterable[Input]] = lambda _: [Input()]
-    remaining: Any = None
 
 
 @dataclass(frozen=True)
@@ -240,22 +239,22 @@ class Paper:
         """Each word's lines in the parts that a claim needs, if not all that the run read."""
         return {}
 
-    def case(self) -> Any:
-        """A subclass of `Case` for its rules, if they need more than the evidence's parts."""
+    def case(self, paper: str, evidence: Any, profile: Any) -> Any:
+        """An instance of a subclass of `Case`, if its rules need more than the evidence's parts."""
         return None
 
     def stored(self, case: Any) -> Mapping[str, Callable[[], Any]]:
-        """What `load_run` offers of its evidence: a function for each attribute, by name."""
+        """What `load_run` offers of its evidence: a function for each attribute, by name.
+
+        Here `case` is a plain `Case`, whose parts are dicts, so that opening a run stays quick.
+        """
         return {}
 
     def migrate(self, parts: dict[str, Any], settings: dict[str, Any]) -> None:
-        """Bring an older run's parts and settings, as plain trees, to today's shape, in place."""
+        """Bring an older run's parts and settings, as plain trees, to today's shape, in place.
 
-    def rdms(self, case: Any) -> Any:
-        return {}
-
-    def distances(self, case: Any) -> Any:
-        return {}
+        It is called for every stored run, so it must leave a current one alone.
+        """
 
     @cached_property
     def terms(self) -> Mapping[str, str]:

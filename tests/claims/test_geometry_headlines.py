@@ -8,14 +8,14 @@ from support import synthetic as make
 from support.judged import result
 
 from replication.claims.geometry.study.side_checks import scrambled
-from replication.rsa.analysis import Analysis
+from replication.rsa.analysis import Grid
 
 HEADLINE, PROTOTYPE = "geometry.language-over-encoder", "geometry.language-prototype"
 grid = cache(make.geometry)
 
 
 def test_scrambling_keeps_each_language_and_unties_the_languages():
-    before, after = Analysis(grid()), Analysis(scrambled(grid(), np.random.default_rng(0)))
+    before, after = Grid(grid()), Grid(scrambled(grid(), np.random.default_rng(0)))
     pairs = before.cells.language_pairs
     assert after.rho[:, pairs] == pytest.approx(before.rho[:, pairs])
     assert abs(after.same_encoder.estimate) < 0.08 < before.same_encoder.estimate

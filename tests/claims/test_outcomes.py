@@ -7,7 +7,7 @@ from support import synthetic as make
 from support.judged import report_of, result
 
 from replication.errors import InputError
-from replication.rsa.analysis import Analysis
+from replication.rsa.analysis import Grid
 from replication.suite.evidence import RecordedVariant
 from replication.suite.judging.results import exit_status
 
@@ -53,7 +53,7 @@ def test_an_inconclusive_claim_names_its_scarcest_word_and_the_setting():
 
 def test_a_crash_is_an_error_and_no_verdict(monkeypatch):
     assert result(HEADLINE, crashed={"geometry": "KeyError: 1"}).verdict == "ERROR"
-    monkeypatch.setattr(Analysis, "same_language", property(lambda self: 1 / 0))
+    monkeypatch.setattr(Grid, "same_language", property(lambda self: 1 / 0))
     found = result(HEADLINE, geometry=make.geometry())
     assert (found.verdict, found.effects) == ("ERROR", [])
     assert "ZeroDivisionError" in found.reason

@@ -12,9 +12,8 @@ from replication._storage import CLAIMS
 from replication._storage.files import read_toml
 from replication.authoring import Case, Value
 from replication.claims.geometry.study import GeometrySettings
-from replication.encoders.settings import bundled_encoders
 from replication.errors import UnavailableError
-from replication.rsa.analysis import CORRELATION, Analysis, Geometry, smallest_p
+from replication.rsa.analysis import CORRELATION, Grid, smallest_p
 from replication.rsa.cells import Cells
 from replication.stats import correlation
 from replication.stats.effect import ALPHA, Effect
@@ -77,14 +76,8 @@ class PublishedGeometry:
 
 class GeometryCase(Case[GeometrySettings]):
     @cached_property
-    def grid(self) -> Analysis:
-        data: Geometry = self.need("grid")
-        if not data.tokenizers:  # older runs do not say, but an encoder's family has one tokenizer
-            families = {name: x.family for name, x in bundled_encoders().items()}
-            data = data.model_copy(
-                update={"tokenizers": [families.get(x) or x for x in data.encoders]}
-            )
-        return Analysis(data, self.seed, self.permutations)
+    def grid(self) -> Grid:
+        return Grid(self.need("grid"), self.seed, self.permutations)
 
     @cached_property
     def published(self) -> PublishedGeometry:

@@ -13,8 +13,8 @@ from replication import Effect, UnavailableError
 from replication._compute import Array
 from replication.authoring import Finding
 from replication.claims.geometry.study.analysis import TEXT, GeometryCase
-from replication.rsa.analysis import Analysis, Geometry
-from replication.rsa.cells import Cells
+from replication.rsa.analysis import Grid
+from replication.rsa.cells import Cells, Geometry
 from replication.rsa.signature import SignatureCondition
 from replication.stats.bootstrap import CONCEPT_RESAMPLES, spearman_over_concepts
 from replication.stats.correlation import ranks, shuffled_concepts
@@ -180,7 +180,7 @@ def accuracy_of_null_models(case: GeometryCase, finding: Finding) -> None:
 
 
 def _null_models(
-    case: GeometryCase, finding: Finding, effects_of: Callable[[Analysis], list[Effect]]
+    case: GeometryCase, finding: Finding, effects_of: Callable[[Grid], list[Effect]]
 ) -> None:
     """Put the claim's own rule to RDMs that know nothing of what the words mean in context."""
     data, models, passed = case.grid.data, {}, []
@@ -192,7 +192,7 @@ def _null_models(
         SCRAMBLED: scrambled(data, generator(case.seed, "scrambled")),
     }
     for name, grid in grids.items():
-        effects = effects_of(Analysis(grid, case.seed, min(case.permutations, _MOST_PERMUTATIONS)))
+        effects = effects_of(Grid(grid, case.seed, min(case.permutations, _MOST_PERMUTATIONS)))
         own: dict[str, Effect | str] = {effect.key: effect for effect in effects}
         models[name] = RecordedVariant(group="", label=name, claims=[], effects=own)
     for variant in variants_of(case, finding.entry):

@@ -13,11 +13,11 @@ from scipy.special import ndtri
 from replication import Effect
 from replication.authoring import Finding, Value
 from replication.claims.topology import PAPER
-from replication.claims.topology.study import names, published
-from replication.claims.topology.study.analysis import DOMAINS, TopologyCase
-from replication.claims.topology.study.blues import Blues
+from replication.claims.topology.study import published
+from replication.claims.topology.study.analysis import DOMAINS, Blues, TopologyCase
 from replication.claims.topology.study.published import H0, H1, MEASURES, Measure
 from replication.claims.topology.study.subsets import PREDICTORS, quotient
+from replication.corpus.words import language_name
 from replication.stats.effect import ALPHA, Z95, effect
 from replication.stats.permutation import PermutationResult, benjamini_hochberg
 from replication.suite.judging import rules
@@ -83,16 +83,18 @@ def _shuffled_within_length(case: TopologyCase, finding: Finding, domain: str) -
 
 def abx_accuracy(case: TopologyCase, finding: Finding) -> None:
     """S and β depend on the scale of a distance, and ABX accuracy does not."""
-    loops, components = case.told_apart(1), case.told_apart(0)
+    loops, components = case.abx_accuracy(1), case.abx_accuracy(0)
     finding.row("told-apart.h1", "Unchanged run (loops)", loops)
     finding.row("told-apart.h0", "Unchanged run (components)", components)
+    if "probe.loops" in case.evidence.claims:  # that control has the same row, with a baseline
+        finding.rows.pop()
     h0, h1 = components.value, loops.value
     as_good = rules.is_there(components) == "YES" and (h0.estimate or 0) >= (h1.estimate or 0)
     finding.tell("components", as_good, abx_components=h0, abx_loops=h1)
 
 
 def head_counts(case: TopologyCase, finding: Finding) -> None:
-    h0, h1 = case.significant_heads().sum((1, 2))
+    h0, h1 = case.need("heads").significant.sum((1, 2))
     finding.values |= {"component_heads": h0, "loop_heads": h1}
 
 
@@ -100,7 +102,10 @@ def fertility(case: TopologyCase, finding: Finding) -> None:
     codes = [code for code in ("ru", "en", "es") if code in case.sample("color", "all").codes]
     each = {x: finding.show(case.fertility(x), published.fertility(x)).estimate for x in codes}
     finding.values["each"] = ", ".join(f"{code} {number(x)}" for code, x in each.items())
-    finding.tell("fewer-languages", languages=names.languages(codes) if len(codes) < 3 else None)
+    finding.tell(
+        "fewer-languages",
+        languages=listed([*map(language_name, codes)]) if len(codes) < 3 else None,
+    )
 
 
 def h0_removed(case: TopologyCase, finding: Finding) -> None:
@@ -146,7 +151,7 @@ def further_controls(case: TopologyCase, finding: Finding) -> None:
         held = sample.regression_with(case.entropy, sample.condensed(Measure(measure.metric, 0)))
         loops = sample.distances(measure)
         now, before = held.betas(loops)["full"], sample.betas(measure)["full"]
-        what = f"with components and entropy held too: {names.of_measure(measure)}"
+        what = f"with components and entropy held too: {measure.words}"
         key = f"with H0 and entropy, {measure}"
         beta = sample.design.effect(f"β(language) {key}", now, *held.freedman_lane(loops))
         beta = beta.model_copy(update={"z": None}).called(f"Language coefficient (β) {what}")
@@ -192,7 +197,7 @@ def both_tests_of_the_blues(case: TopologyCase, finding: Finding) -> None:
     for measure in MEASURES:
         papers, ours = blues.every_split(measure), blues.every_direct(measure)
         counts = {"papers": _counted(papers, blues.pair), "directs": _counted(ours, blues.pair)}
-        finding.tell("every-pair", measure=names.of_measure(measure), pairs=len(papers), **counts)
+        finding.tell("every-pair", measure=measure.words, pairs=len(papers), **counts)
         blind += not _separated(papers)[1]
     finding.tell("blind", blind, blind=blind)
     apart = [each for each in direct if _survives_holm(each) and (each.estimate or 0) > 0]
@@ -219,7 +224,7 @@ def blues_at_equal_length(case: TopologyCase, finding: Finding) -> None:
         key = f"S of the blues within token count, {measure}"
         test = blues.by_length.test(sample.distances(measure))
         each = design.effect(key, blues.centred(measure), test)
-        found.append(names.called(each, "Separation (S) of the two blues at equal length", measure))
+        found.append(measure.named(each, "Separation (S) of the two blues at equal length"))
     tests = [finding.show(each) for each in with_holm(found)]
     h0, h1 = ([finding.show(_detectable(blues, x)) for x in measures] for measures in (H0, H1))
     finding.tell("power", gap_in_components=h0, gap_in_loops=h1)
@@ -232,7 +237,7 @@ def _detectable(blues: Blues, measure: Measure) -> Effect:
     spread = blues.split_test(measure, blues.pair).null.std()
     gap = (Z95 + ndtri(0.8)) * spread / (blues.russian[0].distances(measure).mean or np.nan)
     found = effect(f"smallest gap that the paper's test finds, {measure}", gap)
-    return names.called(found, "Smallest gap that the paper's test can find", measure)
+    return measure.named(found, "Smallest gap that the paper's test can find")
 
 
 def blues_beside_languages(case: TopologyCase, finding: Finding) -> None:
@@ -243,13 +248,13 @@ def blues_beside_languages(case: TopologyCase, finding: Finding) -> None:
     passing = []
     for x in MEASURES:
         gap = whole.design.effect(f"S between en, es, all lines, {x}", whole.separation(x))
-        finding.show(names.called(gap, "Separation (S) of English and Spanish on all lines", x))
+        finding.show(x.named(gap, "Separation (S) of English and Spanish on all lines"))
         passing += [gap] * (rules.within(gap, -np.inf, BOUND["blues"]) == "PASS")
     finding.tell("wide-bound", passing, passing=passing)
     for x in H1:
         key, lines = f"share of the en, es gap, {x}", len(case.blues.both[0].word)
         found = quotient(key, case.blues.centred(x), matched.centred(x), lines)
-        finding.show(names.called(found, "The blues' S over that of English and Spanish", x))
+        finding.show(x.named(found, "The blues' S over that of English and Spanish"))
 
 
 def triples(case: TopologyCase, finding: Finding) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from replication._storage.cache import fingerprint
 from replication._terminal import say
-from replication.errors import UnavailableError, ends_the_run
+from replication.errors import UnavailableError, is_disk_full
 from replication.suite.computing.run import Run
 from replication.suite.evidence import PaperEvidence, RecordedVariant
 from replication.suite.judging.case import case_of
@@ -45,7 +45,7 @@ def _outcomes(main: Run[Any], variant: Variant, claims: list[Entry]) -> list[dic
         case = case_of(run.paper, evidence, run.profile)
         return list(run.cache.once(entry, lambda: [record(case, each) for each in claims]))
     except Exception as error:
-        if ends_the_run(error):
+        if is_disk_full(error):
             raise
         say(traceback.format_exc())
         return [{"crashed": f"{type(error).__name__}: {error}"}] * len(claims)

@@ -42,7 +42,7 @@ class Case(Generic[Settings]):
 
 
 def case_of(paper: str, evidence: PaperEvidence, profile: Profile) -> Case[Any]:
-    return (papers()[paper].case() or Case)(paper, evidence, profile)
+    return papers()[paper].case(paper, evidence, profile) or Case(paper, evidence, profile)
 
 
 def cases_of(evidence: Evidence) -> dict[str, Case[Any]]:

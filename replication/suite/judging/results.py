@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from replication import __version__
-from replication.corpus.sources import sources_of
+from replication.corpus.sources import Corpus
 from replication.corpus.words import language_name
 from replication.suite.evidence import Evidence, Provenance
 from replication.suite.judging.cards import card_table, filled, limits
@@ -18,7 +18,6 @@ from replication.suite.judging.case import Case
 from replication.suite.judging.departures import (
     changed_models,
     departures,
-    described,
     is_model_written,
 )
 from replication.suite.judging.finding import Finding
@@ -170,7 +169,10 @@ def _note(case: Case[Any], evidence: Evidence, entries: list[Entry]) -> PaperNot
     paper, provenance = papers()[case.paper], evidence.provenance
     read = {each.language for each in provenance.corpora if each.study == paper.name}
     corpora = {key: getattr(case.settings, key) for key in CORPUS_KEYS}
-    used = {x.title: x for own in corpora.values() for x in sources_of(own or "")}.values()
+    used = {x.title: x for own in corpora.values() for x in Corpus(own or "").sources}.values()
+    texts = {key: Corpus(x).described(case.profile.descriptions) for key, x in corpora.items() if x}
+    if (theirs := Corpus(paper.settings().corpus)).sources and theirs.name != corpora["corpus"]:
+        texts["corpus"] += f" in place of {theirs.title}"
     return PaperNote(
         title=paper.title,
         authors=paper.authors,
@@ -187,7 +189,7 @@ def _note(case: Case[Any], evidence: Evidence, entries: list[Entry]) -> PaperNot
         terms=paper.worded(dict(paper.terms), case.settings),
         cards={x.id: Card(**x.card) for x in entries if x.card and x.study == paper.name},
         version=paper.version,
-        texts={key: described(corpus, case.profile) for key, corpus in corpora.items() if corpus},
+        texts=texts,
     )
 
 
@@ -218,7 +220,9 @@ def _rerun(evidence: Evidence) -> Rerun | None:
     if not evidence.repeat:
         return None
     words, asked = _command(evidence), evidence.asked
+    settings = evidence.provenance.settings
     own = [x for x in catalogue().values() if x.study in evidence.papers]
+    own = [x for x in own if x.domain in ("", settings[x.study]["domain"])]
     if asked != {x.id for x in own if "--robustness" in words or not x.probe}:
         words = [*words, "-k", " or ".join(sorted(asked))]
     elif len(evidence.papers) == 1:
