@@ -140,8 +140,8 @@ def controls(conditions: Sequence[Condition]) -> Table:
         cells = [x.label, wording.alike(x.value, largest, unit), "", ""]
         if x.baseline is not None:
             cells[2] = wording.alike(Measured(name="", estimate=x.baseline), largest, unit)
-        if x.loss:
-            sign = "+" * ((x.loss.estimate or 0) < 0)
+        if x.loss and x.loss.estimate is not None:
+            sign = "+" * (x.loss.estimate < 0)
             cells[3] = sign + wording.alike(x.loss, largest, points, negated=True)
         rows.append(cells)
     return Table(("Condition", "Value [95%]", "Baseline", "Change [95%]"), rows).filled()
@@ -204,15 +204,9 @@ def counterpart(variant: VariantResult, part: Measured) -> Measured | None:
 
 
 def variants(claim: Result) -> Table:
-    def cell(part: Measured | None) -> str:
-        if part is None:
-            return NONE
-        by_test = part.p is not None and part.kind != "within"
-        return wording.span([part]) + f", p {wording.tested(part)}" * by_test
-
-    rows = [[MAIN, wording.verdict(claim.verdict), *map(cell, claim.parts)]]
+    rows = [[MAIN, wording.verdict(claim.verdict), *map(wording.judged, claim.parts)]]
     for variant in varied(claim):
-        parts = [cell(counterpart(variant, part)) for part in claim.parts]
+        parts = [wording.judged(counterpart(variant, part)) for part in claim.parts]
         rows.append([variant.label, wording.verdict(variant.verdict), *parts])
     names = {f"Part {at}": part.name for at, part in enumerate(claim.parts, 1)}
     note = " ".join(f"{number}: {name}." for number, name in names.items())

@@ -19,6 +19,7 @@ _STYLES = {
     r"(?m)^(INCONCLUSIVE|UNCLEAR|NOT RUN)\b": "yellow",
     r"(?m)^=.*": "bold",
 }
+_NOT_PASSED = "= not passed: a deciding value and its rule (--verbose gives reasons and limits)"
 _GAP, _NARROWEST, _LONGEST_NAME = 2, 12, 30
 
 
@@ -45,11 +46,10 @@ def _lines(report: Report, width: int, verbose: bool) -> Iterator[str]:
     if verbose:
         yield from ("= in detail", *(_wrapped(line, width) for line in _details(report)))
     elif reasons := list(_reasons(report, width)):
-        yield from ("= what did not pass", *reasons)
+        yield from (_wrapped(_NOT_PASSED, width), *reasons)
     ran = sum(control.verdict not in wording.NO_VERDICT for control in report.probes)
     controls_ran = f" {ran} of {len(report.probes)} controls ran." * bool(report.probes)
     closing = [f"= {wording.totals(report)}{controls_ran}", *wording.notices(report)]
-    closing += ["The report and --verbose give each claim's limits."] * (not verbose)
     yield from (_wrapped(line, width) for line in closing)
 
 
@@ -93,7 +93,8 @@ def _reasons(report: Report, width: int) -> Iterator[str]:
         if x.verdict in wording.NO_VERDICT:
             names.setdefault(wording.why(x), []).append(x.id)
         elif x.verdict != "PASS":
-            yield _wrapped(f"{_name(x)}: {x.reason}", width, lines=1)
+            told = [f"{wording.judged(y)}; {y.rule}" for y in x.parts if y.verdict == x.verdict]
+            yield _wrapped(f"{_name(x)}: {[*told, x.reason][0]}", width, lines=1)
     yield from (_wrapped(f"{', '.join(ids)}: {why}", width) for why, ids in names.items())
 
 

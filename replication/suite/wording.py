@@ -171,6 +171,12 @@ def tested(effect: Measured) -> str:
     return p_value(effect.p) + holm
 
 
+def judged(part: Measured | None) -> str:
+    """The numbers that its rule looks at."""
+    by_test = part and part.p is not None and part.kind != "within"
+    return span([part]) + f", p {tested(part)}" * bool(by_test) if part else NONE
+
+
 def disagree(effect: Measured) -> bool:
     """Whether its interval and its p would give different answers to "is it zero?"."""
     if effect.p is None or effect.low is None or effect.high is None:

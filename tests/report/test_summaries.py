@@ -9,7 +9,7 @@ import pytest
 from markdown_it import MarkdownIt
 from rich.console import Console
 from support import drawn
-from support.drawn import parse, report, result, text
+from support.drawn import parse, part, report, result, text
 
 from replication.report import html, junit, markdown, terminal
 from replication.suite import wording
@@ -28,7 +28,7 @@ def rendered(document):
 
 
 def cells(table):
-    rows = [row for part in table if part.tag != "tfoot" for row in part]
+    rows = [row for group in table if group.tag != "tfoot" for row in group]
     return [[text(cell) for cell in row if cell.get("class") != "drawn"] for row in rows]
 
 
@@ -36,7 +36,7 @@ def cells(table):
 def test_a_recorded_run_fits_one_screen_in_plain_text(name):
     stored = read_report(recorded()[name])
     lines = printed(stored).splitlines()
-    assert len(lines) <= 43 and max(map(len, lines)) <= 100
+    assert len(lines) <= 42 and max(map(len, lines)) <= 100
     narrow = printed(stored, verbose=True, width=80)
     assert max(map(len, narrow.splitlines())) <= 80 and "\x1b" not in narrow
 
@@ -52,6 +52,12 @@ def test_the_terminal_gives_the_reason_of_whatever_did_not_pass():
 @pytest.mark.parametrize(("verdict", "words"), [("FAIL", 18), ("NOT RUN", 60)])
 def test_a_long_reason_gets_one_line_unless_it_holds_a_remedy(verdict, words):
     assert printed(report(result(verdict=verdict, reason="word " * 60))).count("word") == words
+
+
+def test_the_line_of_a_claim_that_did_not_pass_has_the_value_that_decided():
+    parts = [part("a", 0.9), part("b", 0.02, "INCONCLUSIVE"), part("c", -0.3, "FAIL", p=0.8)]
+    out = printed(report(result(verdict="FAIL", effects=parts)))
+    assert "first: −.300 [−.350, −.250], p .8; must be above 0" in out.splitlines()
 
 
 def test_details_wait_for_verbose_and_controls_alone_get_rows():
