@@ -35,7 +35,7 @@ def uncut(checkpoint, name):
     tokenizer = transformers.AutoTokenizer.from_pretrained(**place)
     if name in OTHERS:
         tokenizer.backend_tokenizer.model.dropout = None
-    start = "<s>" if name == "gpt2" else ""  # the one departure from the makers' reading
+    start = "<s>" if name == "gpt2" else ""  # the one departure from the makers' own use
 
     @torch.inference_mode()
     def forward(line, language):
