@@ -29,10 +29,11 @@ def test_it_judges_19_claims_on_30_cells_and_then_only_judges(command, tiny, tmp
         assert (status, server.requests) == (0, [])
         assert "download" in plan and "19 to judge" in plan and not (tmp_path / "runs").exists()
 
-        status, out, _ = command("run", "--profile", profile, "--verbose")
+        status, out, err = command("run", "--profile", profile, "--verbose")
+        assert "eng_news_2019_1M.tar.gz does not have the hash" in err
         first = (tmp_path / "runs" / "latest").resolve()
         _, plan, _ = command("run", "--profile", profile, "--dry-run")
-        assert "download " not in plan
+        assert " download " not in plan and "MB here" in plan
         monkeypatch.setattr(Engine, "__init__", None)  # loading any model would now crash
         command("run", "--profile", profile)
 

@@ -216,7 +216,7 @@ class Pipeline:
 
     def _make(self, run: Run[Any], part: Part, found: PaperEvidence) -> None:
         try:
-            list(needs_of(run, part))
+            list(needs_of(run, part))  # raises if its corpus was not given
             check_storable(made := part.make(run))
             found.parts[part.name] = made
         except Exception as error:  # one part's crash must not cost the others
