@@ -29,7 +29,7 @@ from replication.suite.run_folder import FOLDER, JSON, copy, load, read_report, 
 from replication.suite.schema import Report
 
 _SHOWN, _LETTERS = 3, 200  # of the differences, unless all are asked for, and of each cell
-_NEVER_CHECKED = "that the evidence came from the stated text and models"
+_NEVER_CHECKED = "which text and models gave the evidence"
 
 
 def audit(
@@ -107,9 +107,14 @@ class _Outcome:
             rows = found.wrong if verbose else found.wrong[:_SHOWN]
             cut = [[cell[:_LETTERS] for cell in row] for row in rows]
             show_rows(console, ("What", "Stored", "From the evidence"), cut)
-        lines = [f"The evidence matches its seal, {seal}", *_notes(found, verbose)]
+        lines = [f"The evidence matches its seal, {seal}"]
+        for heading, names in [*found.changed.items(), *(found.details.items() if verbose else ())]:
+            lines.append(f"{heading}: {', '.join(names)}.")
         if self._stored and not (found.wrong or self._later):
-            lines.append(f"The stored {JSON} agrees.")
+            more = " --verbose names the controls and effects that changed since."
+            lines.append(
+                f"The stored {JSON} agrees." + more * (bool(found.details) and not verbose)
+            )
         lines += [f"Checked: {'; '.join(self._checked)}."] * bool(self._checked)
         lines.append(f"Not checked: {'; '.join([*self._unchecked, _NEVER_CHECKED])}.")
         console.print("\n".join(map(plain, lines)), soft_wrap=True)
@@ -137,7 +142,7 @@ class _Outcome:
             return
         cause = f"another version of {', '.join(revised)}" if ours else f"release {stored.release}"
         self._checked += [f"the verdicts and the numbers in {JSON}"] * bool(fresh.results)
-        self._unchecked.append(f"the wording and the pages of {cause} (--out DIR writes new ones)")
+        self._unchecked.append(f"the wording and pages of {cause}")
 
     def _without_report(self, fresh: Report) -> None:
         """Deleting it must not hide an edit, so the pages are held to the evidence itself."""
@@ -181,18 +186,6 @@ class _Outcome:
     ) -> None:
         if line := first_altered_line(self._folder / name, expected, pictures):
             self._found.wrong.append(Difference(f"{name}, line {line}", fault, ""))
-
-
-def _notes(found: Agreement, verbose: bool) -> list[str]:
-    """A claim's changed verdict is always named. The rest is counted, unless it is asked for."""
-    named = [*found.changed.items(), *(found.details.items() if verbose else ())]
-    lines = [f"{heading}: {', '.join(names)}." for heading, names in named]
-    if found.details and not verbose:
-        count = len({name.split()[0] for names in found.details.values() for name in names})
-        lines.append(
-            f"{count} result(s) gained or lost effects or an answer; --verbose names them."
-        )
-    return lines
 
 
 def _revised(stored: Report, evidence: Evidence) -> list[str]:

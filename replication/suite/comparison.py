@@ -8,7 +8,7 @@ every field if this release wrote both.
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -325,11 +325,10 @@ def _note_changes(a: Result, b: Result, found: Agreement) -> None:
         notes["No longer judged, so not rechecked"].append(change)
     elif a.verdict != b.verdict:
         notes["Changed with its rule"].append(change)
-    varied = Counter((x.verdict, y.verdict) for _, x, y in _variant_pairs(a, b, by_place=True))
-    for (was, now), count in varied.items():
-        if was != now:
-            variants = wording.counted(count, "variant")
-            notes["Changed with its rule"].append(f"{variants} of {a.id} ({was} to {now})")
+    if varied := [x for pair in _variant_pairs(a, b, by_place=True) for x in _verdict(*pair)]:
+        _, was, now = (" or ".join(sorted(set(x))) for x in zip(*varied, strict=True))
+        variants = wording.counted(len(varied), "variant")
+        notes["Changed with its rule"].append(f"{variants} of {a.id} ({was} to {now})")
     headings = "With effects that the stored report lacks", "With stored effects not rechecked"
     for heading, more, fewer in zip(headings, (b, a), (a, b), strict=True):
         if fewer.effects and _keys(more) - _keys(fewer):

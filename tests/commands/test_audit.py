@@ -112,7 +112,7 @@ def test_a_whole_run_agrees_and_can_be_written_anew(command, run, tmp_path):
     assert (tmp_path / "again" / "report.html").read_bytes() == (run / "report.html").read_bytes()
     *_, checked, unchecked = out.splitlines()
     assert checked.startswith("Checked:") and "report.html" in checked and "profile" in checked
-    assert unchecked.startswith("Not checked: that the evidence came from")
+    assert unchecked.startswith("Not checked: which text and models")
 
 
 def test_evidence_alone_is_enough(command, run):
@@ -420,7 +420,7 @@ def test_a_verdict_that_changed_with_its_rule_is_named_in_a_short_summary(comman
     status, out, _ = command("audit", STORED / "0.3.0", "--intact")
     assert status == 0 and f"Changed with its rule: {INVARIANT} (PASS to INCONCLUSIVE)" in out
     notes = out[out.index("The evidence matches") :].splitlines()
-    assert sum(math.ceil(len(line) / 100) for line in notes) <= 10
+    assert sum(math.ceil(len(line) / 100) for line in notes) <= 6
 
 
 def test_a_changed_rule_excuses_no_other_number_bound_or_release():

@@ -55,7 +55,7 @@ class TopologyCase(Case[TopologySettings]):
         self.draws = Draws(self.seed, self.permutations, self.settings.resamples)
         self.blues = Blues(self.need, self.draws)
         self.sample, self._among = cache(self._sample), cache(self._some_languages)
-        self.abx_accuracy = self.told_apart = cache(self._abx_accuracy)
+        self.abx_accuracy = cache(self._abx_accuracy)
 
     @property
     def is_the_papers_study(self) -> bool:
@@ -196,13 +196,9 @@ class TopologyCase(Case[TopologySettings]):
         again = without_doubled_noise(ours, heads.resampled_z[:, dim].reshape(-1, len(ours)))
         rho, se = float(spearman(ours, theirs)), float(bootstrap_se(spearman(again, theirs)))
         name = f"ρ with the published head map, H{dim}"
-        return effect(
-            name, rho, se, heads.lines, bounds=(-1, 1)
-        ).called(f"Rank correlation (ρ) with the published map of heads: {SHAPES[dim]}")
-
-    def significant_heads(self) -> Array:
-        heads: Heads = self.need("heads")
-        return heads.significant
+        return effect(name, rho, se, heads.lines, bounds=(-1, 1)).called(
+            f"Rank correlation (ρ) with the published map of heads: {SHAPES[dim]}"
+        )
 
     def barcode_error(self) -> Effect:
         """Undefined when the two barcodes differ in their number of bars."""

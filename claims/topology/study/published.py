@@ -53,7 +53,7 @@ def table(name: str) -> pd.DataFrame:
 @cache
 def _row(name: str, **keys: object) -> Any:
     rows = table(name)
-    return rows[(rows[list(keys)] == pd.Series(keys)).all(axis=1)].iloc[0]
+    return rows.iloc[np.all([rows[x].to_numpy() == keys[x] for x in keys], 0).nonzero()[0][0]]
 
 
 def separation(domain: str, measure: Measure, subset: str) -> Value:

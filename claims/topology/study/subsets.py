@@ -15,9 +15,9 @@ from replication.claims.topology.study.published import METRICS, Measure
 from replication.claims.topology.study.records import Contexts
 from replication.corpus.lines import WordLabel
 from replication.errors import UnavailableError
-from replication.stats.bootstrap import estimate_and_se, ratio
+from replication.stats.bootstrap import ratio
 from replication.stats.design import Design, Draws, Within, numbered
-from replication.stats.effect import Effect, effect
+from replication.stats.effect import Effect, effect, estimate_and_se
 from replication.stats.label_sums import PairDistances
 from replication.stats.permutation import PermutationResult
 from replication.stats.regression import Regression
