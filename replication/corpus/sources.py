@@ -24,6 +24,7 @@ class Source(Strict):
     """A row of `data/corpora.toml`, whose heading explains the fields."""
 
     title: str
+    genre: str = ""
     makers: str
     licence: str
     link: str = ""
@@ -128,11 +129,8 @@ class Corpus:
         return " with ".join(source.title for source in self.sources)
 
     def described(self, descriptions: Mapping[str, str]) -> str:
-        """For a report, with what the profile's `descriptions` say of it."""
+        """For a report, with what the profile's `descriptions` say of it, or else its genre."""
         name = self.title or f"the {'table' if self.is_table else 'folder'} {self}"
-        description = descriptions.get(self.setting.removesuffix("/"))
+        genres = " and ".join(dict.fromkeys(x.genre for x in self.sources if x.genre))
+        description = descriptions.get(self.setting.removesuffix("/"), genres)
         return f"{description.rstrip('. ')} ({name})" if description else name
-
-
-def sources_of(corpus: str) -> list[Source]:
-    return Corpus(corpus).sources

@@ -35,13 +35,12 @@ def load_profile(name: str, options: Table | None = None) -> Profile:
 
 
 def stored_profile(table: Table) -> Profile:
-    """The settings that a run recorded. A key that it lacks means the older behaviour."""
-    origin = "the run's settings"
-    studies = {
-        name: validate(paper.settings, paper.settings.older | own, origin, name, stored=True)
-        for name, paper in papers().items()
-        if isinstance(own := table.get(name), dict)
-    }
+    """The settings that a run of any release recorded."""
+    origin, table, studies = "the run's settings", deepcopy(table), {}
+    for name, paper in papers().items():
+        if isinstance(own := table.get(name), dict):
+            paper.migrate({}, own)
+            studies[name] = validate(paper.settings, own, origin, name, stored=True)
     return Profile(**dict(validate(Common, table, origin, stored=True)), studies=studies)
 
 

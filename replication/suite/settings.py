@@ -62,8 +62,6 @@ class Study(Strict):
         ('en', 'ru')
     """
 
-    # For a setting that older runs lack, its value in those runs, if that is not its default.
-    older: ClassVar[dict[str, Any]] = {}
     # Settings that name a small file. It is relative to the profile, and is stored with the run.
     files: ClassVar[tuple[str, ...]] = ()
     # Settings that only controls read, and so are no departure from the paper.

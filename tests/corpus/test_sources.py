@@ -191,3 +191,9 @@ def test_the_users_own_copy_with_another_hash_is_read_and_is_a_departure(mine, f
 def test_a_setting_is_parsed_into_sources_a_folder_or_a_table(setting, name, is_table, title):
     corpus = Corpus(setting)
     assert (corpus.name, corpus.is_table, corpus.title) == (name, is_table, title)
+
+
+def test_a_corpus_is_described_by_the_profile_or_else_by_its_genre():
+    both = "image captions and translated news (xFlickr&CO with NTREX-128)"
+    assert Corpus("xflickrco+ntrex").described({}) == both
+    assert Corpus("blogs/").described({"blogs": "Posts."}) == "Posts (the folder blogs/)"

@@ -22,7 +22,6 @@ _FORMER_CONTROLS = {  # a part's name before 0.3.0, and the control that it serv
 
 
 class TopologySettings(Study):
-    older = {"compounds": "none"}
     for_controls = ("other_encoder", "parallel_sentences")
 
     corpus: str = "leipzig"

@@ -24,16 +24,12 @@ def is_model_written(settings: Study) -> bool:
     return settings.model_written or any(x.model_written for x in Corpus(settings.corpus).sources)
 
 
-def described(corpus: str, profile: Profile) -> str:
-    return Corpus(corpus).described(profile.descriptions)
-
-
 def departures(paper: Paper, case: Case[Any], provenance: Provenance) -> list[str]:
     ours, theirs = case.settings, paper.settings()
     encoders = [name for name in ours.encoder_names if name in provenance.models]
     read = {each.language for each in provenance.corpora if each.study == paper.name}
     languages = [code for code in ours.languages if code in read]
-    own_text = _has_the_hashes(provenance, paper.name, ours, theirs)
+    own_text = has_the_papers_text(provenance, paper.name, ours, theirs)
     return [
         *[_OTHER_STUDY] * (not paper.published_applies(case)),
         *([] if own_text else _text(case.profile, ours, theirs)),
@@ -66,7 +62,7 @@ def changed_models(provenance: Provenance, names: Iterable[str]) -> list[str]:
     return found
 
 
-def _has_the_hashes(provenance: Provenance, study: str, ours: Study, paper: Study) -> bool:
+def has_the_papers_text(provenance: Provenance, study: str, ours: Study, paper: Study) -> bool:
     """Whether the files that were read are the paper's own, wherever they were found."""
     read = [x for x in provenance.corpora if x.study == study and x.language in ours.languages]
     sources = Corpus(paper.corpus).sources
