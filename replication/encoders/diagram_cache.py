@@ -213,10 +213,7 @@ class HeadDiagrams:
         checked_line, checked_head = rng.integers([len(lines), self.heads]).tolist()
         for at, (line, attention) in enumerate(zip(lines, weights, strict=True)):
             entropy[at] = entr(attention).sum(2).mean(1)
-            if self.settings.float16_attention:
-                attention = attention.astype(np.float16).astype(np.float32)
-            if not self.settings.special_tokens:
-                attention = attention.take(line.written, 1).take(line.written, 2)
+            attention = self.settings.weights(attention, line.written)
             h0, h1 = attention_diagrams(attention, self.settings.cutoff, threads=1)
             diagrams.append((h0, h1))
             if at == checked_line:

@@ -217,7 +217,8 @@ class AbxTest:
         weights = lines / np.maximum(triples * (of_pair * pairs), 1)
         for at, block in enumerate(self._blocks):
             total += _won(block, labels[at], weights[at], np.zeros_like(block.rows))[0]
-        return np.where(pairs.ravel(), total, np.nan)
+        total[:, pairs.ravel() == 0] = np.nan
+        return total
 
 
 class _Block(NamedTuple):

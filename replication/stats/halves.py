@@ -25,7 +25,7 @@ def sentences(texts: Sequence[str]) -> Array:
     joints = {text for _, text in starts} & {text for _, text in ends}
     first: dict[str, int] = {}
     links = [(at, first.setdefault(text, at)) for at, text in starts + ends if text in joints]
-    i, j = np.transpose(links)
+    i, j = np.array(links, int).reshape(-1, 2).T
     return linked(i, j, len(texts))
 
 
@@ -40,7 +40,7 @@ def same_sentence(table: pd.DataFrame) -> Array:
         written = [*map(str, column)]
         keys = sentences(written) if name == "text" else pd.factorize(column)[0]
         _, first, key = np.unique(keys, return_index=True, return_inverse=True)
-        blank = column.isna().to_numpy() | [not each.strip() for each in written]
+        blank = column.isna().to_numpy() | np.array([not x.strip() for x in written], bool)
         links.append(np.where(blank, lines, first[key]))
     return linked(np.tile(lines, len(links)), np.concatenate(links), len(lines))
 

@@ -1,4 +1,4 @@
-"""How often groups are told apart: by hand, against a triple loop, and on planted answers."""
+"""ABX accuracy: by hand, against a triple loop, and on planted answers."""
 
 from itertools import combinations, permutations
 
@@ -59,7 +59,7 @@ def naive(square, strata, groups, sentences, words):
 def test_by_hand():
     # Length 7. From 0: 2 is nearer than 4 and 9. From 2: 0 ties with 4, and is nearer than 9.
     # From 4: 9 is further than 0 and 2. From 9: 4 is nearer than both. So (3.5/4 + 2/4) / 2.
-    # Length 8 is told apart always, and length 9 has one Spanish line, so it does not count.
+    # At length 8 every triple is won, and length 9 has one Spanish line, so it does not count.
     places = [0, 2, 4, 9, 0, 1, 2, 20, 21, 0, 5, 1]
     strata, groups = np.repeat([7, 8, 9], [4, 5, 3]), np.array(list("eesseeessees"))
     found = tally(between(places, strata), strata, groups)
@@ -85,6 +85,21 @@ def test_it_equals_a_loop_over_triples_whatever_the_order_or_scale(seed, count, 
         np.testing.assert_allclose(found.left_out, without)
 
 
+@quick
+@given(SEEDS, st.integers(2, 4), st.sampled_from([3, 1000]))
+def test_every_sets_shuffles_are_scored_like_the_labels_themselves(seed, count, levels):
+    rng = np.random.default_rng(seed)
+    strata, groups, sentences = rng.integers(0, [[2], [count], [25]], (3, 30))
+    groups[:count] = range(count)
+    distances = rng.integers(0, levels, (3, len(equal_pairs(strata)[0]))).astype(float)
+    # As in the test, a group's lines of one sentence move as one.
+    labellings = rng.integers(0, count, (18, 25, count))[:, sentences, groups]
+    found = abx(distances, strata, groups, sentences)._accuracies(labellings)
+    for own, values in zip(labellings, found.T, strict=True):
+        expected = [each.value for each in abx(distances, strata, own, sentences).tallies()]
+        np.testing.assert_allclose(values, expected)
+
+
 def test_nothing_planted_gives_chance_and_planted_amounts_come_back_in_order():
     none, some, much = (tally(*planted(shift)).effect("") for shift in (0, 0.5, 1))
     assert none.low < 0.5 < none.high < some.low < some.high < much.low
@@ -94,7 +109,7 @@ def test_nothing_planted_gives_chance_and_planted_amounts_come_back_in_order():
     assert test.null.mean() == pytest.approx(0.5, abs=0.001)
 
 
-def test_groups_that_differ_only_in_length_are_not_told_apart():
+def test_groups_that_differ_only_in_length_are_at_chance():
     rng, groups = np.random.default_rng(0), np.arange(600) % 2
     strata, anywhere = rng.integers(0, 10, 600) + 4 * groups, np.zeros(600)
     places = strata + rng.normal(size=600)
@@ -102,7 +117,7 @@ def test_groups_that_differ_only_in_length_are_not_told_apart():
     assert held.low < 0.5 < held.high < 0.55 < tally(pdist(places[:, None]), anywhere, groups).value
 
 
-def test_nor_are_groups_of_12_and_3_that_differ_by_a_tenth_in_spread():
+def test_so_are_groups_of_12_and_3_that_differ_by_a_tenth_in_spread():
     strata, groups = np.repeat(np.arange(200), 15), np.tile(np.arange(15) < 3, 200)
     points = np.random.default_rng(0).normal(size=(3000, 50)) * (1 + 0.1 * groups[:, None])
     found = tally(between(points, strata), strata, groups).effect("")
