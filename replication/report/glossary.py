@@ -26,8 +26,8 @@ GENERAL = {
     "consistent": "Ours and the published value differ by no more than the sampling error of "
     "both, so the published one may lie outside our interval. Otherwise ours is called smaller or "
     "larger, which does not change the verdict.",
-    "not comparable": "The paper gives no size for the effect, or ours has no standard error. A z "
-    "or a p is never compared, because it depends on the amount of text.",
+    "not comparable": "The paper gives no size for the effect on these languages and encoders, or "
+    "ours has no standard error. A z or a p depends on the amount of text, and is never compared.",
     "baseline": "The unchanged run, measured on the same lines, languages or lengths as a control, "
     "so it varies from row to row. It is lowered if the control's measurements are noisier.",
     "control": "A question of ours about what a result shows. It has no say in any verdict.",
