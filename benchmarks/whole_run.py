@@ -59,7 +59,7 @@ def _run(*options: str) -> tuple[float, float]:
         setattr(owner, name, call)
 
     timed(Batcher, "_attempt")
-    timed(distances, "anchored_distances")
+    timed(distances, "_anchored_distances")
     timed(distances, "general_distances")
     with TemporaryDirectory() as folder:
         sys.argv[1:] = ["run", *options, "--device", "cpu", "--out", f"{folder}/run"]
