@@ -22,8 +22,14 @@ from replication._storage.files import read_toml
 from replication.authoring import Panel, Plate
 from replication.claims.topology.study import published
 from replication.claims.topology.study.analysis import DOMAINS, TopologyCase
-from replication.claims.topology.study.names import SHAPES, SUBSETS
-from replication.claims.topology.study.published import MEASURES, METRICS, TEXT, TRIPLES
+from replication.claims.topology.study.published import (
+    MEASURES,
+    METRICS,
+    SHAPES,
+    SUBSETS,
+    TEXT,
+    TRIPLES,
+)
 from replication.corpus.words import language_name
 from replication.errors import CrashedError, UnavailableError
 from replication.report.plots import rounded
