@@ -168,5 +168,5 @@ def test_a_mistake_is_named_with_its_remedy(lines, encoder, message):
 def test_a_language_that_was_asked_for_is_never_left_out_in_silence(tmp_path):
     shutil.copy(SAMPLE / "en.txt", tmp_path)
     assert rp.mine(tmp_path).languages == ["en"]
-    with pytest.raises(rp.InputError, match="no file for ru"):
+    with pytest.raises(rp.InputError, match="no text for ru"):
         rp.mine(tmp_path, ["en", "ru"])

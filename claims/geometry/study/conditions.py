@@ -201,6 +201,3 @@ def encoders_fit(case: GeometryCase, model: ModelRdm, finding: Finding) -> Effec
     if absent := [name for name in data.concepts if name not in shared]:
         finding.notes.append(f"Left out, as {model.name} lacks them: {listed(absent)}.")
     return found.called(key.replace("the model", model.name))
-
-
-likeness = model_fit
