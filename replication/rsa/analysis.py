@@ -293,6 +293,8 @@ class Grid:
     def by_language(self) -> pd.DataFrame:
         """Each language's signature.
 
+        Where the RDMs are nothing but noise, the interval errs on the wide side.
+
         Returns:
             For each language: `own`, the diagonal of `language_similarity`; `other`, the mean of
                 the rest of its row; `signature`, their difference; and its `low` and `high`.
@@ -442,11 +444,9 @@ class Grid:
             grid = Grid(sample.headline())
             delta, cells, rho = grid.delta, grid.cells, grid.rho[0]
             terms = cells.same_language(rho), cells.same_encoder(rho)
-            rows[layer] = [delta.estimate, delta.low, delta.high, *terms]
+            rows[layer] = np.array([delta.estimate, delta.low, delta.high, *terms], float)
         columns = ["delta", "low", "high", "same_language", "same_encoder"]
-        return (
-            pd.DataFrame.from_dict(rows, "index", None, columns).sort_index().rename_axis("layer")
-        )
+        return pd.DataFrame(rows, columns).T.sort_index().rename_axis("layer")
 
     @cached_property
     def influence(self) -> pd.DataFrame:
@@ -695,9 +695,6 @@ class Grid:
                 "give the Vectors themselves, which can be split in halves."
             )
         return rdm
-
-
-Analysis = Grid
 
 
 def smallest_p(languages: int, encoders: int) -> float:

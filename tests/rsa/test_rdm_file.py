@@ -18,6 +18,7 @@ def read(tmp_path, text, encoding="utf-8"):
 SAME = {
     "clean": CLEAN,
     "from Windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "from an old Mac": CLEAN.replace("\n", "\r"),
     "semicolons": CLEAN.replace(",", ";"),
     "tabs": CLEAN.replace(",", "\t"),
     "capitals and spaces": CLEAN.upper().replace(",", " , "),

@@ -1,6 +1,7 @@
 """Which languages, encoders and pairs an effect lies in: known answers, and the intervals."""
 
 from itertools import combinations, product
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -177,3 +178,12 @@ def test_what_needs_vectors_says_so(name):
     grid = stored(np.random.default_rng(0).normal(size=(2, 3, 2, 6)), "xy")
     with pytest.raises(rp.UnavailableError, match=r"vectors.*rp\.grid"):
         getattr(grid, name)
+
+
+@pytest.mark.parametrize("run", ["open", Path(__file__).parents[1] / "stored" / "0.1.0"])
+def test_a_stored_run_of_any_release_has_tables_that_average_to_its_signature(run):
+    grid = rp.load_run(run).grid
+    assert type(grid) is Grid and grid.pairs("en").notna().all(axis=None)
+    for table in grid.by_language, grid.encoder_table():
+        assert table.signature.mean() == pytest.approx(grid.signature.estimate)
+        assert (table.low < table.signature).all() and (table.signature < table.high).all()
