@@ -166,7 +166,8 @@ def _like_for_like(name: str, columns: list[_Run | None]) -> Iterator[list[str]]
     pairs = [tables.shared(claim) if claim else None for claim in claims]
     for label, theirs in dict.fromkeys((x.label, x.published) for x in pairs if x):
         ours = [x.ours if x and (x.label, x.published) == (label, theirs) else "" for x in pairs]
-        yield [f"on {label}", *(x if run else theirs for x, run in zip(ours, columns, strict=True))]
+        cells = [x if run else theirs for x, run in zip(ours, columns, strict=True)]
+        yield [f"{name} on {label}", *cells]
 
 
 def _cell(claim: Result) -> str:

@@ -93,9 +93,12 @@ def _written(value: object) -> object:
 
 
 def _columns(content: Table) -> str:
-    """They share the line's width. A long column gets less than its share, since it can wrap."""
+    """They share the line's width. A long column gets less than its share, since it can wrap.
+
+    A capital counts twice, so that a verdict fits.
+    """
     columns = zip(content.headers, *content.rows, strict=True)
-    longest = [max(map(len, column)) + 5 for column in columns]
+    longest = [max(len(x) + sum(map(str.isupper, x)) for x in column) + 5 for column in columns]
     weights = [min(size, _UNWRAPPED + size / 3) for size in longest]
     shares = [0.99 * weight / sum(weights) for weight in weights]
     widths = [rf"\dimexpr{share:.3f}\linewidth-2\tabcolsep" for share in shares]

@@ -129,7 +129,7 @@ def test_runs_that_share_other_cells_with_the_paper_get_a_row_each(command):
         shared = SharedCells(label="4 RDMs", published=theirs, ours=ours)
         Path(name).write_text(report(result(shared=shared)).model_dump_json(), "utf-8")
     rows = command("compare", "a", "paper", "b", "--format", "csv")[1].splitlines()
-    assert rows[2:] == ["on 4 RDMs,.2,.1,", "on 4 RDMs,,.3,.4"]
+    assert rows[2:] == ["geometry.first on 4 RDMs,.2,.1,", "geometry.first on 4 RDMs,,.3,.4"]
 
 
 def test_three_domains_make_one_table(command):
