@@ -112,16 +112,16 @@ def table(effects: Mapping[Any, Effect]) -> "pd.DataFrame":
 
     Examples:
         >>> import replication as rp
-        >>> colour = rp.Effect(name="Δ", estimate=0.34, low=0.28, high=0.4, p=0.001, n=900)
+        >>> emotion = rp.Effect(name="Δ", estimate=0.34, low=0.28, high=0.4, p=0.001, n=900)
         >>> kinship = rp.Effect(name="Δ", estimate=0.12, n=300)
-        >>> rp.table({"colour": colour, "kinship": kinship})
+        >>> rp.table({"emotion": emotion, "kinship": kinship})
                  estimate   low  high  se      p   z    n
-        colour       0.34  0.28   0.4 NaN  0.001 NaN  900
+        emotion      0.34  0.28   0.4 NaN  0.001 NaN  900
         kinship      0.12   NaN   NaN NaN    NaN NaN  300
     """
     import pandas as pd  # here, like scipy below, so that reading a report needs neither
 
-    example = 'such as {"colour": grid.delta}'
+    example = 'such as {"kinship": grid.delta}'
     if not isinstance(effects, Mapping):
         raise InputError(f"effects is a {type(effects).__name__}; give a dict, {example}.")
     for label, each in effects.items():
