@@ -159,7 +159,7 @@ def test_an_encoders_remark_follows_the_stated_thresholds(monkeypatch):
     remarks = ["–", "no clear signature", "unreliable", "no clear signature"]
     assert [row[-1] for row in found.rows] == remarks
     assert found.rows[0][1] == ".200 [.100, .300]"
-    assert found.note.endswith("unreliable under 0.5. Two tokenizers.")
+    assert found.note.endswith("should reach 0.5. Two tokenizers.")
 
 
 def test_a_run_with_one_tokenizer_keeps_the_papers_figures_and_says_why_it_has_no_signature():

@@ -73,13 +73,14 @@ def test_the_terminal_has_a_row_for_each_encoder():
     assert re.search(r"(?m)^mine +\.01 \[−\.02, \.04\]$", out) and "mine has no signature." in out
 
 
-@pytest.mark.parametrize("strict", [False, True])
-def test_a_missing_encoder_is_named_everywhere_and_fails_a_strict_run(strict):
+@pytest.mark.parametrize(("strict", "typed"), [(False, False), (True, False), (False, True)])
+def test_a_missing_encoder_is_named_everywhere_and_fails_a_run_that_insisted(strict, typed):
     made = drawn.missing(report(result(), strict=strict), "lab/mine")
+    made.provenance.command.extend(["--encoders", "lab/mine"] * typed)
     first_screen = text(parse(html.page(made, False)).find(".//*[@id='headlines']"))
     assert all("lab/mine" in x for x in (printed(made), markdown.document(made), first_screen))
     (case,) = ElementTree.fromstring(junit.document(made)).iterfind(".//*[@name='lab/mine']")
-    assert [x.tag for x in case] == ["failure" if strict else "skipped"]
+    assert [x.tag for x in case] == ["failure" if strict or typed else "skipped"]
 
 
 @pytest.mark.parametrize("mark", ["\x1b", "\u202e", "\u2067"])
