@@ -261,12 +261,8 @@ def triples(case: TopologyCase, finding: Finding) -> None:
     """The paper's test pools all the concepts, so it is also put to blue alone."""
     blues, pooled, bound = case.blues, finding.parts, BOUND["triples"]
     each = [sum(blues.triples(blue, x).significant for x in MEASURES) for blue in (0, 1)]
-    finding.values["by_blue"] = listed(
-        [
-            f"{count} of {len(MEASURES)} with {x}"
-            for count, x in zip(each, blues.lemmas, strict=True)
-        ]
-    )
+    counts = zip(each, blues.lemmas, strict=True)
+    finding.values["by_blue"] = ", ".join(f"{n}/{len(MEASURES)} ({word})" for n, word in counts)
     closer = [x for x in pooled if x.high is not None and x.high < 0]
     not_closer = [x for x in pooled if x.low is not None and x.low > -bound]
     finding.tell("one-sided", closer=closer, not_closer=not_closer, pooled=pooled, bound=bound)

@@ -87,10 +87,10 @@ class Finding:
         side, other = rules.sides(floor)
         if side == "below" and effect.p_below is not None:
             effect = effect.model_copy(update={"p": effect.p_below})
-        needs = [f"significantly {side} 0"] * bool(effect.smallest_p)
-        needs += [f"{side} 0, with all its interval"] * (interval_too or not effect.smallest_p)
+        needs = "significantly " * bool(effect.smallest_p) + f"{side} 0"
+        needs += ", with all its interval" * (interval_too or not effect.smallest_p)
         fails = f"it fails when wholly {other} our floor of {bound(floor)}{origin}"
-        rule = f"must be {' and '.join(needs)}; if not, {fails}"
+        rule = f"must be {needs}; if not, {fails}"
         verdict = rules.present(effect, floor, interval_too)
         self._add(effect, published, kind="present", rule=rule, floor=floor, verdict=verdict)
 

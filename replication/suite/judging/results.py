@@ -18,6 +18,7 @@ from replication.suite.judging.case import Case
 from replication.suite.judging.departures import (
     changed_models,
     departures,
+    has_the_papers_text,
     is_model_written,
 )
 from replication.suite.judging.finding import Finding
@@ -162,7 +163,8 @@ def _own_row(finding: Finding) -> list[Row]:
     if not (entry.probe and answer):
         return []
     label, part = entry.rows.get("", entry.statement), finding.parts[0]
-    return [Row(label=label, value=part.key, there=answer, measure=part.name)]
+    measure = part.name[:1].upper() + part.name[1:]
+    return [Row(label=label, value=part.key, there=answer, measure=measure)]
 
 
 def _note(case: Case[Any], evidence: Evidence, entries: list[Entry]) -> PaperNote:
@@ -171,7 +173,9 @@ def _note(case: Case[Any], evidence: Evidence, entries: list[Entry]) -> PaperNot
     corpora = {key: getattr(case.settings, key) for key in CORPUS_KEYS}
     used = {x.title: x for own in corpora.values() for x in Corpus(own or "").sources}.values()
     texts = {key: Corpus(x).described(case.profile.descriptions) for key, x in corpora.items() if x}
-    if (theirs := Corpus(paper.settings().corpus)).sources and theirs.name != corpora["corpus"]:
+    theirs = Corpus(paper.settings().corpus)
+    same = has_the_papers_text(provenance, paper.name, case.settings, paper.settings())
+    if theirs.sources and theirs.name != corpora["corpus"] and not same:
         texts["corpus"] += f" in place of {theirs.title}"
     return PaperNote(
         title=paper.title,
