@@ -199,7 +199,8 @@ class Agreement:
     """What is `wrong` in a stored report, and what another release or paper version explains."""
 
     wrong: list[Difference] = field(default_factory=list)
-    # Each holds the results that a heading applies to. Only the first bears on claims' verdicts.
+    # By heading, the results that it applies to. `changed` is on claims' verdicts, and `details`
+    # on controls and single effects.
     changed: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     details: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
@@ -310,10 +311,11 @@ def _plain_verdict(part: Measured) -> str | None:
 
 
 def _follows_from_its_parts(stored: Result, probe: bool) -> bool:
+    """All that can be asked of a verdict whose rule cannot be applied again."""
     if not stored.parts:
         return stored.verdict in wording.NO_VERDICT
     parts = stored.parts if probe else _formerly(stored).parts
-    whole, *each = (_AS_VERDICT.get(x.verdict, x.verdict) for x in (stored, *parts))
+    whole, *each = (_AS_VERDICT.get(x, x) for x in (stored.verdict, *(y.verdict for y in parts)))
     return whole == rules.combined(each)
 
 
@@ -371,7 +373,8 @@ def _fields(path: str, a: Any, b: Any, alike: Alike = lambda *_: False) -> Itera
             moved.append("p_holm")
         for key in moved:
             yield from _fields(f"{path} ({b.name}): {key}", getattr(a, key), getattr(b, key))
-        yield from _fields(path, *(x.model_dump(exclude=_NUMBERS) for x in (a, b)), alike=alike)
+        first, second = (x.model_dump(exclude=_NUMBERS) for x in (a, b))
+        yield from _fields(path, first, second, alike)
     elif isinstance(a, BaseModel) and type(a) is type(b):
         yield from _fields(path, dict(a), dict(b), alike)
     elif isinstance(a, dict) and isinstance(b, dict):

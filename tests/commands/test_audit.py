@@ -578,6 +578,7 @@ def test_many_runs_make_one_table_in_which_names_stay_text(command, whole, varie
     Path("paper").mkdir()  # as `export --out paper` leaves it
     table = "compare", "paper", whole, name, "reference", "--format"
     header, *rows = csv.reader(command(*table, "csv")[1].removeprefix("\ufeff").splitlines())
+    rows = [row for row in rows if row[0] in catalogue()]  # the others are like-for-like values
     assert header == ["claim", "paper", str(whole), f"'{name}", "reference"] and len(rows) == 19
     assert rows[0][:2] == [MAP, catalogue()[MAP].published]
     assert rows[0][2] == f"PASS: {read_report(whole).claims[0].ours}"

@@ -44,7 +44,7 @@ def _floors(effects: dict[str, Any], cells: Any, families: list[str]) -> dict[st
 
     published = PublishedGeometry(cells, families, 0)
     return {
-        effect.get("key", effect["name"]): half_of(published.of(getattr(Cells, name)))
+        effect.get("key") or effect["name"]: half_of(published.of(getattr(Cells, name)))
         for name in ("advantage", "same_language", "language_accuracy", "accuracy_lead")
         if isinstance(effect := effects.get(f"{name}()"), dict)
     }
