@@ -1,7 +1,7 @@
 """Representational similarity analysis (RSA) of word vectors, across languages and encoders.
 
 A representational dissimilarity matrix (RDM) holds the distances between some concepts, such as
-the eleven basic colours. A grid has one RDM for each language and encoder, and each is a cell.
+the terms for relatives. A grid has one RDM for each language and encoder, and each is a cell.
 
 - `rdm`: from word vectors to one RDM.
 - `cells`: what a run stores of a grid, and the statistics of agreement between its cells.

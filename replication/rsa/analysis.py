@@ -33,10 +33,7 @@ if TYPE_CHECKING:
 
 Bounds = tuple[float, float]
 CORRELATION = (-1.0, 1.0)
-TWO_TOKENIZERS = (
-    "With only two tokenizers, each row compares one of them with the other. A weak encoder lowers "
-    "the other side's rows too, so these rows cannot single one out."
-)
+TWO_TOKENIZERS = "With only two tokenizers, the rows cannot single out a weak encoder."
 
 
 class Grid:
@@ -125,7 +122,7 @@ class Grid:
         }
         return pd.DataFrame(columns, self._index)
 
-    @property
+    @cached_property
     def delta(self) -> Effect:
         """Δ, the paper's headline: `same_language` minus `same_encoder`.
 
