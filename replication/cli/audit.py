@@ -29,6 +29,7 @@ from replication.suite.run_folder import FOLDER, JSON, copy, load, read_report, 
 from replication.suite.schema import Report
 
 _SHOWN, _LETTERS = 3, 200  # of the differences, unless all are asked for, and of each cell
+_MORE = " --verbose names the controls and effects that changed since."
 _NEVER_CHECKED = "which text and models gave the evidence"
 
 
@@ -111,10 +112,7 @@ class _Outcome:
         for heading, names in [*found.changed.items(), *(found.details.items() if verbose else ())]:
             lines.append(f"{heading}: {', '.join(names)}.")
         if self._stored and not (found.wrong or self._later):
-            more = " --verbose names the controls and effects that changed since."
-            lines.append(
-                f"The stored {JSON} agrees." + more * (bool(found.details) and not verbose)
-            )
+            lines.append(f"The stored {JSON} agrees." + _MORE * bool(found.details and not verbose))
         lines += [f"Checked: {'; '.join(self._checked)}."] * bool(self._checked)
         lines.append(f"Not checked: {'; '.join([*self._unchecked, _NEVER_CHECKED])}.")
         console.print("\n".join(map(plain, lines)), soft_wrap=True)
@@ -178,7 +176,7 @@ class _Outcome:
             self._file(name, rendered(report, name, pictures), pictures, fault)
         self._checked += [f"every line of {', '.join(held)}"] * bool(held)
         if HTML in held and not pictures:
-            needs = f"--out DIR and matplotlib {report.drawn_with}"
+            needs = f"--out DIR and matplotlib {report.drawn_with}" if self._stored else JSON
             self._unchecked.append(f"the pictures in {HTML} (that needs {needs})")
 
     def _file(
