@@ -68,8 +68,8 @@ class Encoder:
     ) -> None:
         if not isinstance(name, str | os.PathLike):
             raise InputError(
-                f"name is {name!r:.60}; give a bundled name such as 'mbert', a Hugging Face id, "
-                "or a folder."
+                f"name is {name!r:.60}; give a bundled name such as "
+                f"{next(iter(bundled_encoders()))!r}, a Hugging Face id, or a folder."
             )
         if not isinstance(revision, str | None):
             raise InputError(f"revision is {revision!r:.60}; give a commit as a string, or None.")
