@@ -11,15 +11,9 @@ from replication import __version__
 from replication._terminal import plain, show_rows, stdout
 from replication.cli.output_folder import reserved, store_evidence
 from replication.errors import InputError
+from replication.report import folder as reports
 from replication.report import terminal
-from replication.report.folder import (
-    HTML,
-    JUNIT,
-    PAGES,
-    first_altered_line,
-    rendered,
-    write_reports,
-)
+from replication.report.folder import HTML, JUNIT
 from replication.suite.comparison import Agreement, Difference, agreement, release_of
 from replication.suite.evidence import Evidence
 from replication.suite.judging.plugin import judge
@@ -47,7 +41,7 @@ def audit(
         outcome = _Outcome(folder, evidence, stored, report, pictures=out is not None)
         if out is not None:
             target, _ = store_evidence(partial(copy, folder / FOLDER), out)
-            write_reports(report, target, evidence.repeat)
+            reports.write_reports(report, target, evidence.repeat)
     if report.results:
         terminal.show(report, stdout(), verbose)
     if out is not None:
@@ -145,8 +139,8 @@ class _Outcome:
     def _without_report(self, fresh: Report) -> None:
         """Deleting it must not hide an edit, so the pages are held to the evidence itself."""
         self._unchecked.append(f"the report's fields, as there is no {JSON}")
-        strict = (self._folder / JUNIT).exists() and not first_altered_line(
-            self._folder / JUNIT, rendered(fresh.model_copy(update={"strict": True}), JUNIT)
+        strict = (self._folder / JUNIT).exists() and not reports.first_altered_line(
+            self._folder / JUNIT, reports.rendered(fresh.model_copy(update={"strict": True}), JUNIT)
         )
         fault = f"altered, or written by another release, and there is no {JSON}"
         self._pages(fresh.model_copy(update={"strict": strict}), False, fault)
@@ -168,12 +162,12 @@ class _Outcome:
 
     def _pages(self, report: Report, pictures: bool, fault: str = "altered") -> None:
         """Each is a function of the report, which must be right first."""
-        held = [name for name in PAGES if (self._folder / name).exists()]
+        held = [name for name in reports.PAGES if (self._folder / name).exists()]
         if self._found.wrong:
             self._unchecked += [", ".join(held)] * bool(held)
             return
         for name in held:
-            self._file(name, rendered(report, name, pictures), pictures, fault)
+            self._file(name, reports.rendered(report, name, pictures), pictures, fault)
         self._checked += [f"every line of {', '.join(held)}"] * bool(held)
         if HTML in held and not pictures:
             needs = f"--out DIR and matplotlib {report.drawn_with}" if self._stored else JSON
@@ -182,7 +176,7 @@ class _Outcome:
     def _file(
         self, name: str, expected: bytes, pictures: bool = True, fault: str = "altered"
     ) -> None:
-        if line := first_altered_line(self._folder / name, expected, pictures):
+        if line := reports.first_altered_line(self._folder / name, expected, pictures):
             self._found.wrong.append(Difference(f"{name}, line {line}", fault, ""))
 
 

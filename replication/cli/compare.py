@@ -9,19 +9,11 @@ from tabulate import tabulate
 
 from replication._terminal import no_formula, plain, say, show_rows, stdout
 from replication.errors import InputError
-from replication.report import latex, markdown, tables
+from replication.report import CAPTIONS, latex, markdown, tables
 from replication.report.tables import Table
-from replication.suite import comparison, wording
+from replication.suite import comparison, run_folder, wording
 from replication.suite.comparison import Difference
 from replication.suite.paper import catalogue
-from replication.suite.run_folder import (
-    FOLDER,
-    holds_a_run,
-    load,
-    read_report,
-    recorded,
-    run_folder,
-)
 from replication.suite.schema import Report, Result
 
 PAPER = "paper"  # in place of a run: the published values
@@ -37,16 +29,16 @@ class _Run:
     def lost(self, other: "_Run") -> list[str]:
         """The other's results that this run was asked for, and lacks."""
         lacking = comparison.lacking(other.report, self.report)
-        evidence = (self.path.parent if self.path.is_file() else self.path) / FOLDER
+        evidence = (self.path.parent if self.path.is_file() else self.path) / run_folder.FOLDER
         if not lacking or not evidence.is_dir():
             return []
-        asked = load(evidence)[0].asked
+        asked = run_folder.load(evidence)[0].asked
         return [name for name in lacking if name in asked]
 
 
 def compare(names: list[str], form: str | None, strict: bool, verdicts: bool) -> int:
     """`strict` holds every run to the first one's effects, and `verdicts` only to its verdicts."""
-    columns = [None if x == PAPER and not holds_a_run(Path(x)) else _open(x) for x in names]
+    columns = [_open(name) for name in names]
     runs = [run for run in columns if run]
     if (strict or verdicts) and len(runs) < 2:
         option = "--strict" if strict else "--verdicts"
@@ -54,7 +46,7 @@ def compare(names: list[str], form: str | None, strict: bool, verdicts: bool) ->
     if len(runs) == len(columns) == 2 and form is None:
         _show_differences(*runs)
     else:
-        _WRITERS[form or "text"](_table(columns))
+        stdout().out(_formatted(_table(columns), form), end="")
     faults = [f"{x.name}: {why}" for x in runs[1:] if verdicts for why in _changes(runs[0], x)]
     if differing := [run.name for run in runs[1:] if strict and _differ(runs[0], run)]:
         faults.append(f"Not the same as {runs[0].name}: {', '.join(differing)}.")
@@ -67,7 +59,7 @@ def compare(names: list[str], form: str | None, strict: bool, verdicts: bool) ->
 
 def beside_recorded(report: Report, name: str, folder: Path) -> str:
     """Whether a run agrees with the recorded run of that name, and if not, which inputs differ."""
-    theirs = read_report(recorded()[name])
+    theirs = run_folder.read_report(run_folder.recorded()[name])
     if not (shared := comparison.shared(theirs, report)):
         return f"This run has no result in common with the recorded run, {name}."
     verdicts = len(comparison.verdicts(theirs, report))
@@ -93,9 +85,14 @@ def show_results(a: Report, b: Report, names: tuple[str, str]) -> bool:
     return bool(verdicts or effects)
 
 
-def _open(name: str) -> _Run:
-    path = Path(name) if Path(name).is_file() and name not in recorded() else run_folder(name)
-    return _Run(name, path, read_report(path))
+def _open(name: str) -> _Run | None:
+    """A run's folder or its report alone. None stands for the published values."""
+    path = Path(name)
+    if name == PAPER and not run_folder.holds_a_run(path):
+        return None
+    if name in run_folder.recorded() or not path.is_file():
+        path = run_folder.run_folder(name)
+    return _Run(name, path, run_folder.read_report(path))
 
 
 def _differ(a: _Run, b: _Run) -> bool:
@@ -177,26 +174,15 @@ def _cell(claim: Result) -> str:
     return f"{verdict}: {claim.ours}" if claim.effects else verdict
 
 
-def _text(table: Table) -> None:
+def _formatted(table: Table, form: str | None) -> str:
+    if form == "markdown":
+        return markdown.table(table) + "\n"
+    if form == "latex":
+        needs = "% Needs tables/preamble.tex, which `replication export` writes.\n"
+        return needs + latex.table(table, CAPTIONS["intervals"])
+    if form == "csv":  # with a byte order mark, as `export` writes
+        frame = pd.DataFrame([table.headers, *table.rows]).map(no_formula)
+        return "\ufeff" + frame.to_csv(header=False, index=False, lineterminator="\n")
     widths = [None] + [_LETTERS] * (len(table.headers) - 1)
     rows = table.rows or [[""] * len(widths)]
-    text = tabulate(rows, table.headers, disable_numparse=True, maxcolwidths=widths)
-    stdout().out(text)
-
-
-def _csv(table: Table) -> None:
-    """With a byte order mark, as `export` writes."""
-    frame = pd.DataFrame([table.headers, *table.rows]).map(no_formula)
-    stdout().out("\ufeff" + frame.to_csv(header=False, index=False, lineterminator="\n"), end="")
-
-
-def _latex(table: Table) -> None:
-    needs = "% Needs tables/preamble.tex, which `replication export` writes.\n"
-    stdout().out(needs + latex.table(table, wording.INTERVALS), end="")
-
-
-def _markdown(table: Table) -> None:
-    stdout().out(markdown.table(table))
-
-
-_WRITERS = {"text": _text, "csv": _csv, "latex": _latex, "markdown": _markdown}
+    return tabulate(rows, table.headers, disable_numparse=True, maxcolwidths=widths) + "\n"

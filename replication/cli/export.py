@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from replication._storage.files import write_atomically
 from replication._terminal import no_formula, plain, stdout
 from replication.errors import InputError, is_disk_full
-from replication.report import figures, latex, tables
+from replication.report import CAPTIONS, figures, latex, tables
 from replication.report.plots import Plate
 from replication.report.tables import Table
 from replication.suite import wording
@@ -79,11 +79,12 @@ def _by_name(makers: Makers) -> dict[str, str]:
 
 def _numbers(report: Report) -> Makers:
     """What needs no paper to be installed."""
-    long = {"claims": [(tables.claims(report.claims), f"{wording.INTERVALS} {wording.RESTATED}")]}
+    caption = f"{CAPTIONS['intervals']} {CAPTIONS['claims']}"
+    long = {"claims": [(tables.claims(report.claims), caption)]}
     for study in wording.studies(report):
-        by_measure = tables.conditions(report, study).items()
         long[f"controls-{study}"] = [
-            (tables.controls(rows), f"{wording.CONTROLS} {measure}") for measure, rows in by_measure
+            (tables.controls(rows), f"{CAPTIONS['controls']} {measure}")
+            for measure, rows in tables.conditions(report, study).items()
         ]
     where = [x for paper in report.papers.values() for x in paper.tables.values()]
     long["where"] = [(tables.stored(each), "Where the effects lie.") for each in where]

@@ -7,7 +7,7 @@ import tempfile
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -97,13 +97,12 @@ def _set_aside(folder: Path) -> None:
 
 def _fresh(parent: Path, suffix: str = "") -> Path:
     name = time.strftime("%Y%m%d-%H%M%S") + suffix
+    parent.mkdir(parents=True, exist_ok=True)
     for attempt in count(1):
         folder = parent / (name if attempt == 1 else f"{name}-{attempt}")
-        try:
-            folder.mkdir(parents=True)
+        with suppress(FileExistsError):
+            folder.mkdir()
             break
-        except FileExistsError:
-            continue
     return folder
 
 

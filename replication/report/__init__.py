@@ -1,25 +1,13 @@
 """Every output that is made from `report.json`: HTML, Markdown, JUnit, LaTeX and the terminal's.
 
 `tables` and `figures` decide what is shown, so that all of them give the same numbers. Each of
-the other modules lays that out in one format.
+the other modules lays that out in one format. Captions and general terms are in wording.toml.
 """
 
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
 
-if TYPE_CHECKING:
-    from jinja2 import Template
+from replication._storage.files import read_toml
 
-
-def template(name: str, **options: Any) -> "Template":
-    """A file of templates/. The `options` say how Jinja escapes values and marks its own tags."""
-    from jinja2 import Environment, PackageLoader, StrictUndefined  # `replication list` needs none
-
-    return Environment(
-        loader=PackageLoader(__name__),
-        extensions=["jinja2.ext.do"],
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        **options,
-    ).get_template(name)
+_WORDING = read_toml(Path(__file__).with_name("wording.toml"))
+CAPTIONS: dict[str, str] = _WORDING["captions"]
+GENERAL: dict[str, str] = _WORDING["glossary"]

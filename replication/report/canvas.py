@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
+from pathlib import Path
 
 from matplotlib import style
 from matplotlib.backends.backend_pdf import PdfPages
@@ -15,20 +16,7 @@ from replication.report.plots import Panel
 
 _NO_GLYPH = "Glyph .* missing|Matplotlib currently does not support"
 _LETTERS = 13  # of a title, in an inch
-_STYLE = {
-    "text.parse_math": False,  # `$x$` in a name is text
-    "svg.fonttype": "none",  # the browser sets the text, in any script
-    "svg.hashsalt": "replication",
-    "pdf.fonttype": 42,  # text that can be searched, which publishers ask for
-    "font.size": 8,
-    "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
-    "axes.prop_cycle": "cycler(color=['#0b5cad', '#c25e00', '#17692f', '#b3261e', '#7a5200'])",
-    "axes.titlesize": 8.5,
-    "axes.linewidth": 0.6,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "legend.frameon": False,
-}
+_STYLE = Path(__file__).with_name("figures.mplstyle")
 
 
 def svg(panel: Panel, titled: bool = False) -> str:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from replication.report import tables
+from replication.report import CAPTIONS, tables
 from replication.report.plots import Panel, Plate
 from replication.suite import wording
 from replication.suite.paper import papers
@@ -20,18 +20,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-CLAIM_KEY = (
-    "A dot is ours, with its 95% interval. A diamond is the paper's value, on the same cells where "
-    "it can be recomputed, or an end of its range. The solid line is 0; a dotted one is our bound."
-)
-CONTROL_KEY = (
-    "A dot is the value, with its 95% interval, and a ring is the baseline. The line is chance."
-)
-VARIANT_KEY = (
-    "Each plot is one part of the rule, with 95% intervals. A dot passes, a cross fails and a "
-    "square is inconclusive. The solid line is 0, the dashed line is the main run, and a dotted "
-    "line, if there is one, is our bound."
-)
 # A verdict's shape, outline and fill. The shape alone tells them apart.
 _MARKS = {"PASS": ("o", "C2", "C2"), "FAIL": ("X", "C3", "C3"), "INCONCLUSIVE": ("s", "C4", "w")}
 _LETTERS = 44  # in a line of a label
@@ -39,8 +27,10 @@ _LETTERS = 44  # in a line of a label
 
 @dataclass(frozen=True)
 class Dot:
+    """A row of a dot plot."""
+
     label: str
-    effect: Measured | None
+    effect: Measured
     text: str  # its numbers, or why it has none
     published: tuple[float, ...] = ()  # a value, or the ends of a range
     bounds: tuple[float, ...] = ()
@@ -49,17 +39,15 @@ class Dot:
     baseline: float | None = None
 
     @property
-    def estimate(self) -> float | None:
-        return self.effect.estimate if self.effect else None
-
-    @property
     def interval(self) -> tuple[float, ...]:
-        ends = (self.effect.low, self.effect.high) if self.effect else ()
-        return () if None in ends else tuple(end or 0 for end in ends)
+        low, high = self.effect.low, self.effect.high
+        return () if low is None or high is None else (low, high)
 
 
 @dataclass(frozen=True)
 class Dots:
+    """A dot plot."""
+
     title: str
     rows: Sequence[Dot]
     percent: bool = False
@@ -70,7 +58,7 @@ class Dots:
         """The origin is always in view, so that a small difference looks small."""
         values: list[float] = []
         for x in self.rows:
-            marks = x.origin, x.estimate, x.baseline, *x.interval, *x.published, *x.bounds
+            marks = x.origin, x.effect.estimate, x.baseline, *x.interval, *x.published, *x.bounds
             values += [mark for mark in marks if mark is not None]
         margin = (max(values) - min(values)) * 0.06 or 1
         return min(values) - margin, max(values) + margin
@@ -120,8 +108,8 @@ def _marks(axes: "Axes", y: int, row: Dot) -> None:
     if row.baseline is not None:
         axes.plot(row.baseline, y, "o", color="0.4", mfc="w", ms=6.5)
     axes.plot(row.interval, [y] * len(row.interval), color=edge, lw=1.6)
-    if row.estimate is not None:
-        axes.plot(row.estimate, y, marker, color=edge, mfc=fill, ms=4.5)
+    if row.effect.estimate is not None:
+        axes.plot(row.effect.estimate, y, marker, color=edge, mfc=fill, ms=4.5)
 
 
 def of_claim(report: Report, claim: Result) -> Dots | None:
@@ -161,8 +149,9 @@ def of_variants(claim: Result) -> Iterator[Dots]:
     for main in claim.parts:
         rows = [_judged(tables.MAIN, main, main)]
         for variant in tables.varied(claim):
-            part, label = tables.counterpart(variant, main), variant.label
-            rows.append(_judged(label, part, main) if part else Dot(label, None, variant.verdict))
+            part = tables.counterpart(variant, main)
+            absent = Dot(variant.label, Measured(name="", estimate=None), variant.verdict)
+            rows.append(_judged(variant.label, part, main) if part else absent)
         yield Dots(main.name, rows, main=main.estimate)
 
 
@@ -188,13 +177,13 @@ def every(report: Report) -> Iterator[Plate]:
     """All figures, the dot plots as panels too. One may have nothing to draw."""
     plots = [(claim, plot) for claim in report.claims if (plot := of_claim(report, claim))]
     panels = [replace(x, title=f"{claim.statement} {x.title}").panel for claim, x in plots]
-    yield Plate("claims", "Our effects beside the published values", CLAIM_KEY, panels)
+    yield Plate("claims", "Our effects beside the published values", CAPTIONS["claim_key"], panels)
     for study in wording.studies(report):
         panels = [of_controls(*x).panel for x in tables.conditions(report, study).items()]
-        caption = f"{wording.CONTROLS} {CONTROL_KEY}"
+        caption = f"{CAPTIONS['controls']} {CAPTIONS['control_key']}"
         yield Plate(f"controls-{study}", f"{study.capitalize()}: our controls", caption, panels)
     for plates in of_papers(report).values():
         yield from plates
     for claim in filter(tables.varied, report.claims):
         panels = [plot.panel for plot in of_variants(claim)]
-        yield Plate(f"variants-{claim.id}", claim.statement, VARIANT_KEY, panels)
+        yield Plate(f"variants-{claim.id}", claim.statement, CAPTIONS["variant_key"], panels)

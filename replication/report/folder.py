@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from replication._storage.files import read_plain_file, write_atomically
-from replication.report import junit, markdown
+from replication.report import junit, markdown, pages
 from replication.suite.judging.results import REPEAT
 from replication.suite.run_folder import FOLDER, JSON, MAX_JSON_BYTES
 from replication.suite.schema import Report
@@ -22,9 +22,7 @@ _PNG = re.compile(rb"data:image/png;base64,([\w+/=\s]*)")
 
 def rendered(report: Report, name: str, pictures: bool = True) -> bytes:
     if name == HTML:
-        from replication.report.html import page  # Jinja is slow to import
-
-        return page(report, pictures).encode()
+        return pages.page(report, pictures).encode()
     return junit.document(report) if name == JUNIT else markdown.document(report).encode()
 
 

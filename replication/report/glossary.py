@@ -4,35 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 
-GENERAL = {
-    "line": "One sentence, or the start of one, that holds a word under study.",
-    "interval": "The 95% interval, in brackets: how far an estimate would move on other lines of "
-    "the same kind of text, unless its method names another unit, such as languages.",
-    "p": "How often shuffled labels give an effect at least as large. At .05 or less it is called "
-    "significant.",
-    "z": "How many standard deviations an effect lies from its value with shuffled labels. It "
-    "grows with the amount of text, so it is not an effect size.",
-    "N": "How many lines, or other items, lie behind an estimate.",
-    "Holm": "A correction that raises each p to allow for having made several tests.",
-    "present": "An effect is present if it is significant in the published direction or, where it "
-    "has no test, if its interval lies on that side of 0. If it is not, the part fails when the "
-    "interval falls short of the floor, and is otherwise inconclusive.",
-    "floor": "The size that an interval must rule out for a FAIL. A significant effect passes even "
-    "below it. It is our choice: by default, half of the published effect.",
-    "bound": "A limit that we chose for a claim that something is small or absent. The part "
-    "passes if its whole interval is inside the bounds, and fails if none of it is.",
-    "recomputed": "What we worked out from the paper's figures for just the languages and "
-    "encoders that this run has. The paper does not print it. Ours is compared with it.",
-    "consistent": "Ours and the published value differ by no more than the sampling error of "
-    "both, so the published one may lie outside our interval. Otherwise ours is called smaller or "
-    "larger, which does not change the verdict.",
-    "not comparable": "The paper gives no size for the effect on these languages and encoders, or "
-    "ours has no standard error. A z or a p depends on the amount of text, and is never compared.",
-    "baseline": "The unchanged run, measured on the same lines, languages or lengths as a control, "
-    "so it varies from row to row. It is lowered if the control's measurements are noisier.",
-    "control": "A question of ours about what a result shows. It has no say in any verdict.",
-    "variant": "The same analysis with one choice changed, judged by the same rule.",
-}
+from replication.report import GENERAL
+
 # These are defined, but are too common, or too often meant in their everyday sense, to be marked.
 _UNMARKED = {"line", "interval", "control", "variant"}
 

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
+from typing import Any
 
 from tabulate import DataRow, Line, TableFormat, tabulate
 
-from replication.report import tables, template
-from replication.report.glossary import Glossary
+from replication.report.pages import render
 from replication.report.tables import FOLLOWS, Table
 from replication.suite import wording
 
@@ -36,10 +36,6 @@ _LATIN = re.compile(r"[ -~¡-ÿĀ-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž–—‘’“”�
 _VERDICT_SYMBOL = re.compile(
     "|".join(f"{re.escape(symbol)} (?={name})" for name, symbol in wording.SYMBOLS.items())
 )
-# Jinja's own tags are made of braces, as LaTeX is.
-_TAGS = {"block_start_string": "<%", "block_end_string": "%>"}
-_TAGS |= {"variable_start_string": "<<", "variable_end_string": ">>"}
-_TAGS |= {"comment_start_string": "<#", "comment_end_string": "#>"}
 _GAP = Line(r"\addlinespace[2pt]", "", "", "")  # between rows, which may wrap
 _UNWRAPPED = 20  # letters: a column gets room for this many before its cells must wrap
 
@@ -81,15 +77,8 @@ def _laid_out(content: Table, kind: str, opening: list[str], rule: str, gap: Lin
     return "\n".join(lines) + "\n"
 
 
-def document(name: str, **values: object) -> str:
-    """One of the templates. Every value in it is escaped, unless the template marks it `safe`."""
-    return template(name, finalize=_written, **_TAGS).render(
-        values, tables=tables, wording=wording, table=table, tabular=tabular, Glossary=Glossary
-    )
-
-
-def _written(value: object) -> object:
-    return value if hasattr(value, "__html__") else escape(str(value))
+def document(name: str, **values: Any) -> str:
+    return render(name, escape, longtable=table, tabular=tabular, **values)
 
 
 def _columns(content: Table) -> str:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Mapping
 
 from replication._terminal import plain
-from replication.report import tables, template
-from replication.report.glossary import GENERAL
+from replication.report import tables
+from replication.report.pages import render
 from replication.report.tables import Link, Table
-from replication.suite import wording
 from replication.suite.schema import Report
 
 
@@ -31,17 +30,8 @@ def summary(runs: Mapping[str, Report]) -> str:
 
 
 def document(report: Report) -> str:
-    text = template("report.md", finalize=_written).render(
-        report=report, tables=tables, wording=wording, general=GENERAL, plain=plain
-    )
-    return re.sub(r" *\n{3,}", "\n\n", text)
-
-
-def _written(value: object) -> object:
-    """A value of the template, as Markdown."""
-    if isinstance(value, Table):
-        return table(value)
-    return _cell(value) if isinstance(value, str) and not hasattr(value, "__html__") else value
+    text = render("report.md", _cell, report, drawn={}, laid_out=table, plain=plain)
+    return re.sub(r" *\n{3,}", "\n\n", text).strip() + "\n"
 
 
 def _cell(text: str) -> str:

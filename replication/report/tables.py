@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Self
 
+from replication.report import CAPTIONS
+from replication.report.plots import Plate
 from replication.suite import wording
 from replication.suite.schema import Measured, Report, Result, SharedCells, TextTable, VariantResult
 from replication.suite.wording import NONE
@@ -12,7 +14,7 @@ MAIN = "main run"
 
 
 class Link(str):
-    """A cell that leads to the entry of a claim or a control."""
+    """A cell that leads to the entry of a claim or a control, or to another part of the page."""
 
     target: str
 
@@ -147,15 +149,6 @@ def controls(conditions: Sequence[Condition]) -> Table:
     return Table(("Condition", "Value [95%]", "Baseline", "Change [95%]"), rows).filled()
 
 
-def rowless(report: Report, study: str) -> list[tuple[Link, str]]:
-    """Each control that is in no table: its question, and its value or else why it has none."""
-    return [
-        (Link(wording.statement(x), x.id), x.ours if x.effects else wording.why(x))
-        for x in report.probes
-        if x.study == study and not x.rows
-    ]
-
-
 def effects(measured: Sequence[Measured]) -> Table:
     columns: dict[str, Callable[[Measured], str]] = {
         "Measure": lambda x: x.name,
@@ -172,26 +165,26 @@ def effects(measured: Sequence[Measured]) -> Table:
     return Table([*columns], [[cell(x) for cell in columns.values()] for x in measured]).filled()
 
 
-def facts(result: Result) -> dict[str, str]:
-    """How it was judged, in words."""
+def facts(result: Result, report: Report, plates: Sequence[Plate]) -> dict[str, list[str]]:
+    """How it was judged, in words, and links to what goes with it."""
+    departures = result.departures
+    if departures and departures == report.departures.get(result.study):
+        departures = [Link(f"Those of the {result.study} study", "departures")]
     named = {
-        "Source": result.source,
-        "Rule": result.rule,
-        "Our choices": result.our_choices,
-        "Method": result.method,
-        "Text": wording.MODEL_WRITTEN * result.model_written,
-        "Intervals": wording.INTERVAL_AND_P * any(map(wording.disagree, result.effects)),
+        "Source": [result.source],
+        "Rule": [result.rule],
+        "Our choices": [result.our_choices],
+        "Method": [result.method],
+        "Text": [wording.MODEL_WRITTEN] * result.model_written,
+        "Intervals": [CAPTIONS["interval_and_p"]] * any(map(wording.disagree, result.effects)),
+        "Notes": result.notes,
+        "Departures": departures,
+        "Restates": [Link(x.id, x.id) for x in report.claims if x.id == result.follows],
+        "Controls": [Link(x.id, x.id) for x in report.probes if result.id in x.bears_on],
+        "Bears on": [Link(x.id, x.id) for x in report.claims if x.id in result.bears_on],
+        "Figures": [Link(x.title, f"figure-{x.name}") for x in plates if x.name in result.figures],
     }
-    return {name: text for name, text in named.items() if text}
-
-
-def related(result: Result, report: Report) -> dict[str, list[Link]]:
-    found = {
-        "Restates": [claim for claim in report.claims if claim.id == result.follows],
-        "Controls": [control for control in report.probes if result.id in control.bears_on],
-        "Bears on": [claim for claim in report.claims if claim.id in result.bears_on],
-    }
-    return {name: [Link(x.id, x.id) for x in results] for name, results in found.items() if results}
+    return {name: texts for name, texts in named.items() if any(texts)}
 
 
 def varied(claim: Result) -> list[VariantResult]:

@@ -1,4 +1,4 @@
-"""Numbers, verdicts and the few fixed sentences, as every output words them.
+"""Numbers, verdicts and the sentences that are made from a run, as every output words them.
 
 Numbers follow the papers: no leading zero, and a true minus sign. No sentence here states a result.
 """
@@ -16,32 +16,9 @@ from replication.suite.schema import Measured, PaperNote, Report, Result, Varian
 NONE = "–"
 SYMBOLS = {"PASS": "✓", "YES": "✓", "FAIL": "✗", "NO": "✗", "INCONCLUSIVE": "?", "UNCLEAR": "?"}
 SYMBOLS |= {"NOT RUN": "○", "ERROR": "!"}
-NOT_COMPARABLE = "not comparable"
 MODEL_WRITTEN = (
     "The text is model-written. Verdicts on it describe that sample only, not the papers."
 )
-VERDICTS = (
-    "A PASS is an effect in the paper's direction on our text or, for a claim of no effect, one "
-    "too small to matter. Most thresholds are ours."
-)
-INTERVALS = "[Brackets] are 95% intervals over sentences."
-RESTATED = (
-    "↳ marks a claim that restates the effect above it, and so is no new evidence. A range spans "
-    "several measures, with the outer ends of their intervals."
-)
-CONTROLS = (
-    "These controls are ours, and change no verdict. Each row changes one thing. Its baseline is "
-    "the unchanged run on that row's subset, so it varies. The change is value minus baseline, "
-    "with a paired interval. Intervals here are over units such as languages, and a value "
-    "that rests on fewer than five has none."
-)
-NO_CONTROLS = "This run has only the controls' reference values. --robustness adds the controls."
-INTERVAL_AND_P = (
-    "An interval and a p can disagree, because they answer different questions. The interval says "
-    "how far the estimate would move on other lines. The p says how often shuffled labels do as "
-    "well, and it may be corrected for several tests. Each part's rule says which of them counts."
-)
-BESIDE = "Beside the rule, with no say in the verdict"
 NO_VERDICT = ("NOT RUN", "ERROR")
 _FEW_LANGUAGES = 6  # up to this many are named in a sentence
 
@@ -162,7 +139,7 @@ def recomputed(effect: Measured) -> str:
 
 def size(effect: Measured) -> str:
     """How ours compares with what was published, if anything was."""
-    return effect.size or (NONE if published(effect) == NONE else NOT_COMPARABLE)
+    return effect.size or (NONE if published(effect) == NONE else "not comparable")
 
 
 def tested(effect: Measured) -> str:
@@ -240,18 +217,6 @@ def exceptions(variants: Iterable[VariantResult]) -> list[str]:
     return [f"When {each.label}: {why(each)}" for each in variants if each.verdict != "PASS"]
 
 
-def ways_to_rerun(report: Report) -> dict[str, str]:
-    """Commands, by the sentence that introduces each."""
-    audit = "To check the verdicts with no text and no encoder, install the replication package"
-    found = {f"{audit}, and type this in the run's folder:": "replication audit ."}
-    if report.rerun:
-        told = "To repeat the run, type this there. It fetches encoders and public corpora."
-        if needs := listed(report.rerun.needs):
-            told += f" It also needs {needs} in that folder: the run does not store its own inputs."
-        found[told] = report.rerun.command
-    return found
-
-
 def studies(report: Report) -> list[str]:
     return list(dict.fromkeys([*report.papers, *(result.study for result in report.results)]))
 
@@ -265,11 +230,6 @@ def main_text(paper: PaperNote) -> str:
     ran = f", and ran {listed(paper.encoders)} on {languages}" * bool(paper.encoders and languages)
     scope = f" ({paper.scope.removesuffix('.')})" * bool(paper.scope)
     return f"We used {paper.texts['corpus']}{ran}{scope}."
-
-
-def other_texts(paper: PaperNote) -> str:
-    others = [text for key, text in paper.texts.items() if key != "corpus"]
-    return f"The controls also read {listed(others)}." if others else ""
 
 
 def fitted(name: str, width: int, lines: int = 1) -> str:

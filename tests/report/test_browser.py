@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 from support import drawn
 
-from replication.report.html import page
+from replication.report.pages import page
 
 # Chromium's sandbox does not start as root, nor on GitHub's runners.
 UNSANDBOXED = os.environ.get("CI") or (hasattr(os, "geteuid") and os.geteuid() == 0)

@@ -6,7 +6,7 @@ import pytest
 from support import drawn
 from support.drawn import parse, part, report, result, robustness, text, variant
 
-from replication.report.html import page
+from replication.report.pages import page
 from replication.suite import wording
 from replication.suite.schema import PaperNote
 

@@ -11,7 +11,7 @@ from rich.console import Console
 from support import drawn
 from support.drawn import parse, part, report, result, text
 
-from replication.report import html, junit, markdown, terminal
+from replication.report import junit, markdown, pages, terminal
 from replication.suite import wording
 from replication.suite.run_folder import read_report, recorded
 from replication.suite.schema import SharedCells
@@ -77,7 +77,7 @@ def test_the_terminal_has_a_row_for_each_encoder():
 def test_a_missing_encoder_is_named_everywhere_and_fails_a_run_that_insisted(strict, typed):
     made = drawn.missing(report(result(), strict=strict), "lab/mine")
     made.provenance.command.extend(["--encoders", "lab/mine"] * typed)
-    first_screen = text(parse(html.page(made, False)).find(".//*[@id='headlines']"))
+    first_screen = text(parse(pages.page(made, False)).find(".//*[@id='headlines']"))
     assert all("lab/mine" in x for x in (printed(made), markdown.document(made), first_screen))
     (case,) = ElementTree.fromstring(junit.document(made)).iterfind(".//*[@name='lab/mine']")
     assert [x.tag for x in case] == ["failure" if strict or typed else "skipped"]
@@ -86,13 +86,13 @@ def test_a_missing_encoder_is_named_everywhere_and_fails_a_run_that_insisted(str
 @pytest.mark.parametrize("mark", ["\x1b", "\u202e", "\u2067"])
 def test_no_name_repaints_the_screen_or_turns_a_line_around(mark):
     odd = drawn.report_naming(f"a{mark}b")
-    assert mark not in printed(odd, True) + markdown.document(odd) + html.page(odd, False)
+    assert mark not in printed(odd, True) + markdown.document(odd) + pages.page(odd, False)
 
 
 @pytest.mark.parametrize("name", ["simple", "a|b", "[x](y) ]", "\\[", "*<b>"])
 def test_markdown_has_the_pages_tables_and_takes_no_name_for_markup(name):
     odd = drawn.report_naming(name)
-    ours, page = rendered(markdown.document(odd)), parse(html.page(odd, False))
+    ours, page = rendered(markdown.document(odd)), parse(pages.page(odd, False))
     card, controls, claims = [cells(x) for x in ours.iter("table")][:3]
     theirs = [cells(x) for x in page.iter("table")]
     assert [card, controls[1:], claims] == [theirs[0], theirs[1][1:], theirs[2]]
@@ -116,7 +116,7 @@ def test_every_output_sets_like_beside_like_and_counts_no_limit(command):
     command("export", "run", "--out", "out", "--only", "headlines.tex", "--only", "claims.tex")
     outputs = [printed(made), markdown.document(made), markdown.summary({"Run": made})]
     outputs += [Path(f"out/tables/{x}.tex").read_text("utf-8") for x in ("headlines", "claims")]
-    outputs += ["\n".join(map(text, parse(html.page(made, False)).iter("tr")))]
+    outputs += ["\n".join(map(text, parse(pages.page(made, False)).iter("tr")))]
     for form in ("text", "csv", "latex", "markdown"):
         outputs.append(command("compare", "paper", "run", "--format", form)[1])
     for out in outputs:
