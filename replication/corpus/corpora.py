@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 
 from replication._storage import SAMPLE
 from replication._storage.cache import Cache
+from replication.corpus import user_files
+from replication.corpus.concordance import LineTable
 from replication.corpus.download import RemoteFile
 from replication.corpus.kwic import Line, Recipe
 from replication.corpus.lines import Lines, WordLabel
@@ -20,8 +22,7 @@ from replication.corpus.reading import File, is_archive, read_rows, start_of, wi
 from replication.corpus.source_files import Extract, SourceFiles
 from replication.corpus.sources import ARCHIVES, SOURCES, Corpus, FileRead, Sources
 from replication.corpus.tables import RowCounts
-from replication.corpus.text_checks import check_start, has_listed_word, no_listed_word
-from replication.corpus.user_corpora import Folder, LineTable, language_of, language_tags
+from replication.corpus.user_files import Folder, check_start, no_listed_word
 from replication.corpus.words import WordList, clean, load_word_list, load_word_lists
 from replication.errors import InputError, UnavailableError
 
@@ -51,12 +52,12 @@ class Corpora:
         self._cache, self._words = store, words
         self._once = partial(_in_memory, {}) if dry else store.once
         self._sources = SourceFiles(store.folder / "downloads", sources)
-        self._given: dict[Corpus, dict[str, list[File]]] = {}
+        self.given: dict[Corpus, dict[str, list[File]]] = {}  # text in no folder, by language
         self._failed: dict[tuple[Corpus, str], str] = {}
         self.files = cache(self._files)
         self._tables: dict[Corpus, LineTable] = {}
         self._parallel_rows: dict[str, RowCounts] = {}
-        self._folder = cache(lambda path, languages: Folder(Path(path), self._names(languages)))
+        self._folder = cache(lambda path, languages: Folder(Path(path), self.codes(languages)))
 
     @cached_property
     def word_lists(self) -> dict[str, WordList]:
@@ -65,14 +66,11 @@ class Corpora:
     def words(self, language: str) -> WordList:
         return self.word_lists.get(language) or load_word_list(language, self._words)
 
-    def add(self, corpus: Corpus, files: dict[str, list[File]]) -> None:
-        """Make a corpus of text that is in no folder. `files` are by language."""
-        self._given[corpus] = files
-
-    def language_of(self, file: str) -> str:
-        if code := language_of(file, self._names(())):
-            return code
-        raise InputError(f"{file}: its name gives no language. Name one, as in languages='en'.")
+    def codes(self, languages: Sequence[str] = ()) -> dict[str, str]:
+        """The code of each language, by every name that its files may start with."""
+        names = {words.name.lower(): code for code, words in self.word_lists.items()}
+        names |= ARCHIVES["codes"]
+        return names | {code: code for code in (*languages, *self.word_lists)}
 
     def has_text(self, corpus: Corpus, language: str) -> bool:
         if corpus.is_table:
@@ -95,7 +93,7 @@ class Corpora:
         """Each entry of the user's folder that is not read for these languages, and why."""
         if corpus.is_downloaded:
             return self._sources.passed_over({*languages, *self.word_lists})
-        if corpus.sources or corpus.is_table or corpus in self._given:
+        if corpus.sources or corpus.is_table or corpus in self.given:
             return {}
         folder = self._folder(corpus.setting, tuple(languages))
         reasons = dict(folder.passed_over)
@@ -163,7 +161,7 @@ class Corpora:
     def parallel_languages(self, corpus: Corpus) -> tuple[str, ...]:
         """Every code that the text has, with a word list or without. Nothing is fetched."""
         if not (sources := corpus.sources):
-            tags = tuple(language_tags(Path(corpus.setting)))
+            tags = tuple(user_files.language_tags(Path(corpus.setting)))
             return tuple(self._folder(corpus.setting, tags).files)
         if sources[1:] or not sources[0].parallel:
             known = " or ".join(name for name, source in SOURCES.items() if source.parallel)
@@ -215,8 +213,8 @@ class Corpora:
         return {"lines": list(miner.lines().items()), "files": [x.model_dump() for x in read]}
 
     def _files(self, corpus: Corpus, language: str) -> list[File]:
-        if corpus in self._given:
-            return self._checked(self._given[corpus].get(language, []), language)
+        if corpus in self.given:
+            return self._checked(self.given[corpus].get(language, []), language)
         if not corpus.sources:
             return self._checked(self._in_folder(corpus.setting, language), language)
         parts = [
@@ -242,7 +240,7 @@ class Corpora:
             text, whole = start_of(file)
             check_start(text, file.path, language, self.word_lists)
             empty = empty and not text.strip()
-            may_have_word = may_have_word or not whole or has_listed_word(text, words)
+            may_have_word = may_have_word or not whole or user_files.has_listed_word(text, words)
         if not may_have_word:
             raise InputError(no_listed_word([file.path for file in files], words, empty))
         return files
@@ -271,14 +269,8 @@ class Corpora:
 
     def _table(self, corpus: Corpus) -> LineTable:
         if corpus not in self._tables:
-            self._tables[corpus] = LineTable(Path(corpus.setting), self._words)
+            self._tables[corpus] = LineTable(Path(corpus.setting), self.word_lists)
         return self._tables[corpus]
-
-    def _names(self, languages: Sequence[str]) -> dict[str, str]:
-        """The code of each language, by every name that its files may start with."""
-        names = {words.name.lower(): code for code, words in self.word_lists.items()}
-        names |= ARCHIVES["codes"]
-        return names | {code: code for code in (*languages, *self.word_lists)}
 
     def _unread(self, corpus: Corpus, languages: Sequence[str]) -> str:
         others = [name for name in self.passed_over(corpus, languages) if name[0] != "."]

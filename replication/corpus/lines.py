@@ -19,10 +19,12 @@ from pandas.util import hash_pandas_object
 from replication._compute import Array
 from replication._storage.files import Strict
 from replication._terminal import plain, say
+from replication.corpus.concordance import Concordance
 from replication.corpus.kwic import Line
+from replication.corpus.reading import path_argument
 from replication.corpus.sources import FileRead
-from replication.corpus.tables import COLUMNS, WORD, RowCounts, Table, aligned, concordance
-from replication.corpus.words import language_name
+from replication.corpus.tables import COLUMNS, WORD, RowCounts, Table, aligned
+from replication.corpus.words import language_name, load_word_lists
 from replication.errors import InputError, whole_number
 
 FEWEST_LINES = 2  # of a word: one for each half of a split-half estimate
@@ -120,7 +122,15 @@ class Lines:
             >>> print(lines.rows)
             table: 4 rows read, 2 used, 2 repeated
         """
-        lines = read_lines(table, language=language, domain=domain, words=words, ordered=ordered)
+        lists = load_word_lists(None if words is None else path_argument("words", words))
+        lines, read = cls({}), Concordance(table, lists, language, domain)
+        lines.table, lines.rows = read.keyed(), read.counts
+        if ordered:
+            word = lines.table.groupby(WORD, sort=False).ngroup()
+            sampled = lines.table.iloc[np.argsort(word.to_numpy(), kind="stable")]
+        else:
+            sampled = lines.table.sort_values([*WORD, "id"])
+        lines.words, lines._sampled = _words_of(sampled), _row_hashes(sampled)
         say(plain(str(lines.rows)))
         return lines
 
@@ -204,7 +214,7 @@ class Lines:
     def by_word(self) -> Mapping[WordLabel, list[Line]]:
         """Each word's lines: a read-only grouping of `table`."""
         table = self.in_order()
-        groups: dict[tuple[str, ...], list[Line]] = {_key(word): [] for word in self.words}
+        groups = {(x.language, x.concept, x.lemma): list[Line]() for x in self.words}
         for row in zip(*(table[name].tolist() for name in COLUMNS[1:]), strict=True):
             groups[row[:3]].append(Line(*row[3:]))
         return dict(zip(self.words, groups.values(), strict=True))
@@ -239,26 +249,6 @@ class Lines:
         return f"<{len(self):,} lines of {len(self.words)} words in {', '.join(self.languages)}>"
 
 
-def read_lines(
-    table: Table,
-    *,
-    language: str | None = None,
-    domain: str | None = None,
-    words: str | os.PathLike[str] | None = None,
-    ordered: bool = False,
-) -> Lines:
-    """`Lines.from_table` without its message, for a caller that has more rows to leave out."""
-    lines = Lines({})
-    lines.table, lines.rows = concordance(table, language, domain, words)
-    if ordered:
-        word = lines.table.groupby(WORD, sort=False).ngroup()
-        sampled = lines.table.iloc[np.argsort(word.to_numpy(), kind="stable")]
-    else:
-        sampled = lines.table.sort_values([*WORD, "id"])
-    lines.words, lines._sampled = _words_of(sampled), _row_hashes(sampled)
-    return lines
-
-
 def checked_lines(lines: object) -> Lines:
     """The argument `lines` of a public function."""
     if not isinstance(lines, Lines):
@@ -273,10 +263,6 @@ def checked_lines(lines: object) -> Lines:
 def _row_hashes(table: pd.DataFrame) -> Array:
     """They find a line again after `sort_values(ignore_index=True)`, and betray an edited one."""
     return hash_pandas_object(table.reindex(columns=COLUMNS[1:]), index=False).to_numpy()
-
-
-def _key(word: WordLabel) -> tuple[str, str, str]:
-    return word.language, word.concept, word.lemma
 
 
 def _words_of(table: pd.DataFrame) -> list[WordLabel]:

@@ -20,7 +20,7 @@ from replication._terminal import bar
 from replication.corpus.kwic import Line, Matcher, Recipe, author_drops
 from replication.corpus.reading import File, FileScan, has_sentence_rows, without_row_number
 from replication.corpus.sources import FileRead
-from replication.corpus.text_checks import check_spaces, has_listed_word
+from replication.corpus.user_files import check_spaces, has_listed_word
 from replication.corpus.words import INVISIBLE, LETTERS, REWRITTEN, skeleton
 from replication.errors import InputError
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -12,11 +12,11 @@ from replication._terminal import plain, say
 from replication.corpus.corpora import Corpora
 from replication.corpus.kwic import Recipe
 from replication.corpus.lines import MAX_LINES_PER_WORD, Lines
-from replication.corpus.reading import File
+from replication.corpus.reading import File, path_argument
 from replication.corpus.source_files import Rows
 from replication.corpus.sources import Corpus, Sources
-from replication.corpus.tables import Table, sentence_table
-from replication.corpus.user_corpora import UNUSED_LANGUAGE
+from replication.corpus.tables import UNUSED_LANGUAGE, Table, sentence_table
+from replication.corpus.words import language_of
 from replication.errors import InputError, UnavailableError, one_of, whole_number
 
 _OWN = Corpus("corpus")  # what messages call text that is in no folder
@@ -71,7 +71,7 @@ def mine(
     one_of("split_sentences", split_sentences, (True, False))
     if not isinstance(domain, str | None):
         raise InputError(f"domain is {domain!r:.60}; give the name of one domain.")
-    corpora = Corpora(Cache(), Sources(), None if words is None else str(_path("words", words)))
+    corpora = Corpora(Cache(), Sources(), None if words is None else path_argument("words", words))
     asked = None if languages is None else _codes(languages)
     source, codes = _source(corpora, corpus, asked)
     corpora.check(source, codes)
@@ -104,13 +104,6 @@ def mine(
     return lines
 
 
-def _path(name: str, value: object) -> Path:
-    if not isinstance(value, str | os.PathLike):
-        more = ", a DataFrame, or a dict of each language's sentences" * (name == "corpus")
-        raise InputError(f"{name} is {value!r:.60}; give a path{more}.")
-    return Path(value).expanduser().absolute()
-
-
 def _codes(languages: Any) -> list[str]:
     many = isinstance(languages, Iterable) and not isinstance(languages, str)
     codes = list(languages) if many else [languages]
@@ -126,22 +119,32 @@ def _source(corpora: Corpora, corpus: object, asked: list[str] | None) -> tuple[
     if named.sources and not (named.is_downloaded and Path(named.setting).exists()):
         hashed = [source for source in named.sources if source.sha256]
         return named, asked or [x for x in corpora.word_lists if all(s.hashes(x) for s in hashed)]
-    if not isinstance(corpus, pd.DataFrame | Mapping):
-        own = Corpus(str(path := _path("corpus", corpus)))
-        if not own.is_table:
-            if not path.is_file():
-                return own, asked or list(corpora.word_lists)
-            code = asked[0] if asked and not asked[1:] else corpora.language_of(path.name)
-            corpora.add(own, {code: [File(path)]})
-            return own, asked or [code]
-    table, counts = sentence_table(
-        _as_table(corpus) if isinstance(corpus, Mapping) else cast(Table, corpus)
-    )
+    corpus = _as_table(corpus) if isinstance(corpus, Mapping) else corpus
+    if isinstance(corpus, pd.DataFrame):
+        return _in_table(corpora, corpus, asked)
+    or_else = ", a DataFrame, or a dict of each language's sentences"
+    own = Corpus(path_argument("corpus", corpus, or_else))
+    if own.is_table:
+        return _in_table(corpora, own.setting, asked)
+    if not (path := Path(own.setting)).is_file():
+        return own, asked or list(corpora.word_lists)
+    code = asked[0] if asked and not asked[1:] else language_of(path.name, corpora.codes())
+    if not code:
+        raise InputError(
+            f"{path.name}: its name gives no language. Name one, as in languages='en'."
+        )
+    corpora.given[own] = {code: [File(path)]}
+    return own, asked or [code]
+
+
+def _in_table(corpora: Corpora, given: Table, asked: list[str] | None) -> tuple[Corpus, list[str]]:
+    """As `_source`, for a table of sentences. One line says what became of its rows."""
+    table, counts = sentence_table(given)
     texts = {str(code): rows for code, rows in table.groupby("language", sort=False)["text"]}
     for code in (code for code in texts if asked and code not in asked):
         counts = counts.without(UNUSED_LANGUAGE.format(code), len(texts[code]))
     say(plain(str(counts)))
-    corpora.add(_OWN, {code: [Rows(f"the text in {code}", rows)] for code, rows in texts.items()})
+    corpora.given[_OWN] = {code: [Rows(f"the text in {code}", x)] for code, x in texts.items()}
     return _OWN, asked or list(texts)
 
 

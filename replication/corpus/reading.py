@@ -1,4 +1,4 @@
-"""Reads a corpus file, plain or compressed, as blocks of whole lines, and hashes what it read."""
+"""Reads a text file, plain or compressed: whole, or as blocks of lines that it hashes."""
 
 import bz2
 import codecs
@@ -6,10 +6,11 @@ import gzip
 import hashlib
 import io
 import lzma
+import os
 import tarfile
 import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -46,7 +47,8 @@ class File:
 
     @property
     def size(self) -> int | None:
-        return self.path.stat().st_size
+        with self._reading():
+            return self.path.stat().st_size
 
     @cached_property
     def identity(self) -> str:
@@ -59,11 +61,15 @@ class File:
         return hasher.hexdigest()
 
     def chunks(self) -> Generator[bytes]:
+        with self._reading(), self.path.open("rb") as file:
+            yield from iter(lambda: file.read(CHUNK_BYTES), b"")
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
         try:
-            with self.path.open("rb") as file:
-                yield from iter(lambda: file.read(CHUNK_BYTES), b"")
+            yield
         except OSError as error:
-            raise InputError(f"{self.path}: {error.strerror}. Make it readable.") from error
+            raise InputError(f"{self.path}: {error.strerror}. Name a readable file.") from error
 
 
 class _EnoughError(Exception):
@@ -78,7 +84,7 @@ class FileScan:
     ) -> None:
         """Within a `budget` of bytes, it also stops once `filled()` says that no more is needed."""
         self._file, self._size, self._budget, self._filled = file, file.size, budget, filled
-        self._chunks, self._held = file.chunks(), memoryview(b"")
+        self._chunks, self._held = file.chunks(), bytearray()
         self._hasher, self._lines, self.length = hashlib.sha256(), 0, 0
         self.stopped: Stop = "end"
 
@@ -110,17 +116,13 @@ class FileScan:
             if self.length == self._budget:
                 raise _EnoughError("budget")
             count = min(count, self._budget - self.length, STEP_BYTES - self.length % STEP_BYTES)
-        given = bytearray()
-        while len(given) < count:
-            self._held = self._held or memoryview(next(self._chunks, b""))
-            if not self._held:
-                break
-            taken = self._held[: count - len(given)]
-            self._held = self._held[len(taken) :]
-            given += taken
+        while len(self._held) < count and (chunk := next(self._chunks, b"")):
+            self._held += chunk
+        given = bytes(self._held[:count])
+        del self._held[:count]
         self._hasher.update(given)
         self.length += len(given)
-        return bytes(given)
+        return given
 
     read1 = read
 
@@ -150,6 +152,19 @@ def read_rows(file: File) -> tuple[list[str], FileRead]:
     return rows, scan.record()
 
 
+def read_text(path: Path) -> str:
+    """The whole of a file, which may be compressed, with its line ends as they are."""
+    with _refusing_damage(path):
+        return b"".join(_unpacked(FileScan(File(path)), path.name)).decode("utf-8-sig")
+
+
+def path_argument(name: str, value: object, or_else: str = "") -> str:
+    """The absolute path that a public function was given. `or_else` names what else it takes."""
+    if not isinstance(value, str | os.PathLike):
+        raise InputError(f"{name} is {value!r:.60}; give a path{or_else}.")
+    return str(Path(value).expanduser().absolute())
+
+
 def is_archive(name: str) -> bool:
     return name.lower().endswith(".tar.gz")
 
@@ -167,12 +182,21 @@ def without_row_number(row: str) -> str:
 
 def _decoded(raw: Any, name: str) -> Iterator[str]:
     """The text of the file `name`, whose bytes are `raw`."""
-    try:
+    with _refusing_damage(name):
         if is_archive(name):
             yield from _archive_lines(gzip.GzipFile(fileobj=raw), name)
         else:
-            unpack = _UNPACKERS.get(PurePosixPath(name.lower()).suffix, _chunks)
-            yield from _whole_lines(unpack(raw), name)
+            yield from _whole_lines(_unpacked(raw, name), name)
+
+
+def _unpacked(raw: Any, name: str) -> Iterator[bytes]:
+    return _UNPACKERS.get(PurePosixPath(name.lower()).suffix, _chunks)(raw)
+
+
+@contextmanager
+def _refusing_damage(name: object) -> Iterator[None]:
+    try:
+        yield
     except UnicodeDecodeError as error:
         raise InputError(f"{name}: not UTF-8 text. Convert it to UTF-8.") from error
     except _DAMAGE as error:

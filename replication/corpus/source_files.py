@@ -30,16 +30,13 @@ _UNKNOWN = "it is not, and does not hold, a source's file under its original nam
 class Rows(File):
     """Reads as a text file would that had these rows, each on a line."""
 
-    def __init__(self, name: str, rows: Iterable[str] = ()) -> None:
+    def __init__(self, name: str, rows: Iterable[str]) -> None:
         super().__init__(Path(name))
-        self._given = rows
-
-    def rows(self) -> Iterable[str]:
-        return map(_one_line, self._given)
+        self._rows = rows
 
     @cached_property
     def _content(self) -> bytes:
-        return _as_file(self.rows())
+        return _as_file(map(_one_line, self._rows))
 
     @property
     def size(self) -> int:
@@ -118,7 +115,7 @@ class Extract(Rows):
     """One language's text in a source. Its hash does not depend on how the file was packed."""
 
     def __init__(self, original: Original, language: str) -> None:
-        super().__init__(original.source.text_name(language))
+        super().__init__(original.source.text_name(language), ())
         self.original, self._language = original, language
 
     @cached_property
@@ -126,8 +123,9 @@ class Extract(Rows):
         packed = hashlib.sha256(self.original.content).hexdigest()
         return digest(packed, self.name, self.original.source.model_dump())
 
-    def rows(self) -> Iterable[str]:
-        return self.original.rows(self._language)
+    @cached_property
+    def _content(self) -> bytes:
+        return _as_file(self.original.rows(self._language))
 
 
 def _as_file(rows: Iterable[str]) -> bytes:

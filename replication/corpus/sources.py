@@ -82,6 +82,7 @@ class FileRead(Strict):
 
 _LISTED = read_toml(DATA / "corpora.toml")
 ARCHIVES = _LISTED["archives"]
+OTHER_COLUMN_NAMES: dict[str, list[str]] = _LISTED["columns"]
 SOURCES = {name: Source(**row) for name, row in _LISTED["sources"].items()}
 # Each host's own address, by its key. Any other address is a mirror's.
 HOSTS: dict[str, str] = {key: url for key, url in Sources() if key.endswith("_url")}

@@ -6,7 +6,7 @@ so that a form matches whatever its letter case, ligatures or invisible characte
 
 import html
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -270,6 +270,14 @@ def word_list_files(folder: str | None = None) -> dict[str, Path]:
     if folder is not None and not own:
         raise InputError(f"{folder}: no word list here. Add <language>.toml, or unset `words`.")
     return {path.stem.lower(): path for path in [*sorted(_BUNDLED.glob("*.toml")), *own]}
+
+
+def language_of(name: str, codes: Mapping[str, str]) -> str | None:
+    """A file's language, by the longest of `codes` that starts its name: pt-br.txt is not pt's."""
+    for prefix in sorted(codes, key=len, reverse=True):
+        if regex.match(rf"{regex.escape(prefix)}(?![^\W\d_])", name.lower()):
+            return codes[prefix]
+    return None
 
 
 def load_word_lists(folder: str | None = None) -> dict[str, WordList]:

@@ -210,20 +210,20 @@ NEIGHBOURS = {
 @pytest.mark.parametrize(("written", "other"), [("da", "no"), ("no", "da")])
 def test_close_languages_are_told_apart(library, folder, written, other):
     text = f"{NEIGHBOURS[written]}\nHun er på tur til byen med et barn og en rød bil.\n" * 20
-    corpus, shelf = Corpus(str(folder({"da.txt": text, "no.txt": text}))), library()
-    shelf.check(corpus, (written,))
-    with pytest.raises(InputError, match=f"reads as {shelf.words(written).name}"):
-        shelf.check(corpus, (other,))
+    corpus, run = Corpus(str(folder({"da.txt": text, "no.txt": text}))), library()
+    run.check(corpus, (written,))
+    with pytest.raises(InputError, match=f"reads as {run.words(written).name}"):
+        run.check(corpus, (other,))
 
 
 @pytest.mark.parametrize("written", TEXTS)
 def test_each_language_is_told_from_all_the_others(library, folder, written):
     corpus = Corpus(str(folder({f"{language}.txt": TEXTS[written] for language in TEXTS})))
-    shelf = library()
-    shelf.check(corpus, (written,))
+    run = library()
+    run.check(corpus, (written,))
     for language in TEXTS.keys() - {written}:
-        with pytest.raises(InputError, match=f"reads as {shelf.words(written).name}"):
-            shelf.check(corpus, (language,))
+        with pytest.raises(InputError, match=f"reads as {run.words(written).name}"):
+            run.check(corpus, (language,))
 
 
 @pytest.mark.parametrize(
@@ -245,6 +245,6 @@ def test_a_missing_folder_is_named(library, tmp_path):
 
 def test_a_language_without_a_file_is_unavailable_and_the_rest_are_mined(mine, folder):
     corpus = folder({"en.txt": "A red hat."})
-    with pytest.raises(UnavailableError, match="no file for es"):
+    with pytest.raises(UnavailableError, match="no text for es"):
         mine(corpus, language="es")
     assert mine(corpus).lines["blue"] == []

@@ -11,7 +11,7 @@ import pytest
 from support.server import leipzig_archive, sample_texts
 
 from replication.corpus.sources import Corpus, FileRead
-from replication.corpus.text_checks import wrap_width
+from replication.corpus.user_files import wrap_width
 from replication.errors import InputError
 
 SENTENCES = sample_texts()
@@ -151,3 +151,10 @@ def test_captions_without_capitals_or_full_stops_are_not_taken_for_a_book(langua
 
 def test_a_file_named_as_sentences_is_taken_at_its_word(mine, folder):
     assert mine(folder({"en-sentences.txt": wrapped("en")})).lines["red"]
+
+
+def test_a_link_to_a_file_that_is_gone_is_named(library, folder):
+    corpus = folder({})
+    (corpus / "en.txt").symlink_to(corpus / "gone")
+    with pytest.raises(InputError, match=r"en\.txt: No such file"):
+        library().check(Corpus(str(corpus)), ("en",))

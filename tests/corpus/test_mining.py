@@ -150,3 +150,14 @@ def test_any_apostrophe_stands_for_any_other(tmp_path, listed):
     written = [f"м{mark}ятний" for mark in "'\u2019\u2018\u02bc"]
     lines = rp.mine({"uk": [f"Це {x} колір." for x in written]}, words=tmp_path)
     assert {line.form for line in lines} == set(written) and set(lines.table.concept) == {"c0"}
+
+
+def test_a_run_takes_a_tables_lines_in_order_whatever_their_forms(tmp_path):
+    forms = ["rojo", "roja", "rojo", "roja"]
+    rows = [f"es,red,{form},0,4,{form} {n}" for n, form in enumerate(forms)]
+    (table := tmp_path / "own.csv").write_text(
+        "\n".join(["language,concept,word,start,end,text", *rows]), "utf-8"
+    )
+    profile = load_profile("sample", {"geometry": {"corpus": str(table), "lines_per_word": 2}})
+    lines = Run(Workspace(profile, Cache()), profile, "geometry").mine(["es"])
+    assert lines.table.text.tolist() == ["rojo 0", "roja 1"]

@@ -1,6 +1,7 @@
 """Users' tables and files: every shape gives the same lines, and every row is accounted for."""
 
 import csv
+import lzma
 import re
 
 import pandas as pd
@@ -262,3 +263,20 @@ def test_a_files_rows_have_the_labels_that_pandas_gives_them(tmp_path):
     lines = rp.Lines.from_table(path)
     assert lines.where(pd.read_csv(path).language == "ru").table.word.tolist() == ["голубой"]
     assert read_table(path).index.tolist() == [3, 4, 5, 6, 7, 8]
+
+
+def test_no_row_is_lost_after_padding_between_compressed_streams(tmp_path):
+    parts = b"language,text\nen,a red car\n", b"en,a blue car\n"
+    (tmp_path / "a.csv.xz").write_bytes(bytes(4).join(map(lzma.compress, parts)))
+    assert sentence_table(tmp_path / "a.csv.xz")[0].text.tolist() == ["a red car", "a blue car"]
+
+
+def test_a_word_between_contexts_is_one_word_in_any_of_its_forms():
+    table = pd.DataFrame({"left": "un", "word": ["Rojo", "rojo", "roja"], "right": "."})
+    lines = rp.Lines.from_table(table.assign(concept="red"), language="es")
+    assert lines.table.word.tolist() == ["rojo"] * 3
+
+
+def test_a_folder_of_word_lists_that_is_no_path_is_named():
+    with pytest.raises(rp.InputError, match="words is 3; give a path"):
+        rp.Lines.from_table(SPANS, words=3)

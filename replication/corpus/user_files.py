@@ -1,9 +1,11 @@
-"""Refuses a file whose start shows that it is not plain text in the language that it is named for.
+"""Decides which of a user's text files are read, which are passed over, and which are refused.
 
-It may be a table, JSON, hard-wrapped, unsegmented or in another language. Mining it would give
+`Folder` sorts files into languages by their names. `check_start` refuses one whose start shows a
+table, JSON, hard-wrapped or unsegmented text, or another language, since mining it would give
 lines that look right and are not.
 """
 
+import os
 import re
 import shlex
 from collections import Counter
@@ -14,12 +16,19 @@ from pathlib import Path
 import regex
 
 from replication.corpus.kwic import Matcher
-from replication.corpus.reading import has_sentence_rows, without_row_number
-from replication.corpus.words import LETTERS, WordList
+from replication.corpus.reading import File, has_sentence_rows, without_row_number
+from replication.corpus.sources import ARCHIVES
+from replication.corpus.words import LETTERS, WordList, language_of
 from replication.errors import InputError
 
+_PLAIN = re.compile(r".*\.txt(\.xz|\.gz|\.bz2)?")
+_TAGGED = r"([a-z]{2,3}(?:-[a-z]{2}|-[a-z]{4}|-\d{3})?)\.txt(?:\.xz|\.gz|\.bz2)?"
+_ARCHIVE_TABLE = re.compile(rf".*-({'|'.join(ARCHIVES['tables'])})\.(txt|sql)")
+_NOTES = re.compile(r"(readme|licen[cs]e|copying)(\..*)?")
+_PACKED = (".zst", ".zip", ".7z", ".rar", ".tar", ".tgz", ".lz4")
+
 # Joins each line to the next unless it ends a sentence, and mends words cut at a hyphen.
-UNWRAP = r"perl -i.bak -pe 's/^ +//; s/(?<=[^ -])-\s*$// or s/(?<=[^.!?\s])\s*$/ /'"
+_UNWRAP = r"perl -i.bak -pe 's/^ +//; s/(?<=[^ -])-\s*$// or s/(?<=[^.!?\s])\s*$/ /'"
 _FEWEST_WORDS = 200  # to tell a language by
 _FEWEST_TELLING = 6  # of the common words that one list has and another lacks
 _FEWEST_WRAPPED_LINES = 10
@@ -32,19 +41,100 @@ _LONGEST_MEAN_WORD = 5  # in such letters
 _SENTENCE_BREAK = re.compile(r"\w[.!?]\W? +\W?\w")
 
 
+def language_tags(folder: Path) -> list[str]:
+    """The languages for which a folder has a file with a name such as fi.txt or sr-latn.txt."""
+    names = (re.fullmatch(_TAGGED, entry.name.lower()) for entry in _entries(folder))
+    return [ARCHIVES["codes"].get(name[1], name[1]) for name in names if name]
+
+
+class Folder:
+    """Every entry is either a language's file or passed over. Names are relative to the folder."""
+
+    def __init__(self, path: Path, codes: Mapping[str, str]) -> None:
+        """`codes` gives a language's code by each name that its files may start with."""
+        self.path = path
+        self.files: dict[str, dict[str, Path]] = {}  # by language, then by name
+        self.passed_over: dict[str, str] = {}
+        self._unreadable: dict[str, str] = {}  # a language's file in a format that is not read
+        self._codes = codes
+        for entry in _entries(path):
+            self._sort(entry, language_of(entry.name, codes))
+
+    def files_of(self, language: str) -> list[File]:
+        if language not in self.files and (name := self._unreadable.get(language)):
+            raise InputError(f"{self.path / name}: {self.passed_over[name]}.")
+        return [File(path, name) for name, path in self.files.get(language, {}).items()]
+
+    def _sort(self, path: Path, language: str | None) -> None:
+        # A name is recorded as text, though the system may hold any bytes.
+        name = os.fsencode(path.relative_to(self.path).as_posix()).decode(errors="backslashreplace")
+        if reason := _not_text(path):
+            self.passed_over[name] = reason
+        elif language is None:
+            self.passed_over[name] = (
+                "its name does not start with a language that has a word list, as en.txt does"
+            )
+        elif path.is_dir():
+            self._sort_folder(path, name, language)
+        elif has_sentence_rows(name) or _PLAIN.fullmatch(name.lower()):
+            self.files.setdefault(language, {})[name] = path
+        else:
+            self.passed_over[name] = f"this format is not read. {_remedy(path, language)}"
+            self._unreadable.setdefault(language, name)
+
+    def _sort_folder(self, path: Path, name: str, language: str) -> None:
+        top = path.parent == self.path
+        if not top and path.is_symlink():
+            self.passed_over[name] = "a link to another folder"
+        # A folder such as en_old may hold anything, unless it is an unpacked Leipzig archive.
+        elif top and name.lower() not in self._codes and not _holds_sentence_file(path):
+            self.passed_over[name] = f"only a folder named {language} is read for that language"
+        else:
+            for entry in _entries(path):
+                self._sort(entry, language)
+
+
+def _entries(folder: Path) -> list[Path]:
+    try:
+        return sorted(folder.iterdir())
+    except OSError as error:
+        raise InputError(
+            f"{folder}: {error.strerror}. Name a folder of corpus files, or a .tsv table of lines."
+        ) from error
+
+
+def _holds_sentence_file(folder: Path) -> bool:
+    """Some unpackers put the archive's folder inside another."""
+    return any(has_sentence_rows(path.name) for path in (*folder.glob("*"), *folder.glob("*/*")))
+
+
+def _not_text(path: Path) -> str | None:
+    name = path.name.lower()
+    if name.startswith("."):
+        return "hidden"
+    if _NOTES.fullmatch(name):
+        return "a note about the text"
+    if _ARCHIVE_TABLE.fullmatch(name):
+        return "one of Leipzig's tables, not its sentences"
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        return "not a plain file"
+    return None
+
+
+def _remedy(path: Path, language: str) -> str:
+    if any(suffix in _PACKED for suffix in map(str.lower, path.suffixes)):
+        return f"Unpack it to {language}.txt"
+    return f"Save the text alone as {language}.txt, a sentence or a paragraph a line"
+
+
 def check_start(text: str, path: Path, language: str, lists: Mapping[str, WordList]) -> None:
     """Raise InputError, with the remedy, for `text` at the start of the file at `path`."""
     if "\0" in text[:100]:
         raise InputError(f"{path}: not UTF-8 text (UTF-16?). Convert it to UTF-8.")
-    if _JSON_ROW.match(text):
-        raise InputError(
-            f"{path}: holds JSON. Save the text alone, a sentence or paragraph a line."
-        )
-    if _is_table(text):
-        raise InputError(
-            f"{path}: holds a table, as CoNLL-U, TSV or CSV do. "
-            "Save the text alone, a sentence or paragraph a line."
-        )
+    if (is_json := _JSON_ROW.match(text)) or _is_table(text):
+        kind = "JSON" if is_json else "a table, as CoNLL-U, TSV or CSV do"
+        remedy = "Save the text alone, a sentence or paragraph a line."
+        raise InputError(f"{path}: holds {kind}. {remedy}")
     if language in lists:
         check_spaces(text, path, lists[language])
         _check_language(text, path, language, lists)
@@ -53,7 +143,7 @@ def check_start(text: str, path: Path, language: str, lists: Mapping[str, WordLi
         plain = path.with_suffix("") if unpack else path
         raise InputError(
             f"{path}: hard-wrapped at about {width} columns, which cuts sentences and words. "
-            f"{unpack}Join its lines with: {UNWRAP} {shlex.quote(str(plain))}"
+            f"{unpack}Join its lines with: {_UNWRAP} {shlex.quote(str(plain))}"
         )
 
 
