@@ -270,8 +270,9 @@ class LineTable:
             raise InputError(f"{path}: no such file. Name a table of lines, or a folder of text.")
         self._path, self._sha256, self._table = path, sha256(path), Concordance(path, lists)
         self.languages = list(self._table.frame["language"].unique())
+        rows = self._table.frame[COLUMNS[1:]].itertuples(index=False)
         # How far each row has come with any study, as its place in `_FATES`.
-        self._fates = dict.fromkeys(self._table.frame[COLUMNS[1:]].itertuples(index=False), 0)
+        self._fates: dict[Any, int] = dict.fromkeys(rows, 0)
 
     def take(self, recipe: Recipe, domain: str) -> tuple[dict[str, list[Line]], list[FileRead]]:
         """The first lines of each word of a domain, by lemma, and the record of the file."""
