@@ -50,19 +50,10 @@ def is_disk_full(error: BaseException) -> bool:
     return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-def ends_the_run(error: BaseException) -> bool:
-    """Bad input and a full disk would stop every other stage too. Any other crash costs one."""
-    return isinstance(error, InputError) or is_disk_full(error)
-
-
 def whole_number(name: str, value: object, least: int, most: int) -> int:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, Integral)
-        or not least <= int(value) <= most
-    ):
-        raise InputError(f"{name} is {value!r}; give a whole number from {least:,} to {most:,}.")
-    return int(value)
+    if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
+        return int(value)
+    raise InputError(f"{name} is {value!r}; give a whole number from {least:,} to {most:,}.")
 
 
 def one_of(name: str, value: object, known: Collection[object]) -> None:

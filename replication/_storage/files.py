@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from replication.errors import InputError
 
@@ -19,7 +19,7 @@ class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-Model = TypeVar("Model", bound=BaseModel)
+Model = TypeVar("Model")  # a `Strict`, or a list or dict of them
 MAX_TOML_BYTES = 5_000_000
 
 
@@ -48,7 +48,7 @@ def validate(
     so keys that this one does not know are passed over.
     """
     try:
-        return model.model_validate(data, extra="ignore" if stored else None)
+        return TypeAdapter(model).validate_python(data, extra="ignore" if stored else None)
     except ValidationError as error:
         # A misspelt key also leaves the right one missing: the misspelling is the cause.
         first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")

@@ -6,7 +6,6 @@ stored report with one judged afresh from the same evidence: the same pairs with
 every field if this release wrote both.
 """
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
@@ -20,12 +19,13 @@ from pydantic import BaseModel
 from replication import __version__
 from replication.suite import wording
 from replication.suite.judging import rules
-from replication.suite.migrations import FORMER_RULES, VARIANTS_BY_THE_RULE
+from replication.suite.migrations import FORMER
 from replication.suite.paper import catalogue
-from replication.suite.schema import Measured, Report, Result, VariantResult
+from replication.suite.schema import AS_VERDICT, Measured, Report, Result, VariantResult
 
 Judged = TypeVar("Judged", Result, VariantResult)
 Pair = tuple[str, Any, Any]  # a name, and the result or variant of that name in each report
+Changes = dict[str, dict[str, Any]]  # by an effect's key, the fields that it had in a former rule
 Alike = Callable[[str, Any, Any], bool]  # whether two unequal values at a path count as the same
 
 
@@ -55,10 +55,8 @@ _EXHIBITS = 1.5e-4  # they are rounded to four places
 _MOST_TESTS = 8  # in one family: Holm's correction multiplies a p, and so its rounding
 _DECIMAL = re.compile(r"([−-]?\d*\.\d+)")
 _NUMBERS = {"estimate", "se", "low", "high", "p", "p_holm", "z", "n"}
-_AS_VERDICT: dict[str | None, str] = {"YES": "PASS", "NO": "FAIL", "UNCLEAR": "INCONCLUSIVE"}
 # When, where and how fast a run was made are not its inputs.
-_NOT_INPUTS = {"created", "command", "seconds", "crosscheck", "threads", "seed", "departures"}
-_NOT_INPUTS |= {"device_name"}
+_NOT_INPUTS = {"created", "command", "seconds", "crosscheck", "threads", "device_name"}
 _SOFTWARE = {"version", "code", "commit", "packages", "device"}
 _NAMED = 3  # of a long list
 
@@ -110,7 +108,8 @@ def inputs(first: Report, second: Report) -> Iterator[Difference]:
 
 def _inputs(report: Report) -> dict[str, str]:
     provenance = report.provenance
-    table = provenance.model_dump(mode="json", exclude=_NOT_INPUTS | {"corpora"})
+    told_otherwise = {"seed", "departures", "corpora"}
+    table = provenance.model_dump(mode="json", exclude=_NOT_INPUTS | told_otherwise)
     table["code"] = provenance.code[:12]
     for corpus in provenance.corpora:
         files = ", ".join(f"{file.name} {file.sha256[:12]}" for file in corpus.files)
@@ -235,7 +234,8 @@ def agreement(stored: Report, fresh: Report, revised: Collection[str]) -> Agreem
     )
     for name, result in a.items():
         if name in b:
-            found.wrong += (wrong := list(_across_releases(result, b[name], release)))
+            floor = fresh.provenance.settings[b[name].study].get("floor")
+            found.wrong += (wrong := list(_across_releases(result, b[name], release, floor)))
             if not wrong:
                 _note_changes(result, b[name], found)
         elif result.verdict != "NOT RUN" and (result in stored.probes or name in fresh.unjudged):
@@ -247,27 +247,35 @@ def agreement(stored: Report, fresh: Report, revised: Collection[str]) -> Agreem
     return found
 
 
-def _across_releases(a: Result, b: Result, release: Version) -> Iterator[Difference]:
-    """A stored verdict must be what the rule of its own `release` gives on the fresh numbers."""
-    entry = catalogue()[b.id]
+def _across_releases(a: Result, b: Result, release: Version, floor: Any) -> Iterator[Difference]:
+    """A stored verdict must be what the rule of its own `release` gives on the fresh numbers.
+
+    `floor` is the run's setting of that name.
+    """
+    entry, since = catalogue()[b.id], FORMER["since"]
     new_rule = _is_before(release, entry.rule_changed)
     if b.verdict == "NOT RUN":  # today's rule may withhold a verdict that the run's release gave
         unchecked = bool(a.parts and (not b.comparable or (new_rule and b.follows)))
     else:
         unchecked = a.verdict == "ERROR"
+    if entry.probe:
+        unchecked = _is_before(release, since["controls"]) or not (a.parts and b.parts)
     yield from _fields(f"{a.id}.model_written", a.model_written, b.model_written)
-    if entry.probe or unchecked:
+    if unchecked:
         yield from [] if _follows_from_its_parts(a, entry.probe) else _verdict(a.id, a, b)
         yield from _effects(a.id, a, b, OTHER_RELEASE, same_rule=False)
     else:
-        yield from _judged_alike(a.id, a, _formerly(b, FORMER_RULES.get(b.id)) if new_rule else b)
-    if a.robustness and b.robustness:
-        pairs = _variant_pairs(a, b, by_place=True)
-        if len(pairs) < max(counts := [len(x.robustness.variants) for x in (a, b) if x.robustness]):
-            yield Difference(f"{a.id}.variants", *(f"{len(pairs)} of {x} paired" for x in counts))
-        former = new_rule or _is_before(release, VARIANTS_BY_THE_RULE)
-        for name, x, y in pairs:
-            yield from _judged_alike(name, x, _formerly(y) if former else y)
+        changes = _former_rule(b) if new_rule else {}
+        if floor is not None and _is_before(release, since["floor_setting"]):
+            changes |= _unsigned_floors(a, b, floor)
+        yield from _judged_alike(a.id, a, _formerly(b, changes))
+    pairs = _variant_pairs(a, b, by_place=True)
+    counts = [len(x.robustness.variants) if x.robustness else 0 for x in (a, b)]
+    if a.parts and b.parts and len(pairs) < max(counts):
+        yield Difference(f"{a.id}.variants", *(f"{len(pairs)} of {x} paired" for x in counts))
+    former = new_rule or _is_before(release, since["variants"])
+    for name, x, y in pairs:
+        yield from _judged_alike(name, x, _formerly(y, _every_part(y)) if former else y)
 
 
 def _is_before(release: Version, change: str) -> bool:
@@ -283,40 +291,54 @@ def _judged_alike(name: str, a: Judged, b: Judged) -> Iterator[Difference]:
         yield from _verdict(f"{name}: {part.name}", part, parts[part.key])
 
 
-def _formerly(judged: Judged, only_part: tuple[str, Any] | None = None) -> Judged:
-    """The same numbers, with each part judged by its kind and its floor or bounds alone.
+def _every_part(judged: Result | VariantResult) -> Changes:
+    return {effect.key: {} for effect in judged.effects if effect.kind}
 
-    `only_part` is the key and the bounds of the effect that was the whole rule, if that is another.
+
+def _former_rule(fresh: Result) -> Changes:
+    """The same parts, or else the one effect that was the whole rule."""
+    if not (fresh.parts and (rule := FORMER["rules"].get(fresh.id))):
+        return _every_part(fresh)
+    only = {"kind": "within", "bounds": (rule.get("low"), rule.get("high"))}
+    return {part.key: {"kind": None} for part in fresh.parts} | {rule["key"]: only}
+
+
+def _unsigned_floors(stored: Result, fresh: Result, floor: float) -> Changes:
+    """The parts that must lie below 0, and that the setting `floor` once held to lie above it.
+
+    A published value kept its direction. The test was on the other side, so its p is as stored.
     """
-    found = judged.effects
-    if only_part and judged.verdict not in wording.NO_VERDICT:
-        key, bounds = only_part
-        part, beside = {"kind": "within", "bounds": bounds}, {"kind": None}
-        found = [x.model_copy(update=part if x.key == key else beside) for x in found]
-    found = [x.model_copy(update={"verdict": _plain_verdict(x)}) for x in found]
-    parts = [x.verdict for x in found if x.kind]
-    verdict = rules.combined(parts) if parts else judged.verdict
+    floors = {x.key: x.floor for x in fresh.parts if x.published is None}
+    below = {key for key, x in floors.items() if x is not None and rules.sides(x)[0] == "below"}
+    turned = [x for x in stored.parts if x.kind == "present" and x.floor == floor]
+    return {x.key: {"floor": floor, "p": x.p} for x in turned if x.key in below}
+
+
+def _formerly(judged: Judged, changes: Changes) -> Judged:
+    """With some effects changed, and each of those judged by its kind and floor or bounds alone."""
+    if not changes:
+        return judged
+    found = [_plain(x, changes[x.key]) if x.key in changes else x for x in judged.effects]
+    verdict = rules.combined(x.verdict for x in found if x.kind)
     return judged.model_copy(update={"effects": found, "verdict": verdict})
 
 
-def _plain_verdict(part: Measured) -> str | None:
+def _plain(part: Measured, fields: dict[str, Any]) -> Measured:
+    part = part.model_copy(update=fields)
     if part.kind == "present" and part.floor is not None:
-        return rules.present(part, part.floor)
+        return part.model_copy(update={"verdict": rules.present(part, part.floor)})
     if part.kind == "within" and part.bounds:
-        low, high = part.bounds
-        return rules.within(
-            part, -math.inf if low is None else low, math.inf if high is None else high
-        )
-    return part.verdict
+        return part.model_copy(update={"verdict": rules.within(part, *part.bounds)})
+    return part
 
 
 def _follows_from_its_parts(stored: Result, probe: bool) -> bool:
     """All that can be asked of a verdict whose rule cannot be applied again."""
     if not stored.parts:
         return stored.verdict in wording.NO_VERDICT
-    parts = stored.parts if probe else _formerly(stored).parts
-    whole, *each = (_AS_VERDICT.get(x, x) for x in (stored.verdict, *(y.verdict for y in parts)))
-    return whole == rules.combined(each)
+    parts = stored.parts if probe else [_plain(part, {}) for part in stored.parts]
+    whole, *each = (AS_VERDICT.get(x, x) for x in (stored.verdict, *(y.verdict for y in parts)))
+    return bool(whole == rules.combined(each))
 
 
 def _note_changes(a: Result, b: Result, found: Agreement) -> None:

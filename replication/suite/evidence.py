@@ -62,7 +62,7 @@ class RecordedVariant(Strict):
     claims: list[str]  # those that it bears on
     key: str = ""  # names it in every release; older runs have none
     effects: dict[str, Effect | str] = {}  # a string says why the effect could not be had
-    context: dict[str, Any] = {}  # by key, the `floors` of its parts, and which exact ones `hold`
+    context: dict[str, Any] = {}  # by key, its parts' `floors`, `bounds`, `verdicts` and `hold`
     unavailable: str | None = None
     crashed: str | None = None
 

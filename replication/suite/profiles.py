@@ -128,11 +128,7 @@ def _validated(table: Table, origin: str) -> Profile:
         for name, paper in papers().items()
     }
     for study in studies.values():
-        if unknown := [name for name in study.encoder_names if name not in common.encoders]:
-            raise InputError(
-                f"{origin}: unknown encoder {unknown[0]!r}. Choose from "
-                f"{', '.join(common.encoders)}, or add it to a profile under [encoders]."
-            )
+        common.check_encoders(origin, study.encoder_names)
     return Profile(**dict(common), studies=studies)
 
 

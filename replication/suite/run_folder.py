@@ -14,10 +14,9 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
-from pydantic import RootModel
 
 from replication._compute import Array
 from replication._storage import REFERENCE
@@ -97,8 +96,8 @@ def load(folder: Path) -> tuple[Evidence, str]:
     for paper in evidence.papers.keys() & papers().keys():
         parts, declared = evidence.papers[paper].parts, papers()[paper].parts_by_name
         for name in parts.keys() & declared.keys():
-            holder: Any = cast(Any, RootModel)[declared[name].record]
-            parts[name] = validate(holder, parts[name], folder / TABLES, name, stored=True).root
+            kind = declared[name].record
+            parts[name] = validate(kind, parts[name], folder / TABLES, name, stored=True)
     return evidence, seal
 
 

@@ -9,6 +9,8 @@ from replication.suite.evidence import Provenance
 FORMAT = 1
 Verdict = Literal["PASS", "FAIL", "INCONCLUSIVE", "NOT RUN", "ERROR"]
 Answer = Literal["YES", "NO", "UNCLEAR"]  # a control's, in place of the first three
+ANSWERS: dict[str | None, Answer] = {"PASS": "YES", "FAIL": "NO", "INCONCLUSIVE": "UNCLEAR"}
+AS_VERDICT: dict[str | None, Any] = {answer: verdict for verdict, answer in ANSWERS.items()}
 Size = Literal["consistent", "smaller", "larger"]
 
 
@@ -109,7 +111,7 @@ class Result(Strict):
     recomputed: str = ""  # from the paper's figures, for just this run's languages and encoders
     follows: str = ""  # the claim whose effect this one restates, so that it is no new evidence
     caveat_codes: list[str] = []
-    rows: list[Row] = []  # a control's first row decides; a headline's are the yardsticks
+    rows: list[Row] = []  # a control's first row decides; a headline's are the references
     bears_on: list[str] = []  # for a control: the claims that it qualifies
     figures: list[str] = []
 
@@ -196,4 +198,4 @@ class Report(Strict):
 
     @property
     def model_written(self) -> bool:
-        return any(result.model_written for result in self.claims + self.probes)
+        return any(result.model_written for result in self.results)

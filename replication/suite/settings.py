@@ -1,5 +1,6 @@
 """What a profile can set. A paper's own choices are in its subclass of `Study`."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
@@ -7,11 +8,9 @@ from pydantic import AfterValidator, Field, StringConstraints, model_validator
 from replication._storage.files import Strict, validate
 from replication.corpus.sources import Sources
 from replication.encoders.settings import Device, EncoderSpec, Precision
+from replication.errors import InputError
 
-MAX_LINES_PER_WORD = 10_000
 MAX_MATRIX_LINES = 9_000
-MAX_PERMUTATIONS = 100_000
-MAX_RESAMPLES = 10_000
 CORPUS_KEYS = ("corpus", "second_corpus", "parallel_corpus")
 
 
@@ -24,9 +23,9 @@ def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:
 Language = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][\w-]{1,15}$", to_lower=True)]
 Languages = Annotated[tuple[Language, ...], Field(min_length=2), AfterValidator(_distinct)]
 Encoders = Annotated[tuple[str, ...], Field(min_length=1), AfterValidator(_distinct)]
-Permutations = Annotated[int, Field(ge=1, le=MAX_PERMUTATIONS)]
-Resamples = Annotated[int, Field(ge=20, le=MAX_RESAMPLES)]
-LinesPerWord = Annotated[int, Field(ge=2, le=MAX_LINES_PER_WORD)]
+Permutations = Annotated[int, Field(ge=1, le=100_000)]
+Resamples = Annotated[int, Field(ge=20, le=10_000)]
+LinesPerWord = Annotated[int, Field(ge=2, le=10_000)]
 
 
 class Study(Strict):
@@ -129,6 +128,13 @@ class Common(Strict):
     encoders: dict[str, EncoderSpec] = {}
     sources: Sources = Sources()
     robustness: RobustnessSettings = RobustnessSettings()
+
+    def check_encoders(self, origin: str, names: Iterable[str]) -> None:
+        if unknown := [name for name in names if name not in self.encoders]:
+            raise InputError(
+                f"{origin}: unknown encoder {unknown[0]!r}. Choose from "
+                f"{', '.join(self.encoders)}, or add it to a profile under [encoders]."
+            )
 
 
 class Profile(Common):

@@ -54,7 +54,14 @@ def load_run(folder: str | os.PathLike[str] = "reference") -> "StoredRun":
 
 
 class StoredRun:
-    """A finished run, as `load_run` gives it."""
+    """A finished run, as `load_run` gives it. Each attribute is made when it is first used.
+
+    Examples:
+        >>> import replication as rp
+        >>> run = rp.load_run("open")
+        >>> run.effects.claim.iloc[0], len(run.rdms)
+        ('geometry.language-over-encoder', 38)
+    """
 
     def __init__(self, report: Report, evidence: Evidence) -> None:
         self._report, self._evidence = report, evidence

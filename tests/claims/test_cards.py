@@ -7,7 +7,7 @@ from support import judged
 from support import synthetic as make
 from support.judged import result
 
-from replication import Effect
+from replication import Effect, InputError
 from replication.claims.geometry.study.analysis import TEXT, figure2
 from replication.claims.topology.study import published
 from replication.rsa.cells import Cells
@@ -77,6 +77,22 @@ def test_an_outside_paper_gets_a_card_from_its_parts_conclusion_and_caveats():
     assert limits(entry, claim, [], {"x": 1}) == ["It holds.", "Short 1.", "Long b."]
     table = card_table(entry, claim, {})
     assert table.columns == ["Paper", "Ours"] and len(table.rows) == len(claim.parts)
+
+
+def test_a_caveat_stands_unless_a_sentence_that_is_said_speaks_for_it():
+    claim = judged.report().by_id["topology.small-effect"]
+    claim = claim.model_copy(update={"caveat_codes": ["a", "b"], "caveats": ["Long a.", "Long b."]})
+    entry = Entry(claim.id, "own", "", limits={"a, FAIL": "Short a.", "b": "Short $absent."})
+    assert limits(entry, claim, [], {}) == ["Long a.", "Long b."]
+
+
+def test_a_slip_in_a_cards_wording_is_named():
+    with pytest.raises(InputError, match=r"\$x .* is 'estmate'.*'estimate'"):
+        filled("${x:estmate}", {})
+    claim = judged.report().by_id["topology.small-effect"]
+    entry = Entry(claim.id, "own", "", table={"rows": ["a", "b"], "columns": {"Ours": ["1"]}})
+    with pytest.raises(InputError, match=f"{claim.id}: .* a cell for each"):
+        card_table(entry, claim, {})
 
 
 def test_the_same_size_is_judged_on_the_gap_between_the_domains():

@@ -1,15 +1,22 @@
 """NOT RUN, ERROR, caveats, departures, robustness and exit statuses."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from support import judged
 from support import synthetic as make
 from support.judged import report_of, result
 
+from replication._storage.cache import Cache
+from replication.authoring import Part, Run, Variant
 from replication.errors import InputError
 from replication.rsa.analysis import Grid
 from replication.suite.evidence import RecordedVariant
+from replication.suite.judging.plugin import select
 from replication.suite.judging.results import exit_status
+from replication.suite.judging.variants import compute_variants
+from replication.suite.paper import papers
 
 HEADLINE = "geometry.language-over-encoder"
 
@@ -57,6 +64,12 @@ def test_a_crash_is_an_error_and_no_verdict(monkeypatch):
     found = result(HEADLINE, geometry=make.geometry())
     assert (found.verdict, found.effects) == ("ERROR", [])
     assert "ZeroDivisionError" in found.reason
+
+
+def test_a_claim_that_crashes_late_is_not_compared_with_the_paper(monkeypatch):
+    monkeypatch.setattr(Grid, "reliability", property(lambda self: 1 / 0))
+    found = result(HEADLINE, geometry=make.geometry(encoders=("mbert", "xlmr-base", "mine")))
+    assert (found.verdict, found.size) == ("ERROR", "")
 
 
 def test_a_constant_rdm_passes_nothing():
@@ -135,6 +148,27 @@ def test_variants_are_judged_by_the_claims_own_rule_and_leave_its_verdict():
     assert each[3].reason == "it needs two" and "effect is gone" in found.robustness.sentence
     found = result(HEADLINE, geometry=make.geometry(), crashed={"geometry_variants": "KeyError: 2"})
     assert found.verdict == "PASS" and "KeyError: 2" in " ".join(found.notes)
+
+
+def test_bad_input_in_a_variant_costs_that_variant_alone(monkeypatch, tmp_path):
+    def grid(run):
+        if run.settings.window == 3:
+            raise InputError("no line is left.")
+        return make.geometry(headline_only=True)
+
+    paper, profile = papers()["geometry"], make.settings()
+    declared = [Variant(str(size), "", {"window": size}) for size in (0, 3, 5)]
+    monkeypatch.setattr(paper, "variants", lambda _: declared)
+    monkeypatch.setitem(paper.parts_by_name, "grid", Part("grid", None, grid))
+    run = Run(SimpleNamespace(cache=Cache(tmp_path)), profile, "geometry")
+    refused, empty, whole = compute_variants(run, select(lambda x: x.id == HEADLINE, ""))
+    assert "window = 0" in refused.unavailable and empty.unavailable == "no line is left"
+    assert len(whole.effects) == 2 and not (refused.crashed or empty.crashed)
+
+
+def test_a_headline_that_no_variant_bears_on_says_nothing_of_them():
+    other = RecordedVariant(group="method", label="", claims=["geometry.language-prototype"])
+    assert result(HEADLINE, geometry=make.geometry(), geometry_variants=[other]).robustness is None
 
 
 @pytest.mark.parametrize("settings", [{"cutof": 0.0}, {"cutoff": 2}, {"compounds": "nonsense"}])

@@ -172,6 +172,7 @@ def test_the_setting_floor_changes_the_size_and_not_the_direction(size):
 
 RULES = {
     "closed": lambda finding, x: finding.within(x, 0.8, 1, closed=True),
+    "own bound": lambda finding, x: finding.within(x, x.estimate - 0.3, None),
     "at best": lambda finding, x: finding.within(x, 0.8, 1, at_best=between(x.low, x.high + 0.2)),
     "below": lambda finding, x: finding.present(x, Value(value=-0.4)),
     "both": lambda finding, x: finding.present(x, floor=0.5, interval_too=True),
@@ -191,3 +192,9 @@ def test_a_variant_gets_the_verdict_that_a_main_run_with_its_effects_would(rule,
     variant = RecordedVariant(group="", label="", claims=[], **record(other, entry))
     entry.apply(other, alone := Finding())
     assert judge_variant(main, entry, variant).verdict == alone.verdict
+
+
+def test_an_effect_that_was_shown_can_be_judged_too():
+    finding = Finding()
+    finding.present(finding.show(between(0.3, 0.5), Value(value=0.4)), floor=0.1)
+    assert finding.verdict == "PASS" and len(finding.parts) == 1

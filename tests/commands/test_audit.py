@@ -9,6 +9,7 @@ import re
 import shutil
 import subprocess
 import sys
+from copy import deepcopy
 from pathlib import Path
 from unittest.mock import patch
 from xml.etree import ElementTree
@@ -18,10 +19,12 @@ import pytest
 from support import synthetic
 from support.judged import report_of
 
-from replication import InputError, UnavailableError, load_run
+from replication import Effect, InputError, UnavailableError, load_run
 from replication._storage.records import detach
+from replication.authoring import Finding, Value
 from replication.cli import audit
 from replication.report.folder import rendered, write_reports
+from replication.suite import migrations
 from replication.suite.comparison import agreement
 from replication.suite.judging.plugin import judge
 from replication.suite.judging.results import exit_status
@@ -470,6 +473,85 @@ def test_a_controls_answer_may_change_with_its_rule_but_not_by_an_edit():
     assert not found.wrong and "probe." not in str(dict(found.changed))
     assert "probe.needs-training (NO to NOT RUN)" in str(dict(found.details))
     assert agreement(replaced(stored, name, verdict="YES"), fresh, []).wrong
+
+
+def test_a_controls_answer_is_held_to_its_rule_since_that_was_fixed():
+    stored, fresh = judged_again("0.3.0")
+    answered = [x for x in stored.probes if x.parts]
+    assert answered
+    for control in answered:
+        a, b = alone(stored, control.id), alone(fresh, control.id)
+        other = with_verdict(control, "NO" if control.verdict == "YES" else "YES")
+        assert not agreement(a, b, []).wrong
+        assert agreement(replaced(a, control.id, **other), b, []).wrong
+
+
+def test_variants_cannot_be_cut_from_an_older_report():
+    stored, fresh = (alone(x, GRID) for x in judged_again("0.3.0"))
+    (wrong,) = agreement(replaced(stored, GRID, robustness=None), fresh, []).wrong
+    assert wrong.what == f"{GRID}.variants"
+
+
+def by_rule(rule, **settings):
+    """The fields of a result or a variant that a rule gives."""
+    rule(finding := Finding(settings=settings))
+    return {"verdict": finding.verdict, "effects": finding.effects}
+
+
+def test_a_variant_that_touches_a_closed_bound_was_once_inconclusive():
+    """The bundled claim stands for an outside paper's, which marks no rule as changed."""
+    stored, fresh = (alone(x, GRID) for x in judged_again("0.3.0"))
+    effect = Effect(name="ρ", estimate=0.95, low=0.89, high=1)
+
+    def judged(report, closed):
+        robustness = report.claims[0].robustness
+        fields = by_rule(lambda finding: finding.within(effect, 0.8, 1, closed=closed))
+        variants = [robustness.variants[0].model_copy(update=fields)]
+        return replaced(
+            report, GRID, robustness=robustness.model_copy(update={"variants": variants})
+        )
+
+    found = agreement(judged(stored, False), judged(fresh, True), [])
+    assert not found.wrong
+    assert found.changed["Changed with its rule"] == [f"1 variant of {GRID} (INCONCLUSIVE to PASS)"]
+
+
+@pytest.mark.parametrize(
+    ("release", "setting", "published", "excused"),
+    [
+        ("0.3.0", 0.1, Value(), True),
+        ("0.3.0", None, Value(), False),
+        ("0.3.0", 0.1, Value(value=-0.4), False),
+        ("0.4.0.dev0", 0.1, Value(), False),
+    ],
+)
+def test_a_floor_that_once_lost_its_direction_is_a_changed_rule(
+    release, setting, published, excused
+):
+    effect = Effect(
+        name="ρ", estimate=-0.4, low=-0.5, high=-0.3, p=1, p_below=0.01, smallest_p=0.01
+    )
+    then = by_rule(lambda finding: finding.present(effect, floor=0.1))
+    now = by_rule(lambda finding: finding.present(effect, published, Value(value=-0.4)), floor=0.1)
+    stored, fresh = (alone(x, MAP).model_copy(deep=True) for x in judged_again("0.3.0"))
+    for report in (stored, fresh):
+        report.provenance.settings["topology"]["floor"] = setting
+    stored = stored.model_copy(update={"release": release})
+    found = agreement(replaced(stored, MAP, **then), replaced(fresh, MAP, **now), ["topology"])
+    assert bool(found.wrong) != excused
+    assert found.changed["Changed with its rule"] == [f"{MAP} (FAIL to PASS)"] * excused
+
+
+def test_a_mirror_in_an_older_runs_settings_becomes_a_departure_once():
+    tree = json.loads((STORED / "0.2.0" / "report.json").read_bytes())
+    settings = tree["provenance"]["settings"]
+    settings["geometry"]["corpus"], settings["topology"]["corpus"] = "cc100", "leipzig"
+    settings["sources"]["cc100_url"] = "file:///mirror"
+    evidence = {"provenance": deepcopy(tree["provenance"]), "papers": {}}
+    for migrated in (migrations.report(migrations.report(tree)), migrations.evidence(evidence, 2)):
+        assert migrated["provenance"]["departures"] == {
+            "geometry": ["CC-100 is read from a mirror."]
+        }
 
 
 def test_another_releases_figure_data_are_compared_where_their_shapes_agree():

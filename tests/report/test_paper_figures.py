@@ -15,7 +15,7 @@ from replication.claims.geometry.study.analysis import figure2
 from replication.claims.topology.study import figures as topology
 from replication.claims.topology.study.published import TEXT
 from replication.report import canvas
-from replication.suite.judging.plugin import cases_of
+from replication.suite.judging.case import cases_of
 from replication.suite.run_folder import load, read_report
 
 STORED = Path(__file__).parents[1] / "stored"

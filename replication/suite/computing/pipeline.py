@@ -21,12 +21,12 @@ from replication.corpus.lines import Lines
 from replication.corpus.sources import Corpus, FileRead
 from replication.encoders.devices import describe_device
 from replication.encoders.settings import CrossCheck
-from replication.errors import InputError, UnavailableError, ends_the_run, is_disk_full
+from replication.errors import InputError, UnavailableError, is_disk_full
 from replication.suite.computing import provenance
 from replication.suite.computing.run import Run
-from replication.suite.computing.variants import variants
 from replication.suite.computing.workspace import Workspace
 from replication.suite.evidence import Evidence, PaperEvidence, Provenance
+from replication.suite.judging.variants import compute_variants
 from replication.suite.paper import VARIANTS, Entry, Input, Paper, Part, papers
 from replication.suite.profiles import own_paths, portable
 from replication.suite.run_folder import check_storable
@@ -96,6 +96,7 @@ class Pipeline:
         self.workspace = Workspace(profile, store or Cache(), offline)
         self.runs: dict[str, Run[Any]] = {}
         self.parts: list[tuple[Run[Any], Part]] = []
+        self._found: dict[str, PaperEvidence] = {}
         for name, paper in papers().items():
             own = [entry for entry in entries if entry.study == name]
             needs = {part for entry in own for part in entry.needs + entry.wants}
@@ -104,12 +105,13 @@ class Pipeline:
             parts = [part for part in paper.parts_by_name.values() if part.name in needs]
             headlines = [entry for entry in own if entry.headline]
             if robustness and headlines and type(paper).variants is not Paper.variants:
-                make = partial(variants, headlines=headlines)
+                make = partial(compute_variants, headlines=headlines)
                 parts.append(Part(VARIANTS, None, make, lambda _: [Input(note="for each variant")]))
             parts += [entry.part for entry in own if entry.part]
             if own:
                 run = self.runs[name] = Run(self.workspace, profile, name, {x.name for x in parts})
                 self.parts += [(run, part) for part in parts]
+                self._found[name] = PaperEvidence(claims=[x.id for x in own], version=paper.version)
         self._seconds: dict[str, float] = {}
 
     @cached_property
@@ -167,19 +169,18 @@ class Pipeline:
         say(f"device: {describe_device(self.workspace.device)}")
         for name, reason in self._missing_encoders().items():
             say(plain(f"the encoder {name} is left out: {reason}"))
-        found = {name: self._blank(name) for name in self.runs}
         # Threads take whole pieces of work; one inside BLAS would change the order of its sums.
         with threadpool_limits(1):
             with self._timed("mining"):
                 self._mine()
             for run, part in self.parts:
                 with self._timed(f"{run.paper} {part.name}"):
-                    self._make(run, part, found[run.paper])
+                    self._make(run, part, self._found[run.paper])
         for name, run in self.runs.items():
-            found[name].lines.update(run.log.line_ids)
+            self._found[name].lines.update(run.log.line_ids)
         repeat = provenance.repeat_files(self.profile, self.workspace.used)
         paths = [*own_paths(self.profile), str(self.workspace.cache.folder)]
-        made, found = provenance.cleaned((self._provenance(command), found), paths)
+        made, found = provenance.cleaned((self._provenance(command), self._found), paths)
         return Evidence(provenance=made, papers=found, repeat=repeat)
 
     def _for_a_claim(self, run: Run[Any], part: Part) -> bool:
@@ -195,10 +196,6 @@ class Pipeline:
             if name in self.workspace.unavailable
             and (for_a_claim or name in need.run.settings.encoder_names)
         }
-
-    def _blank(self, paper: str) -> PaperEvidence:
-        claims = [entry.id for entry in self._entries if entry.study == paper]
-        return PaperEvidence(claims=claims, version=papers()[paper].version)
 
     def _mine(self) -> None:
         """All text is read before any model loads, so that a fault deep in a file comes first."""
@@ -220,9 +217,10 @@ class Pipeline:
             check_storable(made := part.make(run))
             found.parts[part.name] = made
         except Exception as error:  # one part's crash must not cost the others
-            if is_disk_full(error) or (ends_the_run(error) and self._for_a_claim(run, part)):
+            bad_input = isinstance(error, InputError)
+            if is_disk_full(error) or (bad_input and self._for_a_claim(run, part)):
                 raise
-            if isinstance(error, UnavailableError | InputError):
+            if bad_input or isinstance(error, UnavailableError):
                 found.unavailable[part.name] = str(error).removesuffix(".")
             else:
                 say(traceback.format_exc())

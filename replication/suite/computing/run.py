@@ -14,7 +14,7 @@ from replication._storage.cache import Cache, digest
 from replication.corpus.kwic import Recipe
 from replication.corpus.lines import Lines
 from replication.corpus.sources import Corpus, FileRead
-from replication.errors import InputError, UnavailableError
+from replication.errors import UnavailableError
 from replication.suite.evidence import CorpusRead
 from replication.suite.settings import Profile, Study
 
@@ -118,11 +118,7 @@ class Run(Generic[Settings]):
         return self.workspace.encoder(name)
 
     def check_encoders(self, setting: str, names: Iterable[str]) -> None:
-        if unknown := [name for name in names if name not in self.profile.encoders]:
-            raise InputError(
-                f"{self.paper}.{setting}: unknown encoder {unknown[0]!r}. Choose from "
-                f"{', '.join(self.profile.encoders)}, or add it to a profile under [encoders]."
-            )
+        self.profile.check_encoders(f"{self.paper}.{setting}", names)
 
     def corpus(self, setting: str = "corpus") -> Corpus:
         if (corpus := getattr(self.settings, setting)) is None:

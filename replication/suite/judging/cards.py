@@ -4,16 +4,18 @@ A template quotes a value as `$name`. `${name.field}` takes one of its fields, a
 words effects in one of the `_FORMS`. A card leaves out whatever quotes a value that the run lacks.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from string import Template
 from typing import Any
 
+from replication.errors import InputError, one_of
 from replication.stats.effect import Effect
 from replication.suite import wording
 from replication.suite.paper import Entry
 from replication.suite.schema import Result, TextTable
 
 Values = Mapping[str, Any]
+Said = tuple[str, str]  # a condition, and the sentence that is said for it
 _MOST_LIMITS, _MOST_CONCLUSIONS = 3, 2
 
 
@@ -40,6 +42,7 @@ class _Template(Template):
 
 def _quoted(name: str, values: Values) -> str | None:
     name, _, form = name.partition(":")
+    one_of(f"the form of ${name} in a paper's TOML file", form, _FORMS)
     owner, _, field = name.rpartition(".")
     value = values[name] if name in values else getattr(values.get(owner), field, None)
     if value is None:
@@ -68,6 +71,8 @@ def card_table(entry: Entry, result: Result, values: Values) -> TextTable:
         labels, title = [part.name for part in result.parts], "Measure"
         columns = [["Paper", *map(wording.published, result.parts)]] * result.comparable
         columns.append(["Ours", *(wording.span([part]) for part in result.parts)])
+    if any(len(column) != len(labels) + 1 for column in columns):
+        raise InputError(f"{entry.id}: give each of table.columns a cell for each of table.rows.")
     headings, *cells = map(list, zip(*columns, strict=True))
     rows = [[label, *row] for label, row in zip(labels, cells, strict=True)]
     note = filled(entry.table.get("note", ""), values)
@@ -75,7 +80,7 @@ def card_table(entry: Entry, result: Result, values: Values) -> TextTable:
 
 
 def limits(entry: Entry, result: Result, others: Iterable[Result], values: Values) -> list[str]:
-    """A headline's `conclusion`, then its `limits`, then the caveats that no limit speaks for.
+    """A headline's `conclusion`, then its `limits`, then the caveats that none of those speaks for.
 
     Each is said if its conditions hold. A condition is a code, or "not" and a code, and commas
     join several. The codes are the verdict, the caveats', the id of each control that ran,
@@ -90,23 +95,20 @@ def limits(entry: Entry, result: Result, others: Iterable[Result], values: Value
     def hold(when: str) -> bool:
         return all((x.removeprefix("not ") in codes) != x.startswith("not ") for x in _split(when))
 
-    said = _conclusions(entry.conclusion, hold)
-    said += [filled(text, values) for when, text in entry.limits.items() if hold(when)]
-    conditions = [*entry.limits, *(sentence.get("when", "") for sentence in entry.conclusion)]
-    covered = {code for when in conditions for code in _split(when)}
+    said = list(_conclusions(entry.conclusion, hold))[:_MOST_CONCLUSIONS]
+    said += [(when, filled(text, values)) for when, text in entry.limits.items() if hold(when)]
+    covered = {code for when, text in said if text for code in _split(when)}
     caveats = zip(result.caveat_codes, result.caveats, strict=True)
-    said += [caveat for code, caveat in caveats if code not in covered]
-    return list(filter(None, said))[:_MOST_LIMITS]
+    said += [(code, text) for code, text in caveats if code not in covered]
+    return [text for _, text in said if text][:_MOST_LIMITS]
 
 
-def _conclusions(sentences: Iterable[Values], hold: Callable[[str], bool]) -> list[str]:
-    """In a sentence, `{}` stands for those of its clauses that hold."""
-    said = []
+def _conclusions(sentences: Iterable[Values], hold: Callable[[str], bool]) -> Iterator[Said]:
+    """Those that hold, each after its condition. `{}` stands for the clauses that hold."""
     for sentence in sentences:
         clauses = [text for when, text in sentence.get("clauses", {}).items() if hold(when)]
-        if hold(sentence.get("when", "")) and (clauses or "clauses" not in sentence):
-            said.append(sentence["say"].replace("{}", wording.listed(clauses)))
-    return said[:_MOST_CONCLUSIONS]
+        if hold(when := sentence.get("when", "")) and (clauses or "clauses" not in sentence):
+            yield when, sentence["say"].replace("{}", wording.listed(clauses))
 
 
 def _split(conditions: str) -> list[str]:

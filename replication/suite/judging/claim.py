@@ -7,7 +7,7 @@ from enum import Enum
 from typing import Annotated, Any
 
 import pytest
-from pydantic import Field, RootModel
+from pydantic import Field
 
 from replication._storage.files import validate
 from replication.errors import UnavailableError
@@ -18,32 +18,20 @@ from replication.suite.judging import rules
 from replication.suite.judging.case import Case
 from replication.suite.judging.finding import Finding
 from replication.suite.paper import Entry, Input, Part, find
-from replication.suite.schema import Answer, Verdict
+from replication.suite.schema import AS_VERDICT
 from replication.suite.wording import number, span
 
 Check = Callable[..., None]
 Reading = Annotated[SignatureCondition | AbxCondition | Scores, Field(discriminator="kind")]
 Readings = Mapping[str, Reading | str]  # by row; the first decides, and a string says why not
-_VERDICTS: dict[Answer, Verdict] = {"YES": "PASS", "NO": "FAIL", "UNCLEAR": "INCONCLUSIVE"}
-_ELSE = " Anything else is UNCLEAR. Values are counted from chance."
 
 
 class Asks(Enum):
     """The question that a control is asked, with its rule in words."""
 
-    THERE = (
-        "YES if the value's interval lies above chance. NO if it does not, and it ends below a "
-        "quarter of a baseline that is clearly above chance."
-    )
-    ABSENT = (
-        "NO if the value's interval lies above chance. YES if it does not, and it ends below a "
-        "quarter of a baseline that is clearly above chance."
-    )
-    WEAKER = (
-        "YES if the value falls short of its baseline by at least a quarter of it, with an "
-        "interval above 0. NO if that interval ends below a quarter. The baseline must be "
-        "clearly above chance."
-    )
+    THERE = rules.WORDING["asks"]["THERE"]
+    ABSENT = rules.WORDING["asks"]["ABSENT"]
+    WEAKER = rules.WORDING["asks"]["WEAKER"]
 
 
 THERE, ABSENT, WEAKER = Asks
@@ -119,13 +107,14 @@ def control(
             return dict(found) if isinstance(found := read(given), Mapping) else {"": found}
 
         def rule(case: Case[Any], finding: Finding) -> None:
-            stored = RootModel[dict[str, Reading | str]]
             found = case.need(name) if part else rows(case)
-            _judge(validate(stored, found, "the evidence", name, True).root, asks, case, finding)
+            conditions = validate(dict[str, Reading | str], found, "the evidence", name, True)
+            _judge(conditions, asks, case, finding)
 
         computed = "case" not in inspect.signature(read).parameters
         part = Part(name, Readings, rows, reads) if computed else None
-        return as_test(replace(find(name), rule=asks.value + _ELSE, test=rule, part=part))
+        words = f"{asks.value} {rules.WORDING['asks']['otherwise']}"
+        return as_test(replace(find(name), rule=words, test=rule, part=part))
 
     return declare
 
@@ -162,7 +151,7 @@ def _decide(asks: Asks, contrast: Contrast, finding: Finding) -> None:
     if asks is ABSENT:
         answer = {"YES": "NO", "NO": "YES"}.get(answer, answer)  # type: ignore[assignment]
     key = f"{row.value}.loss" if row.weaker and contrast.loss else row.value
-    finding.decide(key, _VERDICTS[answer], rules.quarter(contrast), _why(asks, contrast))
+    finding.decide(key, AS_VERDICT[answer], rules.quarter(contrast), _why(asks, contrast))
     finding.ours = span([contrast.value])
     if contrast.full:
         finding.ours += f"; baseline {number(contrast.full.estimate)}"
@@ -171,11 +160,7 @@ def _decide(asks: Asks, contrast: Contrast, finding: Finding) -> None:
 def _why(asks: Asks, contrast: Contrast) -> str:
     if contrast.value.low is None:
         return "It has no interval, which takes five languages, token counts or other units."
-    there = {
-        "YES": "The value is clearly above chance.",
-        "NO": "The value is not clearly above chance, and is under a quarter of the baseline.",
-        "UNCLEAR": "The value is not clearly above chance.",
-    }[rules.is_there(contrast)]
+    there: str = rules.WORDING["there"][rules.is_there(contrast)]
     if rules.quarter(contrast) is None:
         return f"{there} The baseline is not clearly above chance."
     loss = f" It falls short of the baseline by {span([contrast.loss])}." if contrast.loss else ""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from replication.errors import UnavailableError
+from replication.errors import CrashedError, UnavailableError
 from replication.stats.contrast import Contrast
 from replication.stats.effect import ALPHA, Effect, finite
 from replication.stats.permutation import holm
@@ -115,9 +115,9 @@ class Finding:
             at_best: A more generous estimate. The part fails only if this one would too.
         """
         effect = self._own(effect)
-        low, high = -math.inf if low is None else low, math.inf if high is None else high
-        bounds = finite(low), finite(high)
-        rule = f"its interval must lie {rules.limits(*bounds)}"
+        bounds = [None if x is None else finite(x) for x in (low, high)]
+        bounds = low, high = self._recorded("bounds", effect, bounds)
+        rule = f"its interval must lie {rules.limits(low, high)}"
         verdict = rules.within(effect, low, high, closed)
         if at_best:
             rule += f"; it fails only if “{at_best.name}” lies wholly outside too"
@@ -192,8 +192,9 @@ class Finding:
             **values: What the sentence quotes. The claim's summary and card may quote them too.
         """
         self.values |= values
-        if caveat:
-            self.caveat(code, filled(self.entry.caveats[code], self.values))
+        if caveat:  # a value that is missing must not make it vanish
+            template = self.entry.caveats[code]
+            self.caveat(code, filled(template, self.values) or template)
         elif note := filled(self.entry.notes.get(code, ""), self.values):
             self.notes.append(note)
 
@@ -227,7 +228,7 @@ class Finding:
 
     def stop(self, verdict: Verdict, reason: str) -> None:
         """NOT RUN or ERROR: half a rule says nothing, so what was found so far is dropped."""
-        self._stopped, self._reason, self.ours = verdict, reason, ""
+        self._stopped, self._reason, self.ours, self.compared = verdict, reason, "", None
         for found in (self.effects, self.rows, self.caveats, self.notes, self.values):
             found.clear()
 
@@ -273,8 +274,11 @@ class Finding:
         return math.copysign(size, sign), origin if size and not self._variant else ""
 
     def _own(self, effect: Effect) -> Effect:
+        """In a variant's finding, the variant's effect of the same key."""
         if self._variant is None:
             return effect
+        if self._variant.crashed:
+            raise CrashedError(self._variant.crashed)
         stored = self._variant.effects.values()
         if own := [x for x in stored if isinstance(x, Effect) and x.key == effect.key]:
             return own[0].called(effect.name)
@@ -288,7 +292,7 @@ class Finding:
     def _add(self, effect: Effect, published: Value, **part: Any) -> Measured:
         published = published if self.comparable else UNPUBLISHED
         measured = Measured(
-            **effect.model_dump(exclude_none=True),
+            **effect.model_dump(include={*Effect.model_fields, "p_holm"}),
             **part,
             published=published.value,
             published_whole_grid=published.whole_grid,
@@ -322,8 +326,9 @@ def _signed(published: Value) -> float:
 
 
 def with_holm(effects: Sequence[Effect]) -> list[Measured]:
+    """The effects of one family of tests, each with its p after Holm's correction."""
     adjusted = holm(np.array([1 if effect.p is None else effect.p for effect in effects]))
     return [
-        Measured(**effect.model_dump(), p_holm=None if effect.p is None else p)
+        Measured(**effect.model_dump() | {"p_holm": None if effect.p is None else p})
         for effect, p in zip(effects, adjusted, strict=True)
     ]

@@ -19,7 +19,7 @@ from replication.suite.judging.case import Case, cases_of
 from replication.suite.judging.finding import Finding
 from replication.suite.judging.results import report_of
 from replication.suite.judging.variants import add_variants
-from replication.suite.paper import VARIANTS, Entry, catalogue, papers
+from replication.suite.paper import Entry, catalogue, papers
 from replication.suite.schema import Report
 
 NAME = "replication-judge"
@@ -46,7 +46,7 @@ def entry_of(item: pytest.Item) -> Entry | None:
 
 
 class Judge:
-    """After the session it has a `report`, or the `error` that stopped it."""
+    """The plug-in. After the session it has a `report`, or the `error` that stopped it."""
 
     def __init__(self, source: Source | None, wanted: Callable[[Entry], bool]) -> None:
         self.__name__ = NAME
@@ -116,34 +116,25 @@ class Judge:
             finding.comparable = not entry.reads_text or paper.published_applies(case)
             yield
         except Exception as error:
-            _stop(finding, self._cases[entry.study], error)
+            _stop(finding, case, error)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None]:
-        if not (mark := item.get_closest_marker("claim")):
+        if not (entry := entry_of(item)):
             return (yield)
-        entry: Entry = mark.args[0]
-        finding = self._findings[entry.id]
+        case, finding = self._cases[entry.study], self._findings[entry.id]
         try:
             yield
             if not finding.parts:
                 raise AssertionError("the test applied no rule")
             if entry.headline:
-                self._vary(entry, finding)
+                add_variants(case, finding)
         except Exception as error:
-            _stop(finding, self._cases[entry.study], error)
+            _stop(finding, case, error)
         if finding.verdict == "FAIL" and not entry.probe:
             pytest.fail(finding.reason, pytrace=False)
         if finding.verdict != "PASS":
             pytest.xfail(finding.reason)
-
-    def _vary(self, entry: Entry, finding: Finding) -> None:
-        case = self._cases[entry.study]
-        try:
-            if case.evidence.was_sought(VARIANTS) and case.need(VARIANTS):
-                add_variants(case, finding)
-        except (UnavailableError, CrashedError) as error:
-            finding.notes.append(f"The variants could not run: {error}.")
 
     @pytest.fixture
     def case(self, request: pytest.FixtureRequest) -> Case[Any]:
@@ -168,21 +159,19 @@ def _stop(finding: Finding, case: Case[Any], error: Exception) -> None:
     raise error
 
 
-class _Crashes:
-    """Without pytest's terminal, nothing else would show these."""
-
-    error: BaseException | None = None
+class _Embedded(Judge):
+    """For a session without pytest's terminal, in which nothing else would show these."""
 
     def pytest_exception_interact(self, call: pytest.CallInfo[None]) -> None:
         if call.excinfo and isinstance(call.excinfo.value, Exception):  # a FAIL is not one
             say("".join(traceback.format_exception(call.excinfo.value)))
 
     def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> bool:
-        self.error = excinfo.value
+        self.error = self.error or excinfo.value
         return True
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
-        self.error = excinfo.value
+        self.error = self.error or excinfo.value
 
 
 def judge(source: Source, wanted: Callable[[Entry], bool], keywords: str = "") -> Report:
@@ -198,16 +187,15 @@ def select(wanted: Callable[[Entry], bool], keywords: str) -> list[Entry]:
 def _session(source: Source | None, wanted: Callable[[Entry], bool], keywords: str) -> Judge:
     # A whole id selects that claim alone, though it may be the start of another's.
     whole = keywords in catalogue()
-    plugin = Judge(source, lambda entry: wanted(entry) and (entry.id == keywords or not whole))
+    plugin = _Embedded(source, lambda entry: wanted(entry) and (entry.id == keywords or not whole))
     options = ["--collect-only"] * (source is None)
-    crashes = _Crashes()
     rules = [str(paper.rules) for paper in papers().values()]
     with pytest.MonkeyPatch.context() as environment:
         for name in [name for name in os.environ if name.startswith("PYTEST_")]:
             environment.delenv(name)
-        pytest.main([*rules, *_ISOLATED, *options, f"-k={keywords}"], [plugin, crashes])
-    if error := plugin.error or crashes.error:
-        raise error
+        pytest.main([*rules, *_ISOLATED, *options, f"-k={keywords}"], [plugin])
+    if plugin.error:
+        raise plugin.error
     if not plugin.entries:
         raise InputError(f"-k {keywords!r} selects no claim. See `replication list`.")
     return plugin

@@ -6,36 +6,15 @@ An undefined effect never passes.
 import math
 from collections.abc import Iterable, Sequence
 
-from replication._storage.files import Strict
+from replication._storage import DATA
+from replication._storage.files import Strict, read_toml
 from replication.stats.contrast import Contrast
 from replication.stats.effect import Z95, Effect
 from replication.suite.schema import Answer, Measured, Size, Verdict
 from replication.suite.wording import bound, span, tested
 
-# What became of a part, by its kind of rule and its verdict. A word in braces has a singular and
-# a plural, and {limit} is the floor or the bounds.
-_TOLD = {
-    ("tested", "PASS"): "{is} significantly {side} 0",
-    ("tested", "FAIL"): "{is} not significantly {side} 0, and {lies} wholly {other} {limit}",
-    ("tested", "INCONCLUSIVE"): "{is} not significantly {side} 0, but could still reach {limit}",
-    ("present", "PASS"): "{lies} wholly {side} 0",
-    ("present", "FAIL"): "{is} not clearly {side} 0, and {lies} wholly {other} {limit}",
-    ("present", "INCONCLUSIVE"): "could be 0, but could also reach {limit}",
-    ("floor", "PASS"): "{lies} wholly above {limit}",
-    ("floor", "FAIL"): "{lies} wholly below {limit}",
-    ("floor", "INCONCLUSIVE"): "could lie on either side of {limit}",
-    ("within", "PASS"): "{lies} wholly {limit}",
-    ("within", "FAIL"): "should lie {limit}, and {is} wholly outside",
-    ("within", "INCONCLUSIVE"): "{is} too uncertain to be placed {limit}",
-    ("at best", "INCONCLUSIVE"): "{does} not lie {limit}, but at best could",
-    ("no effect", "PASS"): "{shows} no significant effect, after Holm's correction",
-    ("no effect", "FAIL"): "{shows} a significant effect, even after Holm's correction",
-    ("exact", "PASS"): "{meets} the requirement ({limit})",
-    ("exact", "FAIL"): "{does} not meet the requirement ({limit})",
-}
+WORDING = read_toml(DATA / "reasons.toml")
 _UNDEFINED = "could not be measured on this text"
-_SINGULAR = {"is": "is", "lies": "lies", "shows": "shows", "meets": "meets", "does": "does"}
-_PLURAL = {"is": "are", "lies": "lie", "shows": "show", "meets": "meet", "does": "do"}
 
 
 class Value(Strict):
@@ -118,9 +97,11 @@ def against_floor(effect: Effect, floor: float) -> Verdict:
     return "PASS" if effect.low > floor else "FAIL" if effect.high < floor else "INCONCLUSIVE"
 
 
-def within(effect: Effect, low: float, high: float, closed: bool = False) -> Verdict:
+def within(effect: Effect, low: float | None, high: float | None, closed: bool = False) -> Verdict:
+    """The whole interval inside the bounds, or the whole of it outside. None is no limit."""
     if effect.low is None or effect.high is None:
         return "INCONCLUSIVE"
+    low, high = -math.inf if low is None else low, math.inf if high is None else high
     if closed:
         low, high = math.nextafter(low, -math.inf), math.nextafter(high, math.inf)
     if low < effect.low and effect.high < high:
@@ -183,9 +164,7 @@ def _kind(part: Measured) -> str:
         by_test = present(part, part.floor or 0)
         return "tested" if by_test == part.verdict else "present"
     if part.bounds and part.verdict == "INCONCLUSIVE":
-        low, high = part.bounds
-        ends = -math.inf if low is None else low, math.inf if high is None else high
-        return "at best" if within(part, *ends) == "FAIL" else "within"
+        return "at best" if within(part, *part.bounds) == "FAIL" else "within"
     return "no effect" if part.kind == "exact" and part.p_holm is not None else str(part.kind)
 
 
@@ -195,13 +174,14 @@ def _told(part: Measured) -> str:
     if part.verdict == "INCONCLUSIVE" and lacking:
         return _UNDEFINED if part.estimate is None else "cannot be judged without an interval"
     side, other = sides(0 if part.floor is None else part.floor)
-    told = _TOLD.get((kind, str(part.verdict)), _UNDEFINED)
+    told: str = WORDING["parts"][kind].get(part.verdict, _UNDEFINED)
     return told.replace("{side}", side).replace("{other}", other)
 
 
 def _sentence(told: str, alike: list[Measured], total: int) -> str:
     first, count = alike[0], len(alike)
-    predicate = told.format(limit=_limit(alike), **_SINGULAR if count == 1 else _PLURAL)
+    verbs = WORDING["verbs"]["singular" if count == 1 else "plural"]
+    predicate = told.format(limit=_limit(alike), **verbs)
     if count == 1:
         return f"The measure {_named(first)} {predicate}."
     every = "Both" if count == 2 else f"All {count}"
