@@ -5,9 +5,9 @@ conditions. published/ holds the paper's values, and study/ the code that the ru
 """
 
 from collections.abc import Collection, Sequence
+from pathlib import Path
 from typing import Any
 
-from replication._storage import CLAIMS
 from replication.claims.geometry.study import GeometrySettings
 from replication.suite.paper import Paper, Part, lazily
 
@@ -23,7 +23,7 @@ class ColorGeometry(Paper):
     )
     measure = "Signature: ρ with the same language, minus ρ with the others"
     settings = GeometrySettings
-    rules = CLAIMS / "geometry"
+    rules = Path(__file__).parent
     claims = rules / "claims.toml"
     variants = lazily(f"{__name__}.study.pipeline:variants")
     exhibits = lazily(f"{__name__}.study.figures:exhibits")

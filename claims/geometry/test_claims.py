@@ -22,7 +22,7 @@ BOUND = PAPER.bounds
     side_checks.over_languages,
     side_checks.floor_and_ceiling,
     side_checks.disjoint_halves,
-    side_checks.delta_of_null_models,
+    side_checks.null_models,
 )
 def test_language_outweighs_encoder(case: GeometryCase, finding: Finding) -> None:
     case.require_enough_cells()
@@ -35,7 +35,7 @@ def test_language_outweighs_encoder(case: GeometryCase, finding: Finding) -> Non
     side_checks.like_for_like,
     side_checks.our_classifier,
     side_checks.one_tokenizer,
-    side_checks.accuracy_of_null_models,
+    side_checks.null_models,
 )
 def test_an_rdm_gives_away_its_language(case: GeometryCase, finding: Finding) -> None:
     case.require_enough_cells()

@@ -4,12 +4,12 @@ claims.toml has its claims in words, test_claims.py their rules, and test_contro
 conditions. published/ holds the paper's values, and study/ the code that the rules rest on.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
-from replication._storage import CLAIMS
 from replication.claims.topology.study import TopologySettings
-from replication.suite.paper import Paper, Part, lazily
+from replication.suite.paper import Paper, lazily
 
 
 class AttentionLoops(Paper):
@@ -23,26 +23,16 @@ class AttentionLoops(Paper):
     )
     measure = "ABX accuracy: how often a sentence is nearer to its own language, at equal length"
     settings = TopologySettings
-    rules = CLAIMS / "topology"
+    rules = Path(__file__).parent
     claims = rules / "claims.toml"
+    parts = lazily(f"{__name__}.study.pipeline:parts")
+    check = lazily(f"{__name__}.study.pipeline:check")
     variants = lazily(f"{__name__}.study.pipeline:variants")
     exhibits = lazily(f"{__name__}.study.figures:exhibits")
     case = lazily(f"{__name__}.study.analysis:TopologyCase")
     figures = lazily(f"{__name__}.study.figures:figures")
     migrate = lazily(f"{__name__}.study:migrate")
     stored = lazily(f"{__name__}.study.records:stored")
-
-    def parts(self) -> Sequence[Part]:
-        from replication.claims.topology.study.pipeline import PARTS
-
-        return PARTS
-
-    def check(self, run: Any, parts: Collection[str]) -> None:
-        from replication.claims.topology.study.pipeline import TopologyStudy
-
-        if set(parts) != {"figure1"}:
-            run.shared(TopologyStudy).check_size()
-        run.check_encoders("other_encoder", [run.settings.other_encoder])
 
     def departures(self, case: Any) -> list[str]:
         return [

@@ -6,7 +6,7 @@ measures of components and of loops, each by Wasserstein and by bottleneck dista
 
 from itertools import product
 
-from replication import Effect, UnavailableError
+import replication as rp
 from replication.authoring import Finding, claim
 from replication.claims.topology import PAPER
 from replication.claims.topology.study import published, side_checks
@@ -17,13 +17,13 @@ from replication.suite.judging.finding import half_of, with_holm
 BOUND = PAPER.bounds
 
 
-@claim("topology.figure1-barcode", side_checks.figure1)
+@claim("topology.figure1-barcode")
 def test_one_head_gives_the_published_barcode(case: TopologyCase, finding: Finding) -> None:
-    error = case.barcode_error()
+    error = finding.values["error"] = case.barcode_error()
     close = error.estimate is not None and error.estimate <= BOUND["bar_error"]
     finding.exact(error, close, f"at most {BOUND['bar_error']}")
     figure, pieces = TEXT["figure1"], case.need("figure1").pieces
-    split = Effect(name=f"pieces of {figure['word']} ({' '.join(pieces)})", estimate=len(pieces))
+    split = rp.Effect(name=f"pieces of {figure['word']} ({' '.join(pieces)})", estimate=len(pieces))
     finding.exact(split, pieces == figure["pieces"], " ".join(figure["pieces"]))
 
 
@@ -70,7 +70,7 @@ def test_the_same_heads_carry_it(case: TopologyCase, finding: Finding) -> None:
 @claim("topology.fertility", side_checks.fertility)
 def test_russian_is_cut_finer(case: TopologyCase, finding: Finding) -> None:
     if not (others := [code for code in ("en", "es") if code in case.sample("color", "all").codes]):
-        raise UnavailableError("it needs lines in English or Spanish")
+        raise rp.UnavailableError("it needs lines in English or Spanish")
     for other in others:
         finding.present(case.fertility("ru", less=other), floor=published.fertility_gap(other))
 
@@ -101,7 +101,7 @@ def test_h1_survives_the_controls(case: TopologyCase, finding: Finding) -> None:
 @claim("topology.small-effect", side_checks.excess_in_components)
 def test_the_h1_effect_is_small(case: TopologyCase, finding: Finding) -> None:
     for measure in H1:
-        finding.within(case.excess(measure), 0, BOUND["excess"], published.excess())
+        finding.within(case.excess(measure), 0, BOUND["excess_percent"] / 100, published.excess())
 
 
 @claim(
@@ -119,7 +119,7 @@ def test_the_blues_do_not_split(case: TopologyCase, finding: Finding) -> None:
 
 @claim("topology.blue-triples", side_checks.triples)
 def test_translations_are_no_closer_than_chance(case: TopologyCase, finding: Finding) -> None:
-    tests, bound = list(product((0, 1), MEASURES)), BOUND["triples"]
+    tests, bound = list(product((0, 1), MEASURES)), BOUND["triples_percent"] / 100
     effects = with_holm([case.blues.triples(blue, measure) for blue, measure in tests])
     for effect, (blue, measure) in zip(effects, tests, strict=True):
         finding.within(effect, -bound, bound, published.table1(TRIPLES[blue], measure))

@@ -9,37 +9,28 @@ from contextlib import suppress
 
 import numpy as np
 
-from replication import UnavailableError
-from replication.authoring import THERE, WEAKER, Input, Readings, Run, control
-from replication.claims.topology.study import TopologySettings
+import replication as rp
+from replication.authoring import THERE, WEAKER, Input, Readings, control
+from replication.claims.topology.study import conditions
 from replication.claims.topology.study.analysis import TopologyCase
-from replication.claims.topology.study.conditions import (
-    PARALLEL,
-    SECOND,
-    ControlConditions,
-    translations,
-)
+from replication.claims.topology.study.pipeline import TopologyRun
 from replication.claims.topology.study.published import H0, H1
 from replication.stats.abx import of_equal_pairs
 from replication.stats.groups import AbxCondition
 
-Topology = Run[TopologySettings]
 LOOPS, COMPONENTS = H1[0], H0[0]  # by Wasserstein distance
 
 
 @control("probe.word-order", WEAKER)
-def test_shuffled_words(run: Topology) -> Readings:
-    conditions = run.shared(ControlConditions)
-    return {"h1": conditions.with_baseline(conditions.at_shared_lengths(conditions.shuffled()))}
+def test_shuffled_words(run: TopologyRun) -> Readings:
+    controls = run.shared(conditions.ControlConditions)
+    return {"h1": controls.with_changed(controls.shuffled())}
 
 
 @control("probe.loops-need-training", WEAKER)
-def test_random_weights(run: Topology) -> Readings:
-    conditions = run.shared(ControlConditions)
-    untrained = conditions.study.encoder.untrained(run.seed)
-    return {
-        "h1": conditions.with_baseline(conditions.at_shared_lengths(conditions.lines, untrained))
-    }
+def test_random_weights(run: TopologyRun) -> Readings:
+    controls = run.shared(conditions.ControlConditions)
+    return {"h1": controls.with_changed(controls.lines, controls.study.encoder.untrained(run.seed))}
 
 
 @control("probe.loops", WEAKER)
@@ -53,68 +44,60 @@ def test_simpler_summaries(case: TopologyCase) -> Readings:
     }
 
 
-@control(
-    "probe.loops-other-encoder",
-    THERE,
-    lambda run: [Input(), Input(encoders=[run.settings.other_encoder])],
-)
-def test_another_encoder(run: Topology) -> Readings:
+def _both_encoders(run: TopologyRun) -> list[Input]:
+    return [Input(), Input(encoders=[run.settings.other_encoder])]
+
+
+@control("probe.loops-other-encoder", THERE, _both_encoders)
+def test_another_encoder(run: TopologyRun) -> Readings:
     if (name := run.settings.other_encoder) == run.settings.encoder:
-        raise UnavailableError(f"it needs an encoder other than {name}: set topology.other_encoder")
-    conditions = run.shared(ControlConditions)
-    return {
-        "h1": conditions.with_baseline(
-            conditions.at_shared_lengths(conditions.lines, run.encoder(name))
+        raise rp.UnavailableError(
+            f"it needs an encoder other than {name}: set topology.other_encoder"
         )
-    }
+    controls = run.shared(conditions.ControlConditions)
+    return {"h1": controls.with_changed(controls.lines, run.encoder(name))}
 
 
 @control("probe.beyond-pieces", THERE)
 def test_equal_numbers_of_words(case: TopologyCase) -> Readings:
     main = case.need("color")
-    loops = main.pairs(LOOPS)
-    return {
-        "h1": AbxCondition(lines=[loops.model_copy(update={"words": main.word_counts})], full=loops)
-    }
+    with_words = main.pairs(LOOPS).model_copy(update={"words": main.word_counts})
+    return {"h1": AbxCondition(lines=[with_words], full=main.pairs(LOOPS))}
 
 
-def _parallel(run: Topology) -> list[Input]:
-    languages = translations(run)["all"]
-    return [
-        Input(),
-        Input(
-            PARALLEL, languages=languages, lines=run.settings.parallel_sentences * len(languages)
-        ),
-    ]
+def _parallel(run: TopologyRun) -> list[Input]:
+    languages = conditions.translations(run)["all"]
+    lines = run.settings.parallel_sentences * len(languages)
+    return [Input(), Input(conditions.PARALLEL, languages=languages, lines=lines)]
 
 
 @control("probe.same-content", THERE, _parallel)
-def test_one_translated_text(run: Topology) -> Readings:
-    conditions, rows = run.shared(ControlConditions), translations(run)
+def test_one_translated_text(run: TopologyRun) -> Readings:
+    controls, rows = run.shared(conditions.ControlConditions), conditions.translations(run)
     own, every = rows.pop("run"), rows.pop("all")
     if len(own) < 2:
-        raise UnavailableError("it needs two of the run's languages in the parallel corpus")
-    lines = conditions.translated(every)
-    loops = conditions.pairs(lines)
-    found = {"h1": conditions.with_baseline(loops.only(np.isin(loops.labels, own)))}
+        raise rp.UnavailableError("it needs two of the run's languages in the parallel corpus")
+    lines = controls.translated(every)
+    loops = controls.pairs(lines)
+    found = {"h1": controls.with_baseline(loops.only(np.isin(loops.labels, own)))}
     found |= {"h1.all": AbxCondition(lines=[loops])} if len(every) > len(own) else {}
-    found["h0.all"] = AbxCondition(lines=[conditions.pairs(lines, dim=0)])
+    found["h0.all"] = AbxCondition(lines=[controls.pairs(lines, dim=0)])
     return found | {
-        f"h1.{key}": AbxCondition(lines=[conditions.pairs(conditions.translated(pair))])
+        f"h1.{key}": AbxCondition(lines=[controls.pairs(controls.translated(pair))])
         for key, pair in rows.items()
     }
 
 
-@control("probe.language-not-genre", WEAKER, lambda _: [Input(), Input(SECOND)])
-def test_two_genres(run: Topology) -> Readings:
-    conditions, found = run.shared(ControlConditions), {}
-    for code in conditions.lines.languages:
-        with suppress(UnavailableError):
-            found[code] = conditions.genres(code)
+@control("probe.language-not-genre", WEAKER, lambda _: [Input(), Input(conditions.SECOND)])
+def test_two_genres(run: TopologyRun) -> Readings:
+    controls, found = run.shared(conditions.ControlConditions), {}
+    for code in controls.lines.languages:
+        with suppress(rp.UnavailableError):
+            found[code] = controls.genres(code)
     if not found:
-        raise UnavailableError("the second corpus has no line of its own in the run's languages")
-    each = {f"h1.{code}": conditions.with_baseline(own) for code, own in found.items()}
-    return {"h1": conditions.with_baseline(*found.values())} | each
+        raise rp.UnavailableError("the second corpus has no line of its own in the run's languages")
+    each = {f"h1.{code}": controls.with_baseline(own) for code, own in found.items()}
+    return {"h1": controls.with_baseline(*found.values())} | each
 
 
 @control("probe.blues-differ", THERE)

@@ -8,11 +8,12 @@ from support import synthetic as make
 from support.judged import result
 
 from replication import Effect, InputError
+from replication._storage.files import read_toml
 from replication.claims.geometry.study.analysis import TEXT, figure2
 from replication.claims.topology.study import published
 from replication.rsa.cells import Cells
 from replication.suite.judging.cards import card_table, filled, limits
-from replication.suite.paper import Entry, catalogue
+from replication.suite.paper import Entry, catalogue, papers
 
 HEADLINE = "geometry.language-over-encoder"
 
@@ -120,3 +121,37 @@ def test_the_published_summaries_agree_with_the_published_files():
     assert quoted("topology.blues-dont-split") == pytest.approx(
         [blues.min(), blues.max()], abs=5e-3
     )
+
+
+def test_the_other_published_summaries_agree_with_the_published_files():
+    def ends(rows, column):
+        return [rows[column].min(), rows[column].max()]
+
+    z = published.table("topology-figure2").query("domain == 'color'")
+    h0, h1 = (ends(z.query(f"subset == 'matched' and dim == {x}"), "z") for x in (0, 1))
+    betas = published.table("topology-regression").query("dim == 0 and subset == 'all'")
+    triples, text = published.table("topology-table1").query("test != 'blues'"), published.TEXT
+    expected = {
+        "geometry.english-pair": ([figure2().loc["en/mbert", "en/xlmr-base"]], 5e-3),
+        "topology.figure1-barcode": ([len(published.figure1_bars())], 0),
+        "topology.language-effect": (ends(z.query("subset == 'all'"), "z"), 0.5),
+        "topology.length-control": ([*h0, 0, *h1, 1], 0.5),
+        "topology.head-map": (published.head_map("significant").sum((1, 2)).tolist(), 0),
+        "topology.fertility": ([text["fertility"]["ru"][0], *text["fertility"]["en"]], 0),
+        "topology.h0-removed": (ends(betas, "beta_full"), 5e-4),
+        "topology.small-effect": ([100 * end for end in text["excess"]], 1e-9),
+        "topology.blue-triples": ([0.05, (triples.p < 0.05).sum(), len(triples)], 0),
+    }
+    for claim, (values, rounding) in expected.items():
+        assert quoted(claim) == pytest.approx(values, abs=rounding), claim
+
+
+def test_every_figure_that_a_claim_names_is_worded():
+    for entry in catalogue().values():
+        words = read_toml(papers()[entry.study].rules / "figures.toml")
+        assert all("caption" in words.get("figures", words)[x] for x in entry.figures), entry.id
+
+
+def test_a_grid_with_none_of_the_papers_encoders_says_so_once():
+    notes = result(HEADLINE, geometry=make.geometry(encoders=("a", "b", "c"))).notes
+    assert sum("two of its encoders" in note for note in notes) == 1

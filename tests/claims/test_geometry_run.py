@@ -89,7 +89,8 @@ def test_a_concept_short_of_lines_is_left_out_of_the_claims_that_need_more(judge
     brown = [x for x in rows if "marr" in x.lower()]
     kept = [x for x in rows if "verde" not in x.lower() and x not in brown[4:]]
     (text / "es.txt").write_text("".join(kept), "utf-8")
-    found = judged("single-term or disjoint", "--corpus", text, lines_per_word=15)
+    enough = {"languages": ["en", "es", "it", "ru"], "lines_per_word": 15}
+    found = judged("single-term or disjoint", "--corpus", text, **enough)
     terms, samples = found["no-single-term"], found["disjoint-samples"]
     assert len(terms.parts) == 10 and terms.effect("Δ without brown") and terms.comparable
     assert any("green" in told for told in terms.departures)

@@ -103,9 +103,16 @@ def test_every_variant_changes_only_what_its_label_names(main):
         "count as one": {"by_family": True},
         "capitalised": {"capitalised": False},
         "Russian is left out": {"languages": ("en", "es")},
-        "mbert is left out": {"encoders": ("xlmr-base", "xlmr-large")},
+        "mBERT is left out": {"encoders": ("xlmr-base", "xlmr-large")},
     }.items():
         assert [x.settings for label, x in every.items() if words in label] == [settings]
+
+
+def test_a_layers_label_gives_the_lines_that_it_reads(main):
+    sizes = main.profile.robustness.model_copy(update={"layer_lines": 50})
+    run = Run(main.workspace, main.profile.model_copy(update={"robustness": sizes}), "geometry")
+    first = next(variants(run))
+    assert first.settings["lines_per_word"] == 8 and first.label.endswith("(8 lines a word)")
 
 
 @pytest.mark.parametrize("domain", ["body", "color"])
@@ -119,7 +126,7 @@ def test_other_words_are_studied_and_get_no_published_value(command, tmp_path, d
     )
     text = re.sub(r"(?m)^(\w+_corpus|model_rdm) = .*", "", text)
     (tmp_path / "p.toml").write_text('words = "lists"\n' + text)
-    chosen = "-k", "english-pair or figure2", "--encoders", "mbert,xlmr-base"
+    chosen = "-k", "english-pair or geometry.figure2-pattern", "--encoders", "mbert,xlmr-base"
     command("run", "--profile", "p.toml", "--corpus", example / "text", *chosen, "--out", "out")
     pair, pattern = read_report(tmp_path / "out").claims
     assert pair.parts[0].estimate is not None and ".61" not in pair.published

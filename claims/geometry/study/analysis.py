@@ -1,5 +1,6 @@
 """The effects that the geometry claims judge, and the paper's values to set beside them."""
 
+import tomllib
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from itertools import count
@@ -7,21 +8,21 @@ from itertools import count
 import numpy as np
 import pandas as pd
 
-from replication._compute import Array
-from replication._storage import CLAIMS
-from replication._storage.files import read_toml
+import replication as rp
 from replication.authoring import Case, Value
+from replication.claims.geometry import PAPER
 from replication.claims.geometry.study import GeometrySettings
-from replication.errors import UnavailableError
 from replication.rsa.analysis import CORRELATION, Grid, smallest_p
 from replication.rsa.cells import Cells
 from replication.stats import correlation
-from replication.stats.effect import ALPHA, Effect
+from replication.stats.effect import ALPHA
 from replication.stats.permutation import PermutationResult, generator
 from replication.suite.judging.finding import too_small
 
-DATA = CLAIMS / "geometry" / "published"
-TEXT = read_toml(DATA / "text.toml")
+DATA = PAPER.rules / "published"
+TEXT = tomllib.loads((DATA / "text.toml").read_text("utf-8"))
+
+Statistic = Callable[[Cells, np.ndarray], np.ndarray]  # of the correlations between the cells
 
 
 @cache
@@ -36,6 +37,7 @@ class PublishedGeometry:
     def __init__(
         self, cells: Sequence[tuple[str, str]], families: Sequence[str], words: int
     ) -> None:
+        """`cells` are the run's (language, encoder) pairs, and `words` its number of words."""
         self.matrix = figure2()
         names = [f"{language}/{encoder}" for language, encoder in cells]
         self.shared = [name for name in names if name in self.matrix.index]
@@ -45,19 +47,18 @@ class PublishedGeometry:
         self._same = self.whole
         if self.has_all_cells:
             self._same = Cells.of(len(names) // len(families), families), self.rho(names)
-        self.cells = len(self._same[1])
         self._lines = words * TEXT["lines_per_word"]
 
-    def rho(self, names: list[str]) -> Array:
+    def rho(self, names: list[str]) -> np.ndarray:
         return self.matrix.loc[names, names].to_numpy()
 
-    def of(self, statistic: Callable[[Cells, Array], Array]) -> Value:
+    def of(self, statistic: Statistic) -> Value:
         """On our cells if the paper has them all, and otherwise on its whole grid."""
         same, whole = float(statistic(*self._same)), float(statistic(*self.whole))
-        whole_grid = whole if self.cells != len(self.matrix) else None
+        whole_grid = whole if len(self._same[1]) != len(self.matrix) else None
         return Value(value=same, n=self._lines, whole_grid=whole_grid, like_ours=self.has_all_cells)
 
-    def on_shared(self, cells: Cells, statistic: Callable[[Cells, Array], Array]) -> Value:
+    def on_shared(self, cells: Cells, statistic: Statistic) -> Value:
         """For the `cells` that a larger grid of ours has in common with the paper's."""
         value, whole = statistic(cells, self.rho(self.shared)), statistic(*self.whole)
         return Value(value=float(value), n=self._lines, whole_grid=float(whole))
@@ -75,6 +76,8 @@ class PublishedGeometry:
 
 
 class GeometryCase(Case[GeometrySettings]):
+    """A run's grid of RDMs, with the effects that `Grid` does not give itself."""
+
     @cached_property
     def grid(self) -> Grid:
         return Grid(self.need("grid"), self.seed, self.permutations)
@@ -100,59 +103,59 @@ class GeometryCase(Case[GeometrySettings]):
             remedy = f"It has {languages} languages, and with {encoders} encoders needs {more}"
             raise too_small(least, remedy, [delta])
 
-    def split_half_reliability(self) -> Effect:
+    def split_half_reliability(self) -> rp.Effect:
         """The mean ρ between a cell's RDMs from two disjoint halves of the lines."""
         values = np.diagonal(self.grid.across_halves, axis1=1, axis2=2).mean(1)
         found = self.grid.effect("mean split-half ρ", values, CORRELATION)
         return found.called("agreement between two halves of the lines (split-half ρ)")
 
-    def projected_reliability(self) -> Effect:
+    def projected_reliability(self) -> rp.Effect:
         """That ρ, projected by the Spearman–Brown formula to the paper's number of lines."""
         lines = f"{TEXT['lines_per_word']:,} lines a word"
         values = self.grid.reliabilities(TEXT["lines_per_word"]).mean(1)
         found = self.grid.effect(f"mean reliability at {lines}", values, (0, 1))
         return found.called(f"agreement between two samples, projected to {lines} (ρ)")
 
-    def english_pair(self) -> Effect:
+    def english_pair(self) -> rp.Effect:
         grid, wanted = self.grid, [("en", "mbert"), ("en", "xlmr-base")]
         if lacking := [cell for cell in wanted if cell not in grid.data.cells]:
-            raise UnavailableError(f"it needs {lacking[0][1]} on en")
+            raise rp.UnavailableError(f"it needs {lacking[0][1]} on en")
         a, b = map(grid.data.cells.index, wanted)
         test = self._mantel("english pair", grid.ranks[0, a], grid.ranks[0, b])
         found = grid.effect("ρ of mBERT and XLM-R in English", grid.rho[:, a, b], CORRELATION, test)
         lines = {"n": sum(grid.data.lines[grid.data.languages.index("en")])}
         return found.model_copy(update=lines).called("agreement of the two encoders on English (ρ)")
 
-    def lead_over_mmbert(self) -> Effect:
+    def lead_over_mmbert(self) -> rp.Effect:
         grid = self.grid
         if "mmbert" not in grid.data.encoders:
-            raise UnavailableError("it is about the encoder mmbert, which this run lacks")
+            raise rp.UnavailableError("it is about the encoder mmbert, which this run lacks")
         if (encoders := len(set(grid.data.families))) < 3:
-            raise UnavailableError(f"it needs three encoders in all, and this run has {encoders}")
+            raise rp.UnavailableError(f"it needs three encoders, and this run has {encoders}")
         lead = grid.cells.lead_over(grid.rho, np.array([x == "mmbert" for _, x in grid.data.cells]))
-        return grid.effect("the others' lead over mmbert in same-language ρ", lead).called(
-            "how much more the other encoders agree with each other than with mmBERT (ρ)"
-        )
+        name = "how much more the other encoders agree with each other than with mmBERT (ρ)"
+        return grid.effect("the others' lead over mmbert in same-language ρ", lead).called(name)
 
-    def reliability_and_agreement(self) -> Effect:
-        grid = self.grid
+    def reliability_and_agreement(self) -> rp.Effect:
+        grid, key = self.grid, "r over cells of reliability and same-language ρ"
         r = correlation.pearson(grid.reliabilities(), grid.cells.same_language_by_cell(grid.rho))
-        return grid.effect(
-            "r over cells of reliability and same-language ρ", r, CORRELATION
-        ).called("correlation of an RDM's reliability with its agreement with other encoders (r)")
+        name = "correlation of an RDM's reliability with its agreement with other encoders (r)"
+        return grid.effect(key, r, CORRELATION).called(name)
 
-    def shared_cells(self) -> tuple[Cells, Array]:
+    def shared_cells(self) -> tuple[Cells, np.ndarray]:
         """The cells that the published matrix has too, and our correlations among them."""
         if not self.has_the_papers_concepts:
-            raise UnavailableError("the published matrix is for the paper's own words only")
+            raise rp.UnavailableError("the published matrix is for the paper's own words only")
         grid = self.grid
         chosen = np.array(["/".join(cell) in self.published.shared for cell in grid.data.cells])
         cells = Cells(grid.cells.language[chosen], grid.cells.encoder[chosen])
         if len(set(cells.language)) < 2 or len(set(cells.encoder)) < 2:
-            raise UnavailableError("it needs two of the paper's languages and two of its encoders")
+            raise rp.UnavailableError(
+                "it needs two of the paper's languages and two of its encoders"
+            )
         return cells, grid.rho[:, chosen][:, :, chosen]
 
-    def pattern(self) -> Effect:
+    def pattern(self) -> rp.Effect:
         cells, rho = self.shared_cells()
         ours = cells.without_means(rho)
         theirs = cells.without_means(self.published.rho(self.published.shared))
@@ -161,5 +164,5 @@ class GeometryCase(Case[GeometrySettings]):
         found = self.grid.effect(key, r, CORRELATION, self._mantel("pattern", ours[0], theirs))
         return found.called("correlation with the published matrix, beyond its block means (r)")
 
-    def _mantel(self, purpose: str, a: Array, b: Array) -> PermutationResult:
+    def _mantel(self, purpose: str, a: np.ndarray, b: np.ndarray) -> PermutationResult:
         return correlation.mantel(a, b, self.permutations, generator(self.seed, purpose))

@@ -8,6 +8,7 @@ captions and notes are in `figures.toml`.
 from __future__ import annotations
 
 import math
+import tomllib
 from contextlib import suppress
 from itertools import product
 from typing import TYPE_CHECKING, Any
@@ -16,16 +17,15 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import squareform
 
-from replication import plot
-from replication._storage import CLAIMS
-from replication._storage.files import read_toml
+import replication as rp
 from replication.authoring import Panel, Plate
+from replication.claims.geometry import PAPER
 from replication.claims.geometry.study.analysis import GeometryCase, figure2
 from replication.corpus.words import language_name
-from replication.errors import CrashedError, UnavailableError
+from replication.errors import CrashedError
 from replication.report.plots import rounded
 from replication.stats.correlation import pearson, ranks
-from replication.stats.effect import Effect, finite
+from replication.stats.effect import finite
 from replication.suite.schema import Report, TextTable
 from replication.suite.wording import NONE, fitted, number, span
 
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 Exhibit = dict[str, Any]
 
-_WORDING = read_toml(CLAIMS / "geometry" / "figures.toml")
+_WORDING = tomllib.loads((PAPER.rules / "figures.toml").read_text("utf-8"))
 _RELIABLE = 0.5  # below this, an RDM holds more noise than pattern
 _MOVED = {True: "farther", False: "nearer"}
 _ABREAST = 5  # the most languages in one panel of RDMs
@@ -44,7 +44,7 @@ _MOST_ROW_LABELS = 30  # beyond this, only the languages are named
 def exhibits(case: GeometryCase) -> Exhibit:
     """The numbers behind the figures. None stands for what the evidence does not allow."""
     found: Exhibit = {"rdms": None, "language_similarity": None}
-    with suppress(UnavailableError, CrashedError):
+    with suppress(rp.UnavailableError, CrashedError):
         grid = case.grid
         found["rdms"] = grid.data.model_dump(include={"languages", "encoders", "concepts"}) | {
             "rdms": rounded(grid.data.rdms),  # (cell, pair): by language, then encoder; as pdist
@@ -60,7 +60,7 @@ def tables(case: GeometryCase) -> dict[str, TextTable]:
     """The signature by language and by encoder, as far as the evidence allows."""
     found = {}
     for name, make in {"languages": _by_language, "encoders": _by_encoder}.items():
-        with suppress(UnavailableError, CrashedError):
+        with suppress(rp.UnavailableError, CrashedError):
             found[name] = make(case)
     return found
 
@@ -79,7 +79,7 @@ def _by_encoder(case: GeometryCase) -> TextTable:
     grid, wording, rows = case.grid, _WORDING["tables"]["encoders"], []
     try:
         table = grid.encoder_table()
-    except UnavailableError as error:  # as when a fine-tuned model is run beside only its base
+    except rp.UnavailableError as error:  # as when a fine-tuned model is run beside only its base
         rows = [[name, NONE, NONE, "not measured"] for name in grid.data.encoders]
         return TextTable(rows=rows, **wording | {"note": f"No signature is measured: {error}."})
     for name, row in table.iterrows():
@@ -97,7 +97,7 @@ def _number(value: float) -> str:
 
 def _signature(row: pd.Series[float]) -> str:
     estimate, low, high = map(finite, row[["signature", "low", "high"]])
-    return span([Effect(name="signature", estimate=estimate, low=low, high=high)])
+    return span([rp.Effect(name="signature", estimate=estimate, low=low, high=high)])
 
 
 def figures(report: Report) -> list[Plate]:
@@ -118,7 +118,8 @@ def _similarity(data: Exhibit) -> Panel:
     names = [fitted(language_name(code), 14) for code in data["languages"]]
     rho = pd.DataFrame(data["rho"], names, names, float)
     alt = f"Heat map and dendrogram of the similarity of {', '.join(names)}."
-    return Panel("In clustered order", alt, lambda x: plot.languages(rho, x.subplots()), (3.7, 3.8))
+    size = 3.7, 3.8
+    return Panel("In clustered order", alt, lambda x: rp.plot.languages(rho, x.subplots()), size)
 
 
 def _first_rdm(data: Exhibit) -> Panel:
@@ -127,7 +128,7 @@ def _first_rdm(data: Exhibit) -> Panel:
     rdm = pd.DataFrame(squareform(distances, checks=False), concepts, concepts)
     title = f"{language_name(data['languages'][0])} in {data['encoders'][0]}, enlarged"
     alt = f"Heat map of the distances between {', '.join(concepts)}."
-    return Panel(title, alt, lambda x: plot.rdm(rdm, x.subplots()))
+    return Panel(title, alt, lambda x: rp.plot.rdm(rdm, x.subplots()))
 
 
 def _rdms(data: Exhibit, languages: list[int]) -> Panel:

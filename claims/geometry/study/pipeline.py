@@ -6,12 +6,12 @@ checks, each of which is the same pipeline with one setting changed.
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from replication import InputError, Lines, UnavailableError, Vectors
+import replication as rp
 from replication._storage.cache import digest
 from replication._terminal import say
 from replication.authoring import Part, Run, Variant
+from replication.claims.geometry import PAPER
 from replication.claims.geometry.study import GeometrySettings
 from replication.corpus.kwic import Line
 from replication.corpus.lines import WordLabel, unreadable_lines
@@ -24,14 +24,13 @@ from replication.rsa.sample import GridSample
 from replication.stats.effect import ALPHA
 from replication.suite.paper import VARIANTS
 
-if TYPE_CHECKING:
-    from replication import Encoder
+GeometryRun = Run[GeometrySettings]
 
 
 class GeometryStudy:
     """The pipeline's stages for one run, each computed when it is first needed."""
 
-    def __init__(self, run: Run[GeometrySettings]) -> None:
+    def __init__(self, run: GeometryRun) -> None:
         self.run, self.settings = run, run.settings
         self.method = Method(**run.settings.model_dump(include={*Method._fields}), seed=run.seed)
 
@@ -51,7 +50,7 @@ class GeometryStudy:
         """Refuse bad settings, and warn of a grid too small to test, before any work is done."""
         settings, shared = self.settings, [x for x, lack in self.concepts.items() if not lack]
         if self.concepts and len(shared) < MIN_CONCEPTS:
-            raise InputError(
+            raise rp.InputError(
                 f"the word lists share {len(shared)} {settings.domain} concept(s) {shared}; give "
                 f"them at least {MIN_CONCEPTS} under the same names, or leave a language out."
             )
@@ -65,10 +64,10 @@ class GeometryStudy:
             )
 
     @cached_property
-    def lines(self) -> Lines:
+    def lines(self) -> rp.Lines:
         return self.mine(self.run.languages_with_text())
 
-    def mine(self, languages: Iterable[str], corpus: str = "corpus") -> Lines:
+    def mine(self, languages: Iterable[str], corpus: str = "corpus") -> rp.Lines:
         """The lines of the concepts that every word list has."""
         lines = self.run.mine(list(languages), corpus=corpus, record=False)
         for lacking in dict.fromkeys(tuple(x) for x in self.concepts.values() if x):
@@ -80,12 +79,14 @@ class GeometryStudy:
             lines = lines.of_words(lambda word: word not in unwanted)
         return lines.rewritten(Line.with_punctuation) if self.settings.punctuation else lines
 
-    def analysed(self, lines: Lines) -> Lines:
+    def analysed(self, lines: rp.Lines) -> rp.Lines:
         """Without capitalised targets, if the settings drop them."""
         keep = [self.settings.capitalised or line.form == line.form.lower() for line in lines]
         return lines.keeping(keep)
 
-    def vectors(self, encoder: "Encoder", lines: Lines, every_layer: bool = False) -> Vectors:
+    def vectors(
+        self, encoder: "rp.Encoder", lines: rp.Lines, every_layer: bool = False
+    ) -> rp.Vectors:
         """At the settings' layer and pooling. With `every_layer`, all layers go in the cache."""
         settings, layer = self.settings, encoder.layer
         if settings.depth is not None:
@@ -100,7 +101,7 @@ class GeometryStudy:
         )
 
     @cached_property
-    def encoders(self) -> "list[Encoder]":
+    def encoders(self) -> "list[rp.Encoder]":
         """Those that can be had, with their vectors in the cache."""
         found, reasons, lines = [], [], self.lines  # missing text is no encoder's fault
         for name in self.settings.encoders:
@@ -111,12 +112,12 @@ class GeometryStudy:
                     self.vectors(encoder, lines.first(size), every_layer=True).compute()
                 self.vectors(encoder, lines).compute()
                 found.append(encoder)
-            except UnavailableError as error:
+            except rp.UnavailableError as error:
                 self.run.workspace.lose_encoder(name, str(error))
                 self.run.depart(f"{name} is left out: {error}.")
                 reasons.append(str(error))
         if not found:
-            raise UnavailableError(f"no encoder is left: {'; '.join(dict.fromkeys(reasons))}")
+            raise rp.UnavailableError(f"no encoder is left: {'; '.join(dict.fromkeys(reasons))}")
         return found
 
     @cached_property
@@ -127,7 +128,7 @@ class GeometryStudy:
         sample = GridSample(self.analysed(lines), vectors, self.method)
         for told in [unreadable_lines(sample.unread)] * bool(sample.unread) + sample.left_out:
             self.run.depart(told)
-        self.run.record(Lines({word: sample.used(word) for word in sample.rows}, lines.files))
+        self.run.record(rp.Lines({word: sample.used(word) for word in sample.rows}, lines.files))
         return sample
 
     @cached_property
@@ -142,10 +143,10 @@ class GeometryStudy:
             return self._cached("complete", lambda: self.sample.completed(grid.data))
         usual = set(main.shared(GeometryStudy).sample.languages) & set(self.settings.languages)
         if lost := usual - set(grid.data.languages):
-            raise UnavailableError(f"too few lines are left in {', '.join(sorted(lost))}")
+            raise rp.UnavailableError(f"too few lines are left in {', '.join(sorted(lost))}")
         return grid.data
 
-    def family(self, encoder: "Encoder") -> str:
+    def family(self, encoder: "rp.Encoder") -> str:
         return self.run.profile.encoders[encoder.name].family or encoder.name
 
     def _headline(self) -> Geometry:
@@ -159,28 +160,24 @@ class GeometryStudy:
         return Geometry(**self.run.cache.once(entry, lambda: compute().model_dump()))
 
 
-def two_blues(lines: Lines) -> list[list[WordLabel]]:
+def two_blues(lines: rp.Lines) -> list[list[WordLabel]]:
     """The pair of words of each language that divides blue, as Russian does."""
-    blues = [
-        [w for w in lines.words if (w.language, w.concept) == (x, "blue")] for x in lines.languages
-    ]
-    return [pair for pair in blues if len(pair) == 2]
+    blues = [word for word in lines.words if word.concept == "blue"]
+    by_language = [[word for word in blues if word.language == x] for x in lines.languages]
+    return [pair for pair in by_language if len(pair) == 2]
 
 
 PART = Part("grid", Geometry, lambda run: run.shared(GeometryStudy).evidence())
 
 
-def variants(run: Run[GeometrySettings]) -> Iterator[Variant]:
+def variants(run: GeometryRun) -> Iterator[Variant]:
     """The robustness checks. A choice that cannot arise in this run is no variant of it."""
     study, sizes = run.shared(GeometryStudy), run.profile.robustness
-    depth = max(x.layers for x in study.encoders)
-    size = sizes.layer_lines or run.settings.lines_per_word
+    depth, most = max(x.layers for x in study.encoders), run.settings.lines_per_word
+    size = min(sizes.layer_lines or most, most)
     for layer in range(depth + 1):  # of the deepest encoder; the others are read as deep
         label = f"each encoder is read at relative depth {layer} of {depth} ({size} lines a word)"
-        settings = {
-            "depth": layer / depth,
-            "lines_per_word": min(size, run.settings.lines_per_word),
-        }
+        settings = {"depth": layer / depth, "lines_per_word": size}
         yield Variant(f"layer.{layer}", label, settings, "layer")
     yield Variant("first-piece", "only the first subword is used", {"pooling": "first"})
     yield Variant("uncentred", "vectors are not centred", {"centring": "none"})
@@ -194,10 +191,10 @@ def variants(run: Run[GeometrySettings]) -> Iterator[Variant]:
     data = study.grid.data
     for setting, names in (("languages", data.languages), ("encoders", data.encoders)):
         for name in names if len(names) > 2 else ():
-            called = run.corpora.words(name).name if setting == "languages" else name
+            called = run.corpora.words(name).name if setting == "languages" else PAPER.called(name)
             others = {setting: tuple(each for each in names if each != name)}
             yield Variant(f"without.{name}", f"{called} is left out", others, "left out")
-    size = sizes.sample_lines or run.settings.lines_per_word
+    size = sizes.sample_lines or most
     for seed in range(1, sizes.samples + 1):
         label = f"other sample {seed} is used ({size} lines a word)"
         yield Variant(f"sample.{seed}", label, {"lines_per_word": size}, "sample", seed)

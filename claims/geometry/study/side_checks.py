@@ -3,24 +3,23 @@
 Each shows some effects, and hands them by name to a sentence or a card in claims.toml.
 """
 
-from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
 
-from replication import Effect, UnavailableError
-from replication._compute import Array
+import replication as rp
 from replication.authoring import Finding
 from replication.claims.geometry.study.analysis import TEXT, GeometryCase
 from replication.rsa.analysis import Grid
 from replication.rsa.cells import Cells, Geometry
+from replication.rsa.sample import FEWEST_IN_A_FIFTH, FIFTHS
 from replication.rsa.signature import SignatureCondition
 from replication.stats.bootstrap import CONCEPT_RESAMPLES, spearman_over_concepts
 from replication.stats.correlation import ranks, shuffled_concepts
 from replication.stats.effect import jackknife, resampled
 from replication.stats.permutation import generator
-from replication.suite.evidence import RecordedVariant
 from replication.suite.judging import rules
 from replication.suite.judging.variants import judge_variant, variants_of
 from replication.suite.wording import listed
@@ -40,7 +39,8 @@ class Column(NamedTuple):
     encoder_hits: str
 
 
-def _column(cells: Cells, rho: Array, hits: tuple[float, float] | None = None) -> Column | None:
+def _column(cells: Cells, rho: np.ndarray, hits: tuple[float, ...] = ()) -> Column | None:
+    """`hits` are those for language and encoder; by default, what our classifier gets."""
     if not np.isfinite(rho).all():
         return None
     hits = hits or (float(cells.language_hits(rho)), float(cells.encoder_hits(rho)))
@@ -76,7 +76,7 @@ def both_means(case: GeometryCase, finding: Finding) -> None:
     finding.values["delta"] = grid.delta
     finding.show(grid.same_encoder, published.of(Cells.same_encoder))
     finding.show(grid.effect("Δ of the encoders", grid.cells.advantage(grid.rho)))
-    if finding.comparable and not published.has_all_cells:
+    if "ours_subset" in finding.values:  # `like_for_like` found that we share only some cells
         cells, rho = case.shared_cells()
         delta = grid.effect("delta.shared", cells.advantage(rho))
         delta = delta.called(f"Δ on the {len(cells.encoder)} RDMs that the paper has too")
@@ -90,10 +90,10 @@ def one_tokenizer(case: GeometryCase, finding: Finding) -> None:
 def signature(case: GeometryCase, finding: Finding) -> None:
     """The reference rows at the head of the table of controls."""
     grid, halves = case.grid, case.grid.split_half_rdms
-    with suppress(UnavailableError):
+    with suppress(rp.UnavailableError):
         finding.row("signature", "Unchanged run", grid.full_signature())
         finding.tell("independent-of-encoder")
-    with suppress(UnavailableError):
+    with suppress(rp.UnavailableError):
         same_tokenizer = grid.full_signature(True)
         finding.row("signature.same-tokenizer", "Encoders that share a tokenizer", same_tokenizer)
     renamed = halves.renamed(generator(case.seed, "renamed"))
@@ -112,7 +112,7 @@ def over_concepts(case: GeometryCase, finding: Finding) -> None:
 def over_languages(case: GeometryCase, finding: Finding) -> None:
     cells, rho, count = case.grid.cells, case.grid.rho[0], len(case.grid.data.languages)
     if count < 3:
-        raise UnavailableError("an interval over languages needs three of them")
+        raise rp.UnavailableError("an interval over languages needs three of them")
     without = [
         Cells(cells.language[kept], cells.encoder[kept]).advantage(rho[np.ix_(kept, kept)])
         for kept in (cells.language != each for each in range(count))
@@ -122,7 +122,7 @@ def over_languages(case: GeometryCase, finding: Finding) -> None:
     finding.tell("languages", _undoes_a_pass(finding, delta), over_languages=finding.show(delta))
 
 
-def _undoes_a_pass(finding: Finding, delta: Effect) -> bool:
+def _undoes_a_pass(finding: Finding, delta: rp.Effect) -> bool:
     return finding.verdict == "PASS" and (delta.low or 0) <= 0
 
 
@@ -153,7 +153,8 @@ def our_classifier(case: GeometryCase, finding: Finding) -> None:
 
 
 def left_out_of_fifths(case: GeometryCase, finding: Finding) -> None:
-    finding.tell("not-in-fifths", short=listed(case.grid.data.not_in_fifths) or None)
+    if short := case.grid.data.not_in_fifths:
+        finding.tell("not-in-fifths", short=listed(short), fewest=FIFTHS * FEWEST_IN_A_FIFTH)
 
 
 def projections(case: GeometryCase, finding: Finding) -> None:
@@ -171,48 +172,36 @@ def shared_cells(case: GeometryCase, finding: Finding) -> None:
     finding.tell("shared-cells", cells=len(shared), languages=languages)
 
 
-def delta_of_null_models(case: GeometryCase, finding: Finding) -> None:
-    _null_models(case, finding, lambda grid: [grid.delta, grid.same_language])
-
-
-def accuracy_of_null_models(case: GeometryCase, finding: Finding) -> None:
-    _null_models(case, finding, lambda grid: [grid.language_accuracy, grid.accuracy_lead])
-
-
-def _null_models(
-    case: GeometryCase, finding: Finding, effects_of: Callable[[Grid], list[Effect]]
-) -> None:
+def null_models(case: GeometryCase, finding: Finding) -> None:
     """Put the claim's own rule to RDMs that know nothing of what the words mean in context."""
-    data, models, passed = case.grid.data, {}, []
+    data, entry, judged = case.grid.data, finding.entry, {}
     if data.baseline_rdms is None:
-        raise UnavailableError("the evidence has no spelling RDMs")
+        raise rp.UnavailableError("the evidence has no spelling RDMs")
     grids = {
         "spelling alone": _fixed(data, data.baseline_rdms[:, 0]),
         "piece counts alone": _fixed(data, data.baseline_rdms[:, 1]),
         SCRAMBLED: scrambled(data, generator(case.seed, "scrambled")),
     }
     for name, grid in grids.items():
-        effects = effects_of(Grid(grid, case.seed, min(case.permutations, _MOST_PERMUTATIONS)))
-        own: dict[str, Effect | str] = {effect.key: effect for effect in effects}
-        models[name] = RecordedVariant(group="", label=name, claims=[], effects=own)
-    for variant in variants_of(case, finding.entry):
+        other, judged[name] = copy(case), Finding(entry, case.all_settings)
+        other.grid = Grid(grid, case.seed, min(case.permutations, _MOST_PERMUTATIONS))
+        entry.apply(other, judged[name])
+    for variant in variants_of(case, entry):
         if variant.key == "layer.0":
-            models[EMBEDDINGS] = variant
-    for name, model in models.items():
-        judged = judge_variant(case, finding.entry, model)
-        passed += [name] * (judged.verdict == "PASS")
+            judged[EMBEDDINGS] = judge_variant(case, entry, variant)
+    for name, own in judged.items():
         # RDMs that have no resamples have an interval of no width, which is not shown.
         fields = {"estimate", "p", "z", "smallest_p"}
         fields |= {"se", "low", "high", "n"} if name in (SCRAMBLED, EMBEDDINGS) else set()
-        for part in judged.parts:
+        for part in own.parts:
             named = {"name": f"{part.name}, from {name}", "key": f"{part.key}, from {name}"}
-            finding.show(Effect(**part.model_dump(include=fields) | named))
-    if passed:
+            finding.show(rp.Effect(**part.model_dump(include=fields) | named))
+    if passed := [name for name, own in judged.items() if own.verdict == "PASS"]:
         code = "embeddings" if passed == [EMBEDDINGS] else "meaningless"
         finding.tell(code, finding.verdict == "PASS", passed=listed(passed), null_model=passed[0])
 
 
-def _fixed(data: Geometry, rdms: Array) -> Geometry:
+def _fixed(data: Geometry, rdms: np.ndarray) -> Geometry:
     """The evidence holds no resamples of these RDMs, so each resample is the RDM itself."""
     return data.model_copy(update={"rdms": rdms, "resampled_ranks": np.stack([ranks(rdms)] * 2)})
 

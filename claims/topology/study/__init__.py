@@ -10,8 +10,6 @@ from pydantic import Field
 from replication.suite.settings import Languages, Permutations, Resamples, Study
 
 ADJECTIVES = "adjective"  # the domain that the main one is set against
-MAX_TOPOLOGY_LINES = 250
-MIN_MATCHED_LINES = 10  # a language
 _FORMER_CONTROLS = {  # a part's name before 0.3.0, and the control that it serves
     "shuffled": "probe.word-order",
     "untrained": "probe.loops-need-training",
@@ -31,7 +29,7 @@ class TopologySettings(Study):
     words_after: int = Field(5, ge=0, le=100)
     compounds: Literal["none", "first"] = "first"
     max_tokens: int = Field(64, ge=4, le=512)
-    lines_per_word: int = Field(20, ge=2, le=MAX_TOPOLOGY_LINES)
+    lines_per_word: int = Field(20, ge=2, le=250)
     mined_per_word: int = Field(200, ge=2, le=1000)
     special_tokens: bool = True
     cutoff: float = Field(0.001, ge=0, lt=1)

@@ -8,6 +8,8 @@ are in `figures.toml`.
 from __future__ import annotations
 
 import re
+import tomllib
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import product
 from typing import TYPE_CHECKING, Any
@@ -15,23 +17,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from replication import plot
-from replication._compute import Array
-from replication._storage import CLAIMS
-from replication._storage.files import read_toml
+import replication as rp
 from replication.authoring import Panel, Plate
+from replication.claims.topology import PAPER
 from replication.claims.topology.study import published
 from replication.claims.topology.study.analysis import DOMAINS, TopologyCase
-from replication.claims.topology.study.published import (
-    MEASURES,
-    METRICS,
-    SHAPES,
-    SUBSETS,
-    TEXT,
-    TRIPLES,
-)
+from replication.claims.topology.study.published import MEASURES, METRICS, SHAPES, SUBSETS, TEXT
 from replication.corpus.words import language_name
-from replication.errors import CrashedError, UnavailableError
+from replication.errors import CrashedError
 from replication.report.plots import rounded
 from replication.stats.effect import ALPHA, finite
 from replication.stats.groups import AbxCondition
@@ -45,36 +38,32 @@ if TYPE_CHECKING:
 
 Exhibit = dict[str, Any]
 
-_WORDING = read_toml(CLAIMS / "topology" / "figures.toml")
+_WORDING = tomllib.loads((PAPER.rules / "figures.toml").read_text("utf-8"))
 _BINS = 40
 _ABOVE: Exhibit = {"loc": "lower right", "bbox_to_anchor": (1, 1), "ncols": 2}  # a legend's place
 _MARKERS = "^vsDPX"  # of the pairs of languages that are named
 _STATISTICS = {"z": ("z against shuffled languages", z_value), "beta": ("standardised β", number)}
-_DOMAINS = {"color": "Words under study", "adjective": "Other adjectives"}
-_SHUFFLES = {"free": "Free shuffles, as in the paper", "within_length": "Within token count"}
+_LABELS = _WORDING["labels"]
 _REGRESSIONS = (1, "matched"), (1, "all"), (0, "all")  # the dimensions and lines that claims read
-_TESTS = {
-    "blues": "синий vs. голубой",
-    "triples-siniy": "Triples with синий",
-    "triples-goluboy": "Triples with голубой",
-}
 
 
 def exhibits(case: TopologyCase) -> Exhibit:
     """The numbers behind the figures. None stands for what the evidence does not allow."""
-    makers = {
-        "barcode": _barcode,
-        "language_effects": _language_effects,
-        "betas": _betas,
-        "head_map": _head_map,
-        "table1": _table1,
-        "nulls": _nulls,
-        "language_pairs": _language_pairs,
-    }
-    found: Exhibit = dict.fromkeys(makers)
-    for name, make in makers.items():
-        with suppress(UnavailableError, CrashedError):
-            found[name] = make(case) or None
+    found: Exhibit = {key: None for key, _, _ in _FIGURES.values()}
+    for key, numbers, _ in _FIGURES.values():
+        with suppress(rp.UnavailableError, CrashedError):
+            found[key] = numbers(case) or None
+    return found
+
+
+def figures(report: Report) -> list[Plate]:
+    """Each figure that the report has the numbers for."""
+    comparable, found = all(x.comparable for x in report.claims if x.study == "topology"), []
+    for name, (key, _, show) in _FIGURES.items():
+        if (data := report.exhibits.get(key)) and (content := show(data, comparable)):
+            words = _WORDING[name] | {"table" if name == "table1" else "panels": content}
+            words["caption"] = words["caption"].format_map(TEXT["figure1"])
+            found.append(Plate(name, **words))
     return found
 
 
@@ -90,7 +79,7 @@ def _barcode(case: TopologyCase) -> Exhibit:
 def _language_effects(case: TopologyCase) -> list[Exhibit]:
     found = []
     for domain, measure, subset in product(DOMAINS, MEASURES, SUBSETS):
-        with suppress(UnavailableError, CrashedError):
+        with suppress(rp.UnavailableError, CrashedError):
             s = case.separation(domain, measure, subset)
             place = {"domain": domain, **measure._asdict(), "subset": subset}
             found.append(place | {"separation": s.estimate, "z": s.z})
@@ -100,7 +89,7 @@ def _language_effects(case: TopologyCase) -> list[Exhibit]:
 def _betas(case: TopologyCase) -> list[Exhibit]:
     found = []
     for domain, metric, (dim, subset) in product(DOMAINS, METRICS, _REGRESSIONS):
-        with suppress(UnavailableError, CrashedError):
+        with suppress(rp.UnavailableError, CrashedError):
             beta = case.beta(domain, published.Measure(metric, dim), subset)
             place = {"domain": domain, "metric": metric, "dim": dim, "subset": subset}
             found.append(place | {"beta": beta.estimate, "low": beta.low, "high": beta.high})
@@ -115,7 +104,7 @@ def _head_map(case: TopologyCase) -> Exhibit:
 
 def _table1(case: TopologyCase) -> list[Exhibit]:
     tests = [("blues", measure, case.blues.split(measure)) for measure in MEASURES]
-    for (blue, name), measure in product(enumerate(TRIPLES), MEASURES):
+    for (blue, name), measure in product(enumerate(published.TRIPLES), MEASURES):
         tests.append((name, measure, case.blues.triples(blue, measure)))
     return [{"test": name, **at._asdict(), "p": x.p, "z": x.z} for name, at, x in tests]
 
@@ -161,51 +150,30 @@ def _histogram(test: PermutationResult) -> Exhibit:
     return {"edges": edges.tolist(), "counts": counts.tolist(), "z": finite(test.z)}
 
 
-def figures(report: Report) -> list[Plate]:
-    """Each figure that the report has the numbers for."""
-    shown = report.exhibits.get
-    same = all(x.comparable for x in report.claims if x.study == "topology")  # as the paper's study
-    panels = {
-        "barcode": _figure1_panels(data) if (data := shown("barcode")) else [],
-        "language": _z_panels(data, same) if (data := shown("language_effects")) else [],
-        "beta": _beta_panels(data, same) if (data := shown("betas")) else [],
-        "heads": _head_panels(data, same) if (data := shown("head_map")) else [],
-        "nulls": [_null_panel(each) for each in shown("nulls") or []],
-        "pairs": _pair_panels(pd.DataFrame(data)) if (data := shown("language_pairs")) else [],
-    }
-    tables = {"table1": _table1_rows(pd.DataFrame(data), same) if (data := shown("table1")) else []}
-    found = []
-    for name, words in _WORDING.items():
-        quoted = words | {"caption": words["caption"].format_map(TEXT["figure1"])}
-        found.append(Plate(name, panels=panels.get(name, ()), table=tables.get(name, ()), **quoted))
-    return [plate for plate in found if plate.panels or plate.table]
-
-
 def _figure1_panels(data: Exhibit) -> list[Panel]:
     head = AttentionGraph(data["tokens"], np.nan_to_num(np.array(data["graph"], float), nan=1))
     loops = "; ".join(", ".join(tokens) for tokens in head.loops["tokens"]) or "none"
     alt = f"Arcs between the tokens {' '.join(head.tokens)}. The tokens of each loop: {loops}."
     ours = np.array(data["bars"], float).reshape(-1, 3)
     return [
-        Panel("Ours: the loops", alt, lambda x: plot.attention(head, x.subplots()), (3.7, 3.7)),
+        Panel("Ours: the loops", alt, lambda x: rp.plot.attention(head, x.subplots()), (3.7, 3.7)),
         _barcode_panel("Ours: the barcode", ours[np.isfinite(ours).all(axis=1)]),
         _barcode_panel("Published: the barcode", published.figure1_bars()),
     ]
 
 
-def _barcode_panel(title: str, bars: Array) -> Panel:
+def _barcode_panel(title: str, bars: np.ndarray) -> Panel:
     h0, h1 = (bars[bars[:, 0] == dim, 1:] for dim in (0, 1))
     alt = f"{len(h0)} components (H0) and {len(h1)} loops (H1)."
-    return Panel(
-        title, alt, lambda x: plot.barcode(h0, h1, x.subplots()).set_xlabel("1 − attention")
-    )
+    axis = "1 − attention"
+    return Panel(title, alt, lambda x: rp.plot.barcode(h0, h1, x.subplots()).set_xlabel(axis))
 
 
 def _z_panels(effects: list[Exhibit], comparable: bool) -> list[Panel]:
     table = _rows(pd.DataFrame(effects), list(product(DOMAINS, METRICS, (0, 1), SUBSETS)))
     if comparable:
         table["published"] = _rows(published.table("topology-figure2"), table.index)["z"]
-    table["label"] = [f"{_DOMAINS[x]}\nH{dim}, {subset}" for x, _, dim, subset in table.index]
+    table["label"] = [f"{_LABELS[x]}\nH{dim}, {subset}" for x, _, dim, subset in table.index]
     by_metric = table.groupby("metric", sort=False)
     return [_bar_panel(f"{x} distance".capitalize(), rows, "z") for x, rows in by_metric]
 
@@ -218,7 +186,7 @@ def _beta_panels(betas: list[Exhibit], comparable: bool) -> list[Panel]:
         table = _rows(ours, list(product(DOMAINS, METRICS, [dim], [subset])))
         if comparable:
             table["published"] = _rows(theirs, table.index)["beta_full"]
-        table["label"] = [f"{_DOMAINS[x]}\n{metric.capitalize()}" for x, metric, *_ in table.index]
+        table["label"] = [f"{_LABELS[x]}\n{metric.capitalize()}" for x, metric, *_ in table.index]
         title = f"β of {SHAPES[dim]}, on {SUBSETS[subset]}"
         found.append(_bar_panel(title, table, "beta", ends.min(), ends.max()))
     return found
@@ -265,17 +233,17 @@ def _head_panels(data: Exhibit, comparable: bool) -> list[Panel]:
     ]
 
 
-def _head_panel(name: str, z: Array, significant: Array) -> Panel:
+def _head_panel(name: str, z: np.ndarray, significant: np.ndarray) -> Panel:
     index = pd.MultiIndex.from_product([*map(range, z.shape)], names=["layer", "head"])
     table = pd.DataFrame({"z": z.ravel(), "significant": significant.ravel()}, index)
     title = f"{name}: {significant.sum()} of {z.size} heads significant"
     alt = f"Heat map of z by layer and head. {title}."
-    return Panel(title, alt, lambda x: plot.heads(table, x.subplots()))
+    return Panel(title, alt, lambda x: rp.plot.heads(table, x.subplots()))
 
 
 def _null_panel(data: Exhibit) -> Panel:
     """A row for each null, scaled to its own peak: one can be far narrower than the other."""
-    told = {key: f"{name}: z = {z_value(data[key]['z'])}" for key, name in _SHUFFLES.items()}
+    told = {x: f"{_LABELS[x]}: z = {z_value(data[x]['z'])}" for x in ("free", "within_length")}
 
     def draw(figure: Figure) -> None:
         for axes, (key, name) in zip(figure.subplots(2, sharex=True), told.items(), strict=True):
@@ -317,19 +285,32 @@ def _pair_panel(table: pd.DataFrame, shares: pd.Series[float], limits: tuple[Any
     return Panel(f"ABX accuracy by {shares.name}", alt, draw)
 
 
-def _table1_rows(ours: pd.DataFrame, comparable: bool) -> list[list[str]]:
+def _table1_rows(ours: list[Exhibit], comparable: bool) -> list[list[str]]:
     """Each row of ours stands above the published one."""
-    sides = {"ours": ours}
+    sides = {"ours": pd.DataFrame(ours)}
     if comparable:
         sides["published"] = published.table("topology-table1")
-    found = [["Test", *map(str, published.MEASURES)]]
-    for test, name in _TESTS.items():
+    found = [["Test", *map(str, MEASURES)]]
+    for test in ("blues", *published.TRIPLES):
         for whose, rows in sides.items():
             own = rows[rows["test"] == test].dropna(subset=["p", "z"]).to_dict("records")
             cells = {(x["metric"], x["dim"]): _cell(x["p"], x["z"]) for x in own}
-            found.append([f"{name}, {whose}", *(cells.get(x, NONE) for x in published.MEASURES)])
+            found.append([f"{_LABELS[test]}, {whose}", *(cells.get(x, NONE) for x in MEASURES)])
     return found
 
 
 def _cell(p: float, z: float) -> str:
     return f"{p_value(p)}{'*' * (p < ALPHA)} (z {z_value(z)})"
+
+
+# By the figure's name: its key in `report.exhibits`, what gives those numbers, and what shows
+# them. The last is also told whether the run is the paper's study, so that its values apply.
+_FIGURES: dict[str, tuple[str, Callable[[TopologyCase], Any], Callable[[Any, bool], Any]]] = {
+    "barcode": ("barcode", _barcode, lambda data, _: _figure1_panels(data)),
+    "language": ("language_effects", _language_effects, _z_panels),
+    "beta": ("betas", _betas, _beta_panels),
+    "heads": ("head_map", _head_map, _head_panels),
+    "table1": ("table1", _table1, _table1_rows),
+    "nulls": ("nulls", _nulls, lambda data, _: [*map(_null_panel, data)]),
+    "pairs": ("language_pairs", _language_pairs, lambda data, _: _pair_panels(pd.DataFrame(data))),
+}

@@ -1,31 +1,23 @@
 """Computing the topology paper's evidence: from mined lines to distances between their diagrams.
 
-`PARTS` lists what a run stores: the distances for colour words, adjectives and the Russian blues,
+`parts` lists what a run stores: the distances for colour words, adjectives and the Russian blues,
 a test in each attention head, the heads' entropy, and the paper's Figure 1. `variants` lists the
 robustness checks, each of which is the same pipeline with one setting changed.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import combinations
-from typing import TYPE_CHECKING
+from itertools import combinations, product
 
 import numpy as np
 
-from replication import InputError, Lines, UnavailableError
-from replication._compute import Array
+import replication as rp
 from replication.authoring import Input, Part, Run, Variant
-from replication.claims.topology.study import ADJECTIVES, TopologySettings
+from replication.claims.topology.study import ADJECTIVES, TopologySettings, subsets
 from replication.claims.topology.study.published import TEXT
 from replication.claims.topology.study.records import Contexts, Entropy, Figure1, Heads
-from replication.claims.topology.study.subsets import (
-    LANGUAGE,
-    among,
-    blues_among,
-    check_matched,
-    matched_design,
-)
 from replication.corpus.lines import unreadable_lines, with_enough
+from replication.encoders.diagrams import Diagrams
 from replication.encoders.settings import GraphSettings
 from replication.stats.bootstrap import errors, ratio
 from replication.stats.design import Design, Draws, matched, numbered
@@ -33,35 +25,31 @@ from replication.stats.halves import sentences
 from replication.stats.label_sums import PairDistances
 from replication.stats.permutation import generator
 from replication.suite.settings import MAX_MATRIX_LINES
-from replication.topology.diagrams import Diagrams
 
-if TYPE_CHECKING:
-    from replication import Encoder
-
-PAPER = TopologySettings()
+TopologyRun = Run[TopologySettings]
 # A choice among languages or English words has no bearing on the Russian blues. Nor has another
 # sample, since their direct test reads all their lines.
 LOOPS = ["topology.h1-survives-controls"]
 _ROUNDING = 1e-5  # of float32 sums, as a share of the largest
 
-_Tested = tuple[int, list[tuple[Array, float]]]  # a head, and its z and p in each dimension
+_Tested = tuple[int, list[tuple[np.ndarray, float]]]  # a head, and its z and p in each dimension
 
 
 class Selection:
     """The lines to be analysed, how they are tokenized, and which are matched for length."""
 
-    def __init__(self, lines: Lines, counts: Array, seed: int) -> None:
+    def __init__(self, lines: rp.Lines, counts: np.ndarray, seed: int) -> None:
         self.lines, self.counts = lines, counts
         sizes = [len(each) for each in lines.by_word.values()]
         self.word = np.repeat(np.arange(len(sizes)), sizes)
         self.languages = np.array([word.language for word in lines.words])[self.word]
         self.matched = matched(numbered(self.languages), counts[:, 0], generator(seed, "matching"))
 
-    def matched_rows(self) -> Array:
-        check_matched(self.languages, self.matched)
+    def matched_rows(self) -> np.ndarray:
+        subsets.check_matched(self.languages, self.matched)
         return np.flatnonzero(self.matched)
 
-    def contexts(self, rows: Array, distances: Array) -> Contexts:
+    def contexts(self, distances: np.ndarray, rows: np.ndarray | slice = slice(None)) -> Contexts:
         """The record of the lines in `rows`, given the distances between them."""
         return Contexts(
             words=self.lines.words,
@@ -77,31 +65,18 @@ class Selection:
 class TopologyStudy:
     """The pipeline's stages for one run, each computed when it is first needed."""
 
-    def __init__(self, run: Run[TopologySettings]) -> None:
+    def __init__(self, run: TopologyRun) -> None:
         self.run, self.settings = run, run.settings
         self._graph = run.settings.model_dump(include={*GraphSettings.model_fields})
         self._selections: dict[str, Selection] = {}
 
     @property
-    def encoder(self) -> "Encoder":
+    def encoder(self) -> "rp.Encoder":
         return self.run.encoder(self.settings.encoder)
 
     @cached_property
     def languages(self) -> list[str]:
         return self.run.languages_with_text()
-
-    def check_size(self) -> None:
-        """Refuse a distance matrix that would be too large, before any work is done."""
-        settings, words = self.settings, self.run.corpora.words
-        most = max(
-            sum(len(words(code).words(domain)) for code in settings.languages)
-            for domain in settings.mined_domains
-        )
-        if most * settings.lines_per_word > MAX_MATRIX_LINES:
-            raise InputError(
-                f"topology.lines_per_word = {settings.lines_per_word} for {most} words is past the "
-                f"limit of {MAX_MATRIX_LINES:,} lines in a matrix. Use {MAX_MATRIX_LINES // most}."
-            )
 
     def selection(self, domain: str | None = None) -> Selection:
         """Of the main domain, unless another is named."""
@@ -112,14 +87,15 @@ class TopologyStudy:
             self.run.record(self._selections[domain].lines)
         return self._selections[domain]
 
-    def select(self, mined: Lines, size: int = 0) -> Selection:
+    def select(self, mined: rp.Lines, size: int = 0) -> Selection:
         """The first `size` readable lines of each word."""
         size = size or self.settings.lines_per_word
         if not len(mined):
-            raise UnavailableError("the corpus has no line with these words")
+            raise rp.UnavailableError("the corpus has no line with these words")
         counts = self.encoder.tokenization(mined, self.settings.max_tokens).to_numpy()
         sizes = [len(lines) for lines in mined.by_word.values()]
         readable = np.split(~np.isnan(counts[:, 0]), np.cumsum(sizes)[:-1])
+        # A line is reached if fewer than `size` readable lines of its word come before it.
         reached = np.concatenate([each.cumsum() - each < size for each in readable])
         if dropped := int((reached & ~np.concatenate(readable)).sum()):
             first, *_, last = (word.lemma for word in mined.words)
@@ -128,50 +104,46 @@ class TopologyStudy:
         for sentence in left_out:
             self.run.depart(sentence)
         if len(words) < 2:
-            raise UnavailableError(" ".join(left_out[:3]).removesuffix("."))
+            raise rp.UnavailableError(" ".join(left_out[:3]).removesuffix("."))
         kept = reached & np.concatenate(readable)
         kept &= np.repeat([x in words for x in mined.words], sizes)
         lines = mined.keeping(kept).of_words(words.__contains__)
         return Selection(lines, counts[kept], self.run.seed)
 
-    def diagrams(self, lines: Lines, encoder: "Encoder | None" = None) -> Diagrams:
+    def diagrams(self, lines: rp.Lines, encoder: "rp.Encoder | None" = None) -> Diagrams:
         return (encoder or self.encoder).diagrams(lines, **self._graph)
 
-    def measures(self, dims: Sequence[int] = (0, 1)) -> list[tuple[str, int]]:
-        metrics = self.settings.wasserstein, "bottleneck"
-        return [(metric, dim) for metric in metrics for dim in dims]
-
-    def measured(self, selection: Selection, label: str) -> Contexts:
-        """The lines' Wasserstein and bottleneck distances, in H0 and H1."""
-        distances = self.diagrams(selection.lines).condensed(self.measures(), label=label)
-        return selection.contexts(np.arange(len(selection.word)), distances.reshape(2, 2, -1))
+    def distances(self, lines: rp.Lines, label: str, dims: Sequence[int] = (0, 1)) -> np.ndarray:
+        """(metric, dimension, pair): Wasserstein and bottleneck. `label` is for the progress."""
+        measures = list(product([self.settings.wasserstein, "bottleneck"], dims))
+        return self.diagrams(lines).condensed(measures, label=label).reshape(2, len(dims), -1)
 
     def contexts(self, domain: str | None = None) -> Contexts:
-        if self.run.main is None:
-            return self.measured(self.selection(domain), domain or self.settings.domain)
-        return self._for_a_variant(self.run.main.shared(TopologyStudy), domain)
+        """The record of a domain's lines and their distances."""
+        if self.run.main:
+            return self._for_a_variant(self.run.main.shared(TopologyStudy), domain)
+        selection = self.selection(domain)
+        return selection.contexts(self.distances(selection.lines, domain or self.settings.domain))
 
     def _for_a_variant(self, main: "TopologyStudy", domain: str | None) -> Contexts:
         """Just what the headline claims read, and from the main run wherever that has it."""
         selection, usual = self.selection(domain), main.selection(domain)
         place = {line: at for at, line in enumerate(usual.lines)}
         known = self._graph == main._graph and all(line in place for line in selection.lines)
-        blues = domain is None and "blues" in self.run.parts
-        rows = selection.matched_rows()
-        rows = np.union1d(rows, np.flatnonzero(selection.languages == LANGUAGE)) if blues else rows
-        dims, label = (0, 1) if blues else (1,), domain or self.settings.domain
+        rows, dims, label = selection.matched_rows(), [1], domain or self.settings.domain
+        if domain is None and "blues" in self.run.parts:  # their claim reads all Russian lines
+            russian = np.flatnonzero(selection.languages == subsets.LANGUAGE)
+            rows, dims = np.union1d(rows, russian), [0, 1]
         if not known:
             lines = selection.lines.keeping(np.isin(range(len(selection.word)), rows))
-            distances = self.diagrams(lines).condensed(self.measures(dims), label=label)
-            return selection.contexts(rows, distances.reshape(2, len(dims), -1))
+            return selection.contexts(self.distances(lines, label, dims), rows)
         at = np.array([place[line] for line in selection.lines])[rows]
-        whole = main.contexts(domain).distances[:, list(dims)]
-        distances = whole[..., among(np.arange(whole.shape[-1]), at)]
+        whole = main.contexts(domain).distances[:, dims]
+        distances = whole[..., subsets.among(np.arange(whole.shape[-1]), at)]
         if self.settings.wasserstein != main.settings.wasserstein:
-            distances[0] = self.diagrams(usual.lines).condensed(
-                self.measures(dims)[: len(dims)], at
-            )
-        return selection.contexts(rows, distances)
+            wasserstein = [(self.settings.wasserstein, dim) for dim in dims]
+            distances[0] = self.diagrams(usual.lines).condensed(wasserstein, at)
+        return selection.contexts(distances, rows)
 
     def entropy(self) -> Entropy:
         """Each head's attention entropy on the length-matched lines: a summary without topology."""
@@ -181,15 +153,16 @@ class TopologyStudy:
 
     def blues(self) -> Contexts:
         """All the mined lines of Russian's two words for blue."""
-        if LANGUAGE not in self.languages:
-            raise UnavailableError("it needs Russian lines, with two words for blue")
-        mined = self.run.mine([LANGUAGE], record=False)
-        lemmas = blues_among(mined.words)
-        both = mined.of_words(lambda word: word.lemma in lemmas)
-        return self.measured(self.select(both, self.settings.mined_per_word), "the two blues")
+        if subsets.LANGUAGE not in self.languages:
+            raise rp.UnavailableError("it needs Russian lines, with two words for blue")
+        mined = self.run.mine([subsets.LANGUAGE], record=False)
+        lemmas = subsets.blues_among(mined.words)
+        size = self.settings.mined_per_word
+        both = self.select(mined.of_words(lambda x: x.lemma in lemmas), size)
+        return both.contexts(self.distances(both.lines, "the two blues"))
 
 
-def head_tests(run: Run[TopologySettings]) -> Heads:
+def head_tests(run: TopologyRun) -> Heads:
     """A permutation test of language in each head, on the length-matched lines' distances."""
     from replication._compute.threads import map_heads
     from replication.topology.distances import Metric, pairwise
@@ -199,7 +172,7 @@ def head_tests(run: Run[TopologySettings]) -> Heads:
     rows, diagrams = selection.matched_rows(), study.diagrams(selection.lines).stored
     draws = Draws(run.seed, run.profile.permutations, run.settings.resamples)
     language, tokens = numbered(selection.languages[rows]), selection.counts[rows, 0]
-    design = matched_design("color", language, tokens, draws)
+    design = subsets.matched_design("color", language, tokens, draws)
 
     def test(head: int, threads: int) -> _Tested:
         matrices = (pairwise(diagrams.of(head, dim, rows), metric, threads) for dim in (0, 1))
@@ -210,7 +183,7 @@ def head_tests(run: Run[TopologySettings]) -> Heads:
             _ = diagrams.load(), design.labellings, design.resampling
         return map_heads(test, heads, 32 * len(rows) ** 2)
 
-    def add(state: dict[str, Array], tested: _Tested) -> None:
+    def add(state: dict[str, np.ndarray], tested: _Tested) -> None:
         head, by_dim = tested
         for dim, (z, p) in enumerate(by_dim):
             state["z"][:, dim, head], state["p"][dim, head] = z, p
@@ -226,7 +199,7 @@ def head_tests(run: Run[TopologySettings]) -> Heads:
     return Heads(lines=len(rows), concepts=concepts, z=z[0], p=p, resampled_z=resampled)
 
 
-def differ_from_the_sample(design: Design) -> Array:
+def differ_from_the_sample(design: Design) -> np.ndarray:
     """Which resamples to keep: all of them, if no line can vary.
 
     Among few lines, a resample can draw each line once. All its errors are then 0, and it
@@ -236,7 +209,7 @@ def differ_from_the_sample(design: Design) -> Array:
     return moved | ~moved.any()
 
 
-def z_and_p(distances: PairDistances, design: Design) -> tuple[Array, float]:
+def z_and_p(distances: PairDistances, design: Design) -> tuple[np.ndarray, float]:
     """z for the sample and for each resample of it, all against the sample's null; and p."""
     test = design.test(distances)
     within, between = design.within_and_between(distances)
@@ -250,15 +223,15 @@ def z_and_p(distances: PairDistances, design: Design) -> tuple[Array, float]:
     return np.concatenate([[z], z + error]), test.p
 
 
-def figure1(run: Run[TopologySettings]) -> Figure1:
+def figure1(run: TopologyRun) -> Figure1:
     """The attention graph and barcode of the paper's example sentence."""
-    if run.settings.encoder != PAPER.encoder:
-        raise UnavailableError(
+    if run.settings.encoder != TopologySettings().encoder:
+        raise rp.UnavailableError(
             f"the figure is of the paper's encoder, and the run reads {run.settings.encoder}"
         )
-    figure, encoder = TEXT["figure1"], run.encoder(PAPER.encoder)
+    figure, encoder = TEXT["figure1"], run.encoder(run.settings.encoder)
     if figure["layer"] >= encoder.layers or figure["head"] >= encoder.heads:
-        raise UnavailableError("the model does not have the figure's head")
+        raise rp.UnavailableError("the model does not have the figure's head")
 
     def compute() -> dict[str, object]:
         head = encoder.attention(figure["text"], figure["layer"], figure["head"], threads=1)
@@ -274,32 +247,41 @@ def figure1(run: Run[TopologySettings]) -> Figure1:
     return Figure1(**run.cache.once(entry, compute))
 
 
-def _contexts(name: str, domain: str | None) -> Part:
-    return Part(
-        name,
-        Contexts,
-        lambda run: run.shared(TopologyStudy).contexts(domain),
-        lambda _: [Input(domain=domain)],
-    )
-
-
-def _blues_read(run: Run[TopologySettings]) -> list[Input]:
-    russian = [code for code in run.settings.languages if code == LANGUAGE]
+def _blues_read(run: TopologyRun) -> list[Input]:
+    russian = [code for code in run.settings.languages if code == subsets.LANGUAGE]
     return [Input(languages=russian, lines=2 * run.settings.mined_per_word)]
 
 
-# In the order in which they are computed. "color" holds the main domain, whichever that is.
-PARTS = [
-    Part("figure1", Figure1, figure1, lambda _: [Input(corpus=None, lines=1)]),
-    _contexts("color", None),
-    _contexts("adjective", ADJECTIVES),
-    Part("heads", Heads, head_tests),
-    Part("blues", Contexts, lambda run: run.shared(TopologyStudy).blues(), _blues_read),
-    Part("entropy", Entropy, lambda run: run.shared(TopologyStudy).entropy()),
-]
+def parts() -> list[Part]:
+    """In the order in which they are computed. "color" holds the main domain, whichever that is."""
+
+    def adjectives(run: TopologyRun) -> Contexts:
+        return run.shared(TopologyStudy).contexts(ADJECTIVES)
+
+    return [
+        Part("figure1", Figure1, figure1, lambda _: [Input(corpus=None, lines=1)]),
+        Part("color", Contexts, lambda run: run.shared(TopologyStudy).contexts()),
+        Part("adjective", Contexts, adjectives, lambda _: [Input(domain=ADJECTIVES)]),
+        Part("heads", Heads, head_tests),
+        Part("blues", Contexts, lambda run: run.shared(TopologyStudy).blues(), _blues_read),
+        Part("entropy", Entropy, lambda run: run.shared(TopologyStudy).entropy()),
+    ]
 
 
-def variants(run: Run[TopologySettings]) -> Iterator[Variant]:
+def check(run: TopologyRun, parts: Collection[str]) -> None:
+    """Refuse too large a distance matrix, or an unknown encoder, before any work is done."""
+    settings, words = run.settings, run.corpora.words
+    domains = () if set(parts) == {"figure1"} else settings.mined_domains
+    sizes = [sum(len(words(x).words(domain)) for x in settings.languages) for domain in domains]
+    if (most := max(sizes, default=0)) * settings.lines_per_word > MAX_MATRIX_LINES:
+        raise rp.InputError(
+            f"topology.lines_per_word = {settings.lines_per_word} for {most} words is past the "
+            f"limit of {MAX_MATRIX_LINES:,} lines in a matrix. Use {MAX_MATRIX_LINES // most}."
+        )
+    run.check_encoders("other_encoder", [settings.other_encoder])
+
+
+def variants(run: TopologyRun) -> Iterator[Variant]:
     """The robustness checks."""
     yield Variant("no-special", "[CLS] and [SEP] are removed", {"special_tokens": False})
     yield Variant("no-cutoff", "there is no cut-off", {"cutoff": 0.0})
@@ -310,8 +292,7 @@ def variants(run: Run[TopologySettings]) -> Iterator[Variant]:
     languages = run.shared(TopologyStudy).languages
     for pair in combinations(languages, 2) if len(languages) > 2 else ():
         label = f"only {' and '.join(run.corpora.words(x).name for x in pair)} are compared"
-        yield Variant(
-            f"only.{'.'.join(pair)}", label, {"languages": pair}, "languages", claims=LOOPS
-        )
+        key = ".".join(["only", *pair])
+        yield Variant(key, label, {"languages": pair}, "languages", claims=LOOPS)
     for seed in range(1, run.profile.robustness.samples + 1):
         yield Variant(f"sample.{seed}", f"other sample {seed} is used", {}, "sample", seed, LOOPS)

@@ -1,19 +1,18 @@
 """The topology paper's four measures, and its published values, read from `../published/`."""
 
+import tomllib
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from replication._compute import Array
-from replication._storage import CLAIMS
-from replication._storage.files import read_toml
+import replication as rp
 from replication.authoring import Value
-from replication.stats.effect import Effect
+from replication.claims.topology import PAPER
 
-DATA = CLAIMS / "topology" / "published"
-TEXT = read_toml(DATA / "text.toml")
+DATA = PAPER.rules / "published"
+TEXT = tomllib.loads((DATA / "text.toml").read_text("utf-8"))
 SHAPES = ("components (H0)", "loops (H1)")  # by homology dimension
 SUBSETS = {"all": "all lines", "matched": "lines matched for length"}
 
@@ -34,7 +33,7 @@ class Measure(NamedTuple):
         metric = self.metric.replace("wasserstein", "Wasserstein")
         return f"{SHAPES[self.dim]}, {metric} distance"
 
-    def named(self, effect: Effect, what: str) -> Effect:
+    def named(self, effect: rp.Effect, what: str) -> rp.Effect:
         """The effect under a name that ends in this measure. Its key stays."""
         return effect.called(f"{what}: {self.words}")
 
@@ -75,13 +74,13 @@ def table1(test: str, measure: Measure) -> Value:
     return Value(z=row.z, p=row.p)
 
 
-def head_map(column: str = "z") -> Array:
+def head_map(column: str = "z") -> np.ndarray:
     """(dimension, layer, head)."""
     rows = table("topology-figure3").sort_values(["dim", "layer", "head"])
     return rows[column].to_numpy().reshape(2, rows["layer"].nunique(), -1)
 
 
-def figure1_bars() -> Array:
+def figure1_bars() -> np.ndarray:
     return table("topology-figure1").to_numpy()
 
 

@@ -9,7 +9,6 @@ import pandas as pd
 from pydantic import Field, model_validator
 from scipy.spatial.distance import squareform
 
-from replication._compute import Array
 from replication._storage.files import Model, validate
 from replication._storage.records import Record, expect, pairs_of
 from replication.claims.topology.study.published import H1, MEASURES, METRICS, Measure
@@ -54,30 +53,31 @@ class Contexts(Record):
     def measures(self) -> list[Measure]:
         return [measure for measure in MEASURES if measure.dim >= 2 - self.distances.shape[1]]
 
-    def condensed(self, measure: Measure) -> Array:
+    def labels(self, field: str) -> np.ndarray:
+        """Each line's "language", "concept" or "lemma"."""
+        return np.array([getattr(self.words[at], field) for at in self.word])
+
+    def condensed(self, measure: Measure) -> np.ndarray:
         # The dimensions are counted from the last, which is always H1.
-        distances: Array = self.distances[METRICS.index(measure.metric), measure.dim - 2]
-        return distances
+        return np.asarray(self.distances[METRICS.index(measure.metric), measure.dim - 2])
 
     def pairs(self, measure: Measure, by: str = "language") -> EqualLengthPairs:
-        groups = np.array([getattr(x, by) for x in self.words])[self.word]
+        """The distances between lines of equal length, which ABX accuracy is computed from."""
         distances = of_equal_pairs(self.condensed(measure), tokens := self.counts[:, 0])
-        return EqualLengthPairs.of(groups, tokens, distances, self.sentence)
+        return EqualLengthPairs.of(self.labels(by), tokens, distances, self.sentence)
 
     @property
-    def word_counts(self) -> Array:
+    def word_counts(self) -> np.ndarray:
         """Only the right number of special tokens makes every line's count whole."""
         each = (self.counts[:, 0] - np.arange(3)[:, None]) / self.counts[:, 1]
-        counts: Array = each[np.abs(each - each.round()).sum(1).argmin()].round().astype(np.int16)
-        return counts
+        return np.array(each[np.abs(each - each.round()).sum(1).argmin()].round(), np.int16)
 
     def table(self, measure: Measure) -> pd.DataFrame:
         """Line × line. Where no ids are stored, a line has its row number in their place."""
-        words = [self.words[at] for at in self.word]
-        ids = range(len(words)) if self.ids is None else [f"{x:016x}" for x in self.ids]
-        rows = zip(words, ids, self.counts[:, 0], strict=True)
-        labels = [(w.language, w.concept, w.lemma, line, int(tokens)) for w, line, tokens in rows]
-        index = pd.MultiIndex.from_tuples(labels, names=_LINE_LABELS)
+        ids = range(len(self.word)) if self.ids is None else [f"{x:016x}" for x in self.ids]
+        words = map(self.labels, ("language", "concept", "lemma"))
+        labels: list[Any] = [*words, ids, self.counts[:, 0].astype(int)]
+        index = pd.MultiIndex.from_arrays(labels, names=_LINE_LABELS)
         matrix = pd.DataFrame(squareform(self.condensed(measure), checks=False), index, index)
         sentence = self.pairs(measure).sentence.tolist()  # ABX leaves out pairs of one sentence
         matrix.attrs["sentence"] = dict(zip(ids, sentence, strict=True))
@@ -101,7 +101,7 @@ class Heads(Record):
         return self
 
     @property
-    def significant(self) -> Array:
+    def significant(self) -> np.ndarray:
         """(dimension, layer, head), by Benjamini–Hochberg within each dimension."""
         p = np.nan_to_num(self.p, nan=1)
         return np.reshape([benjamini_hochberg(each.ravel()) <= ALPHA for each in p], p.shape)

@@ -6,19 +6,21 @@ are the measures of components and of loops, each by Wasserstein and by bottlene
 
 from collections.abc import Iterable, Sequence
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 from scipy.special import ndtri
 
-from replication import Effect
+import replication as rp
 from replication.authoring import Finding, Value
 from replication.claims.topology import PAPER
 from replication.claims.topology.study import published
 from replication.claims.topology.study.analysis import DOMAINS, Blues, TopologyCase
 from replication.claims.topology.study.published import H0, H1, MEASURES, Measure
-from replication.claims.topology.study.subsets import PREDICTORS, quotient
+from replication.claims.topology.study.subsets import PREDICTORS, Languages
 from replication.corpus.words import language_name
-from replication.stats.effect import ALPHA, Z95, effect
+from replication.stats.bootstrap import ratio
+from replication.stats.effect import ALPHA, Z95, effect, estimate_and_se
 from replication.stats.permutation import PermutationResult, benjamini_hochberg
 from replication.suite.judging import rules
 from replication.suite.judging.finding import half_of, with_holm
@@ -28,13 +30,16 @@ from replication.suite.wording import listed, number
 BOUND = PAPER.bounds
 
 
-def _of_the_paper(values: Iterable[Value]) -> list[Effect]:
+def _of_the_paper(values: Iterable[Value]) -> list[rp.Effect]:
     """Published values, in the form that a sentence can quote."""
-    return [Effect(name="published", estimate=x.value, z=x.z, p=x.p) for x in values]
+    return [rp.Effect(name="published", estimate=x.value, z=x.z, p=x.p) for x in values]
 
 
-def figure1(case: TopologyCase, finding: Finding) -> None:
-    finding.values["error"] = case.barcode_error()
+def _quotient(key: str, part: np.ndarray, whole: np.ndarray, lines: int) -> rp.Effect:
+    """Undefined unless the whole is clearly above 0: a ratio to noise has no honest interval."""
+    if (effect(key, *estimate_and_se(whole)).low or 0) <= 0:
+        return rp.Effect(name=key, n=lines)
+    return effect(key, *estimate_and_se(ratio(part, whole)), lines)
 
 
 def length_control(case: TopologyCase, finding: Finding) -> None:
@@ -102,10 +107,8 @@ def fertility(case: TopologyCase, finding: Finding) -> None:
     codes = [code for code in ("ru", "en", "es") if code in case.sample("color", "all").codes]
     each = {x: finding.show(case.fertility(x), published.fertility(x)).estimate for x in codes}
     finding.values["each"] = ", ".join(f"{code} {number(x)}" for code, x in each.items())
-    finding.tell(
-        "fewer-languages",
-        languages=listed([*map(language_name, codes)]) if len(codes) < 3 else None,
-    )
+    if len(codes) < 3:
+        finding.tell("fewer-languages", languages=listed([*map(language_name, codes)]))
 
 
 def h0_removed(case: TopologyCase, finding: Finding) -> None:
@@ -156,7 +159,7 @@ def further_controls(case: TopologyCase, finding: Finding) -> None:
         beta = sample.design.effect(f"β(language) {key}", now, *held.freedman_lane(loops))
         beta = beta.model_copy(update={"z": None}).called(f"Language coefficient (β) {what}")
         betas.append(finding.show(beta))
-        left = quotient(f"share of β {key}", now, before, len(sample.language))
+        left = _quotient(f"share of β {key}", now, before, len(sample.language))
         finding.show(left.called(f"β over what it was, {what}"))
     survives = all(each.significantly_positive for each in betas)
     finding.tell("simpler-summaries", not survives, held=betas)
@@ -166,7 +169,7 @@ def under_both_rules(case: TopologyCase, finding: Finding) -> None:
     """The paper judges components and loops on different lines, by different kinds of rule."""
     shown, bound = {each.key for each in finding.effects}, BOUND["removed"]
     for shape, measures in (("h0", H0), ("h1", H1)):
-        betas: dict[str, list[Effect]] = {"all": [], "matched": []}
+        betas: dict[str, list[rp.Effect]] = {"all": [], "matched": []}
         for subset, domain, measure in product(betas, DOMAINS, measures):
             betas[subset].append(beta := case.beta(domain, measure, subset))
             if beta.key not in shown:
@@ -180,8 +183,9 @@ def under_both_rules(case: TopologyCase, finding: Finding) -> None:
 
 def excess_in_components(case: TopologyCase, finding: Finding) -> None:
     h0 = [finding.show(case.excess(measure)) for measure in H0]
-    finding.tell("excess-is-for-loops")
-    large = any((each.estimate or 0) >= BOUND["excess"] for each in h0)
+    theirs = [Value(value=end) for end in published.TEXT["excess_in_both_dimensions"]]
+    finding.tell("excess-is-for-loops", paper_both=_of_the_paper(theirs))
+    large = any((each.estimate or 0) >= BOUND["excess_percent"] / 100 for each in h0)
     finding.tell("large-in-components", large, components=h0)
 
 
@@ -195,47 +199,43 @@ def both_tests_of_the_blues(case: TopologyCase, finding: Finding) -> None:
     if finding.comparable:
         finding.values["paper"] = _of_the_paper(published.table1("blues", x) for x in MEASURES)
     for measure in MEASURES:
-        papers, ours = blues.every_split(measure), blues.every_direct(measure)
-        counts = {"papers": _counted(papers, blues.pair), "directs": _counted(ours, blues.pair)}
-        finding.tell("every-pair", measure=measure.words, pairs=len(papers), **counts)
-        blind += not _separated(papers)[1]
+        papers = _pairs_apart(blues.every_split(measure), blues.pair)
+        ours = _pairs_apart(blues.every_direct(measure), blues.pair)
+        finding.tell("every-pair", measure=measure.words, papers=papers, ours=ours)
+        blind += not papers.corrected
     finding.tell("blind", blind, blind=blind)
-    apart = [each for each in direct if _survives_holm(each) and (each.estimate or 0) > 0]
+    apart = _apart(direct)
     finding.tell("differ", apart and finding.verdict != "FAIL", apart=apart)
 
 
-def _counted(tests: list[PermutationResult], pair: int) -> str:
-    raw, corrected = _separated(tests)
-    rank = 1 + sum(test.observed > tests[pair].observed for test in tests)
-    return f"{raw} separate ({corrected} after Benjamini–Hochberg), and the blues rank {rank}"
-
-
-def _separated(tests: list[PermutationResult]) -> tuple[int, int]:
-    """How many pairs lie significantly apart, before and after correcting for trying them all."""
+def _pairs_apart(tests: list[PermutationResult], blues: int) -> SimpleNamespace:
+    """How many pairs of words lie significantly apart, and how many once that is corrected."""
     p, apart = np.nan_to_num([test.p for test in tests], nan=1), [test.z > 0 for test in tests]
     raw, corrected = (int((apart & (x <= ALPHA)).sum()) for x in (p, benjamini_hochberg(p)))
-    return raw, corrected
+    rank = 1 + sum(test.observed > tests[blues].observed for test in tests)
+    return SimpleNamespace(pairs=len(tests), raw=raw, corrected=corrected, blues_rank=rank)
+
+
+def _apart(tests: list[Measured]) -> list[Measured]:
+    return [each for each in tests if _survives_holm(each) and (each.estimate or 0) > 0]
 
 
 def blues_at_equal_length(case: TopologyCase, finding: Finding) -> None:
     """All the blues' lines, shuffled within token count. And how little the paper's test sees."""
-    (sample, design), blues, found = case.blues.both, case.blues, []
+    blues, found = case.blues, []
     for measure in MEASURES:
-        key = f"S of the blues within token count, {measure}"
-        test = blues.by_length.test(sample.distances(measure))
-        each = design.effect(key, blues.centred(measure), test)
+        each = blues.both.effect_by_length(f"S of the blues within token count, {measure}", measure)
         found.append(measure.named(each, "Separation (S) of the two blues at equal length"))
-    tests = [finding.show(each) for each in with_holm(found)]
+    apart = _apart([finding.show(each) for each in with_holm(found)])
     h0, h1 = ([finding.show(_detectable(blues, x)) for x in measures] for measures in (H0, H1))
     finding.tell("power", gap_in_components=h0, gap_in_loops=h1)
-    apart = [each for each in tests if _survives_holm(each) and (each.estimate or 0) > 0]
     finding.tell("differ-at-equal-length", apart, at_equal_length=apart)
 
 
-def _detectable(blues: Blues, measure: Measure) -> Effect:
+def _detectable(blues: Blues, measure: Measure) -> rp.Effect:
     """The gap that one test at .05 finds four times in five, over the mean distance."""
     spread = blues.split_test(measure, blues.pair).null.std()
-    gap = (Z95 + ndtri(0.8)) * spread / (blues.russian[0].distances(measure).mean or np.nan)
+    gap = (Z95 + ndtri(0.8)) * spread / (blues.russian.distances(measure).mean or np.nan)
     found = effect(f"smallest gap that the paper's test finds, {measure}", gap)
     return measure.named(found, "Smallest gap that the paper's test can find")
 
@@ -244,22 +244,31 @@ def blues_beside_languages(case: TopologyCase, finding: Finding) -> None:
     """Would two whole languages pass the bound that the blues are held to?"""
     for measure in H1:
         finding.show(case.separation_within_length("color", measure))
-    whole, matched = (case.among(("en", "es"), subset) for subset in ("all", "matched"))
-    passing = []
+    whole, matched = (_english_and_spanish(case, subset) for subset in ("all", "matched"))
+    passing, blues = [], case.blues.both
     for x in MEASURES:
         gap = whole.design.effect(f"S between en, es, all lines, {x}", whole.separation(x))
         finding.show(x.named(gap, "Separation (S) of English and Spanish on all lines"))
         passing += [gap] * (rules.within(gap, -np.inf, BOUND["blues"]) == "PASS")
     finding.tell("wide-bound", passing, passing=passing)
     for x in H1:
-        key, lines = f"share of the en, es gap, {x}", len(case.blues.both[0].word)
-        found = quotient(key, case.blues.centred(x), matched.centred(x), lines)
+        both = blues.separation_by_length(x), matched.separation_by_length(x)
+        found = _quotient(f"share of the en, es gap, {x}", *both, len(blues.word))
         finding.show(x.named(found, "The blues' S over that of English and Spanish"))
+
+
+def _english_and_spanish(case: TopologyCase, subset: str) -> Languages:
+    sample, pair = case.sample("color", subset), ("en", "es")
+    if absent := [language_name(code) for code in pair if code not in sample.codes]:
+        raise rp.UnavailableError(f"it needs lines in {listed(absent)}")
+    if len(sample.codes) == len(pair):
+        return sample
+    return Languages("color en es", case.need("color"), case.draws, subset == "matched", only=pair)
 
 
 def triples(case: TopologyCase, finding: Finding) -> None:
     """The paper's test pools all the concepts, so it is also put to blue alone."""
-    blues, pooled, bound = case.blues, finding.parts, BOUND["triples"]
+    blues, pooled, bound = case.blues, finding.parts, BOUND["triples_percent"] / 100
     each = [sum(blues.triples(blue, x).significant for x in MEASURES) for blue in (0, 1)]
     counts = zip(each, blues.lemmas, strict=True)
     finding.values["by_blue"] = ", ".join(f"{n}/{len(MEASURES)} ({word})" for n, word in counts)

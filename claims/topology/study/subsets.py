@@ -9,20 +9,17 @@ from functools import cache, cached_property
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
-from replication._compute import Array
-from replication.claims.topology.study import MIN_MATCHED_LINES
+import replication as rp
 from replication.claims.topology.study.published import METRICS, Measure
 from replication.claims.topology.study.records import Contexts
 from replication.corpus.lines import WordLabel
-from replication.errors import UnavailableError
-from replication.stats.bootstrap import ratio
 from replication.stats.design import Design, Draws, Within, numbered
-from replication.stats.effect import Effect, effect, estimate_and_se
 from replication.stats.label_sums import PairDistances
 from replication.stats.permutation import PermutationResult
 from replication.stats.regression import Regression
 
 LANGUAGE, CONCEPT = "ru", "blue"  # of the two blues
+MIN_MATCHED_LINES = 10  # a language
 PREDICTORS = (
     "language",
     "concept",
@@ -36,103 +33,112 @@ PREDICTORS = (
 def blues_among(words: list[WordLabel]) -> list[str]:
     found = [w.lemma for w in words if (w.language, w.concept) == (LANGUAGE, CONCEPT)]
     if len(found) != 2:
-        raise UnavailableError("it needs Russian lines, with two words for blue")
+        raise rp.UnavailableError("it needs Russian lines, with two words for blue")
     return found
 
 
-def check_matched(languages: Array, matched: Array) -> None:
+def check_matched(languages: np.ndarray, matched: np.ndarray) -> None:
     if (each := matched.sum() // len(set(languages))) < MIN_MATCHED_LINES:
-        raise UnavailableError(
+        raise rp.UnavailableError(
             f"only {each} lines a language match in token count, and {MIN_MATCHED_LINES} are needed"
         )
 
 
-def matched_design(name: str, language: Array, tokens: Array, draws: Draws) -> Design:
+def matched_design(name: str, language: np.ndarray, tokens: np.ndarray, draws: Draws) -> Design:
     """Resampling within each language and token count keeps the lines matched."""
     strata = tokens.astype(int) * (language.max() + 1) + language
     return Design(f"{name} matched", language, strata, draws)
 
 
-def among(condensed: Array, lines: Array) -> Array:
+def among(condensed: np.ndarray, lines: np.ndarray) -> np.ndarray:
     """The condensed matrix of some of the lines."""
     square = squareform(condensed, checks=False)[np.ix_(lines, lines)]
     return np.asarray(squareform(square, checks=False))
 
 
-def quotient(key: str, part: Array, whole: Array, lines: int) -> Effect:
-    """Undefined unless the whole is clearly above 0: a ratio to noise has no honest interval."""
-    if (effect(key, *estimate_and_se(whole)).low or 0) <= 0:
-        return Effect(name=key, n=lines)
-    return effect(key, *estimate_and_se(ratio(part, whole)), lines)
-
-
 class LineSubset:
-    """The `chosen` lines of some contexts, or by default all."""
+    """Some of the stored lines, in groups by word or by language, and how far those lie apart.
 
-    def __init__(self, contexts: Contexts, chosen: Array | None = None) -> None:
+    Each attribute that takes a `Measure` computes its result once.
+
+    Args:
+        name: The purpose from which its shuffles and resamples are seeded.
+        contexts: The stored lines.
+        draws: How many shuffles and resamples to draw.
+        by: "word" or "language".
+        chosen: A mask of the lines to take; by default, all.
+    """
+
+    def __init__(
+        self, name: str, contexts: Contexts, draws: Draws, by: str, chosen: np.ndarray | None = None
+    ) -> None:
         chosen = np.ones(len(contexts.word), bool) if chosen is None else chosen
         self._contexts, self._chosen = contexts, chosen
-        words = [contexts.words[at] for at in contexts.word[chosen]]
-        self.languages = np.array([word.language for word in words])
-        self.concepts = np.array([word.concept for word in words])
-        self.lemmas = np.array([word.lemma for word in words])
+        self.languages = contexts.labels("language")[chosen]
+        self.concepts = contexts.labels("concept")[chosen]
+        self.lemmas = contexts.labels("lemma")[chosen]
         self.language, self.word = numbered(self.languages), numbered(contexts.word[chosen])
-        self.counts = contexts.counts[chosen]
-        self.tokens = self.counts[:, 0]
+        self.counts, self.tokens = contexts.counts[chosen], contexts.counts[chosen, 0]
+        group = self.word if by == "word" else self.language
+        self.design = Design(name, group, group, draws)
         self.distances = cache(lambda measure: PairDistances(self.condensed(measure)))
+        self.blocks = cache(lambda x: self.design.resampling.blocks(self.distances(x), group))
+        self.separation = cache(lambda measure: self.design.separation(self.distances(measure)))
+        self.test = cache(lambda measure: self.design.test(self.distances(measure)))
+        # The same two, against shuffles among lines of one token count.
+        self.separation_by_length = cache(lambda x: self._by_length.separation(self.distances(x)))
+        self.test_by_length = cache(lambda measure: self._by_length.test(self.distances(measure)))
 
-    def condensed(self, measure: Measure) -> Array:
+    def condensed(self, measure: Measure) -> np.ndarray:
         whole = self._contexts.condensed(measure)
         return whole if self._chosen.all() else among(whole, self._chosen)
 
+    def effect(self, key: str, measure: Measure) -> rp.Effect:
+        """S, with its test."""
+        return self.design.effect(key, self.separation(measure), self.test(measure))
+
+    def effect_by_length(self, key: str, x: Measure) -> rp.Effect:
+        """S beyond its mean under shuffles within token count, with their test."""
+        return self.design.effect(key, self.separation_by_length(x), self.test_by_length(x))
+
+    @cached_property
+    def _by_length(self) -> Within:
+        return Within(self.design, self.tokens)
+
 
 class Languages(LineSubset):
-    """All lines of a domain, or those matched for length, compared between languages."""
+    """A domain's lines by language, with the regression on their distances.
+
+    With `matched` it takes the lines matched for length, and with `only` those of some languages.
+    """
 
     def __init__(
         self,
         name: str,
         contexts: Contexts,
-        matched: bool,
         draws: Draws,
+        matched: bool,
         regression_permutations: int = 0,
         only: Sequence[str] = (),
     ) -> None:
-        """With `only`, only those languages' lines are taken."""
-        languages = np.array([word.language for word in contexts.words])[contexts.word]
+        languages = contexts.labels("language")
+        chosen = np.isin(languages, only or languages) & (contexts.matched if matched else True)
+        super().__init__(name, contexts, draws, "language", chosen)
         if matched:
             check_matched(languages, contexts.matched)
-        wanted = np.isin(languages, only) | (not only)
-        super().__init__(contexts, wanted & (contexts.matched | (not matched)))
+            self.design = matched_design(name, self.language, self.tokens, draws)
         self.codes: list[str] = list(dict.fromkeys(self.languages.tolist()))
         if len(self.codes) < 2:
-            raise UnavailableError(f"it needs two languages, and has only {self.codes[0]}")
+            raise rp.UnavailableError(f"it needs two languages, and has only {self.codes[0]}")
         self._regression_permutations = regression_permutations
-        self.design = (
-            matched_design(name, self.language, self.tokens, draws)
-            if matched
-            else Design(name, self.language, self.language, draws)
-        )
-        self.separation = cache(lambda measure: self.design.separation(self.distances(measure)))
-        self.test = cache(lambda measure: self.design.test(self.distances(measure)))
-        self.centred = cache(lambda measure: self.by_length.separation(self.distances(measure)))
-        self.test_by_length = cache(lambda measure: self.by_length.test(self.distances(measure)))
         self.betas = cache(lambda measure: self.regression.betas(self.distances(measure)))
-        self._freedman_lane = cache(
-            lambda dim: self.regression.freedman_lane(
-                *(self.distances(Measure(metric, dim)) for metric in METRICS)
-            )
-        )
-
-    @cached_property
-    def by_length(self) -> Within:
-        return Within(self.design, self.tokens)
+        self._freedman_lane = cache(self._freedman_lane_by_metric)
 
     @cached_property
     def regression(self) -> Regression:
         return self.regression_with()
 
-    def regression_with(self, *controls: Array) -> Regression:
+    def regression_with(self, *controls: np.ndarray) -> Regression:
         """With some condensed distances as further controls."""
         return Regression([*self._predictors, *controls], self.design.resampling, self._orders)
 
@@ -142,12 +148,15 @@ class Languages(LineSubset):
     def freedman_lane(self, measure: Measure) -> PermutationResult:
         return self._freedman_lane(measure.dim)[METRICS.index(measure.metric)]
 
+    def _freedman_lane_by_metric(self, dim: int) -> list[PermutationResult]:
+        return self.regression.freedman_lane(*(self.distances(Measure(x, dim)) for x in METRICS))
+
     @cached_property
     def _raw_tests(self) -> dict[str, list[PermutationResult]]:
         return self.regression.raw_tests(*map(self.distances, self._contexts.measures))
 
     @cached_property
-    def _predictors(self) -> list[Array]:
+    def _predictors(self) -> list[np.ndarray]:
         """In the order of `PREDICTORS`."""
         return [
             pdist(self.language[:, None], "hamming"),
@@ -156,6 +165,6 @@ class Languages(LineSubset):
         ]
 
     @cached_property
-    def _orders(self) -> Array:
+    def _orders(self) -> np.ndarray:
         count = self._regression_permutations
         return self.design.shuffles(np.arange(len(self.language)), count=count)
