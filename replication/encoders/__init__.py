@@ -1,6 +1,8 @@
 """Running transformer models on lines of text, for word vectors and for attention.
 
-`encoder.Encoder` is what a user holds. It asks `vector_cache` or `diagram_cache`, and only what
-those lack is computed. So `engine`, `forward`, `batches` and `loaders`, which import torch and take
-seconds to do so, are imported no sooner than that.
+A user holds an `encoder.Encoder`, which gives `vectors.Vectors` and `diagrams.Diagrams`. Those ask
+`vector_cache` and `diagram_cache`, and only what the cache lacks goes to `model.Model.run`.
+
+That loads an `engine.Engine`, which rests on `loaders`, `batches` and `forward`. These four import
+torch, which takes seconds, so they are imported no sooner.
 """

@@ -4,17 +4,16 @@ A batch is sized by its tokens, not its lines, and is halved when a GPU's memory
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from replication._compute import Array
-from replication.encoders.tokens import Tokens
+from replication.encoders.tokens import Tokenized, Tokens
 from replication.errors import UnavailableError
 
-Result = TypeVar("Result")
+Forward = Callable[["Batch"], Sequence[Array]]  # a result for each line
 # Only torch's own allocator raises OutOfMemoryError. The driver and cuBLAS say it in these words.
 _OUT_OF_MEMORY = ("out of memory", "ALLOC_FAILED")
 
@@ -26,7 +25,7 @@ class Packing:
     """
 
     def __init__(self, lengths: list[int], device: str) -> None:
-        mask = _prefix_mask(lengths)
+        mask = np.arange(max(lengths)) < np.array(lengths)[:, None]
         self.mask = torch.as_tensor(mask, device=device)
         self._places = torch.as_tensor(np.flatnonzero(mask), device=device)
         self._rows = torch.as_tensor((mask.cumsum() - 1).clip(0), device=device)
@@ -40,18 +39,21 @@ class Packing:
 
 
 class Batch:
-    """The tensors of several lines on one device, and where their targets' tokens are."""
+    """The tensors of several lines on one device, and where their targets' tokens are.
 
-    def __init__(self, lines: Sequence[Tokens], pad_id: int, device: str) -> None:
+    Padding is masked, so any token serves as padding, and a model needs no pad token.
+    """
+
+    def __init__(self, lines: Sequence[Tokens], device: str) -> None:
         self.lengths = [len(line.ids) for line in lines]
         self.target_lengths = [len(line.target) for line in lines]
         self.tokens = Packing(self.lengths, device)
         self.targets = Packing(self.target_lengths, device)
-        self.ids = _padded([line.ids for line in lines], pad_id, device)
+        self.ids = self._padded([line.ids for line in lines], device)
         self.languages = [line.language for line in lines]
         self.segments: dict[str, Tensor] = {}
         if lines[0].segments:
-            self.segments["token_type_ids"] = _padded([x.segments for x in lines], 0, device)
+            self.segments["token_type_ids"] = self._padded([x.segments for x in lines], device)
         starts = np.cumsum([0, *self.lengths[:-1]])
         rows = [start + at for start, line in zip(starts, lines, strict=True) for at in line.target]
         self._target_rows = torch.as_tensor(np.array(rows, np.int64), device=device)
@@ -59,42 +61,31 @@ class Batch:
     def at_targets(self, packed: Tensor) -> Tensor:
         return packed.index_select(0, self._target_rows)
 
-
-def _padded(rows: Sequence[Sequence[int]], padding: int, device: str) -> Tensor:
-    mask = _prefix_mask(list(map(len, rows)))
-    table = np.full(mask.shape, padding)
-    table[mask] = [each for row in rows for each in row]
-    return torch.as_tensor(table, device=device)
-
-
-def _prefix_mask(lengths: list[int]) -> Array:
-    return np.arange(max(lengths)) < np.array(lengths)[:, None]
+    def _padded(self, rows: list[Sequence[int]], device: str) -> Tensor:
+        return self.tokens.pad(torch.as_tensor(np.concatenate(rows), device=device))
 
 
 class Batcher:
     """Cuts lines into batches of at most `tokens` tokens, or of one longer line."""
 
-    def __init__(self, tokens: int, pad_id: int, device: str) -> None:
-        self.tokens, self._pad_id, self._device = tokens, pad_id, device
+    def __init__(self, tokens: int, device: str) -> None:
+        self.tokens, self._device = tokens, device
 
-    def run(
-        self, lines: Sequence[Tokens], forward: Callable[[Batch], Sequence[Result]]
-    ) -> Iterator[tuple[int, Result]]:
-        """Each line's index and result, shortest lines first."""
-        waiting = sorted(range(len(lines)), key=lambda at: len(lines[at].ids))
+    def run(self, lines: Tokenized, forward: Forward) -> Iterator[tuple[int, Array]]:
+        """Each readable line's index and result, shortest lines first."""
+        readable = {at: line for at, line in enumerate(lines) if line}
+        waiting = sorted(readable, key=lambda at: len(readable[at].ids))
         while waiting:
-            chosen = waiting[: self._count([len(lines[at].ids) for at in waiting])]
-            results = self._attempt([lines[at] for at in chosen], forward)
+            chosen = waiting[: self._count([len(readable[at].ids) for at in waiting])]
+            results = self._attempt([readable[at] for at in chosen], forward)
             if results is not None:
                 yield from zip(chosen, results, strict=True)
                 waiting = waiting[len(chosen) :]
 
-    def _attempt(
-        self, lines: list[Tokens], forward: Callable[[Batch], Sequence[Result]]
-    ) -> Sequence[Result] | None:
+    def _attempt(self, lines: list[Tokens], forward: Forward) -> Sequence[Array] | None:
         """None if memory ran out. Later batches are then half this one's size."""
         try:
-            return forward(Batch(lines, self._pad_id, self._device))
+            return forward(Batch(lines, self._device))
         except RuntimeError as error:
             if self._device == "cpu" or not _is_out_of_memory(error):
                 raise
@@ -107,14 +98,10 @@ class Batcher:
 
     def _count(self, lengths: list[int]) -> int:
         """How many lines go next. Batches are made even, since a small last one runs slowly."""
-        total = sum(lengths)
-        share = total / -(-total // self.tokens)
-        taken = 0
-        for count, length in enumerate(lengths):
-            if taken >= share or (count and taken + length > self.tokens):
-                return count
-            taken += length
-        return len(lengths)
+        ends = np.cumsum(lengths)
+        share = ends[-1] / np.ceil(ends[-1] / self.tokens)
+        enough, fitting = (ends < share).sum() + 1, (ends <= self.tokens).sum()
+        return int(max(min(enough, fitting), 1))
 
 
 def _is_out_of_memory(error: RuntimeError) -> bool:

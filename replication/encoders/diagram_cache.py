@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 from scipy.special import entr
 
 from replication._compute import Array
@@ -18,13 +19,10 @@ from replication._compute.threads import map_heads
 from replication._storage.cache import digest
 from replication._storage.records import pairs_of
 from replication._terminal import track
-from replication.encoders.batching import feed, turn_of
 from replication.encoders.checkpoints import versions
-from replication.encoders.model import Model
+from replication.encoders.model import Block, Model, blocks_of
 from replication.encoders.settings import CrossCheck, GraphSettings
-from replication.encoders.tokens import Tokens
-from replication.encoders.vector_cache import Block, blocks_of
-from replication.errors import UnavailableError
+from replication.encoders.tokens import Tokenized
 from replication.stats.permutation import generator
 from replication.topology.attention import attention_diagrams, attention_graph
 from replication.topology.crosscheck import diagram_disagreement, reference_distance
@@ -42,18 +40,8 @@ Measure = tuple[str, int]  # the name of a distance between diagrams, and their 
 _Measured = tuple[list[Array], CrossCheck]  # one head's distances for each measure
 
 
-def tokenization(tokens: Tokens | None) -> list[float]:
-    """Token count, fertility, share of pieces that continue a word, and the target's pieces.
-
-    All are NaN for an unreadable line.
-    """
-    if tokens is None:
-        return [np.nan] * 4
-    pieces, words = len(tokens.pieces), tokens.words
-    return [len(tokens.ids), pieces / words, 1 - words / pieces, len(tokens.target)]
-
-
-def verify(what: str, error: float) -> float:
+def _verify(what: str, error: float) -> float:
+    """The error of a cross-check, if it is small enough for the run to go on."""
     if not error <= TOLERANCE:
         raise ArithmeticError(f"{what} differs from the reference library's by {error:.3g}")
     return error
@@ -61,7 +49,10 @@ def verify(what: str, error: float) -> float:
 
 @dataclass
 class HeadDiagrams:
-    """The diagrams of each word's lines, computed or read when first asked for."""
+    """The diagrams of each word's lines, computed or read when first asked for.
+
+    The model must be able to read every line. Lines go by number, in the order of `words`.
+    """
 
     model: Model
     settings: GraphSettings
@@ -97,20 +88,16 @@ class HeadDiagrams:
         return CrossCheck(diagrams=len(errors), diagram_error=max(errors))
 
     def head_average(
-        self,
-        blocks: Sequence[Array],
-        measures: Sequence[Measure],
-        label: str,
-        heads: Sequence[int] = (),
+        self, strata: list[Array], measures: list[Measure], label: str, heads: list[int]
     ) -> Array:
-        """(measure, pair): the mean distance over `heads`, or over all heads.
+        """(measure, pair): the mean distance over `heads`, or over all heads if that is empty.
 
-        The pairs are those within each block of lines, in pdist order, one block after another.
+        The pairs are those within each stratum of lines, in pdist order, one stratum after another.
         Only a few heads' distances are ever in memory. `label` names the progress bar.
         """
-        entry = self._distances_entry(blocks, measures, heads)
-        chosen, pairs = list(heads or range(self.heads)), sum(pairs_of(len(x)) for x in blocks)
-        measure = partial(self._measure, entry.name, blocks, measures, chosen)
+        entry = self._mean_entry(strata, measures, heads)
+        chosen, pairs = heads or range(self.heads), sum(pairs_of(len(x)) for x in strata)
+        measure = partial(self._measure, entry.name, strata, measures, chosen)
 
         def add(state: dict[str, Any], measured: _Measured) -> None:
             for total, matrix in zip(state["sum"], measured[0], strict=True):
@@ -123,23 +110,23 @@ class HeadDiagrams:
         mean: Array = (state["sum"] / len(chosen)).astype(np.float32)
         return mean
 
-    def each_head(self, blocks: Sequence[Array], measure: Measure) -> Iterator[Array]:
+    def each_head(self, strata: list[Array], measure: Measure) -> Iterator[Array]:
         """Each head's own distances in turn, as `head_average` gives them. They are not kept."""
-        purpose, heads = self._distances_entry(blocks, [measure], ()).name, range(self.heads)
-        measured = self._measure(purpose, blocks, [measure], heads, heads)
+        purpose, heads = self._mean_entry(strata, [measure], []).name, range(self.heads)
+        measured = self._measure(purpose, strata, [measure], heads, heads)
         return (own[0].astype(np.float32) for own, _ in track(measured, "heads", self.heads))
 
     def _measure(
         self,
         purpose: str,
-        blocks: Sequence[Array],
-        measures: Sequence[Measure],
+        strata: list[Array],
+        measures: list[Measure],
         heads: Sequence[int],
         steps: range,
     ) -> Iterable[_Measured]:
         """The distances of `heads[step]` for each step, with the cross-checks of a sample."""
         checked = generator(0, purpose).permutation(len(heads))[:_CHECKED_HEADS]
-        lines, counts = np.concatenate(blocks), np.array([len(block) for block in blocks])
+        lines, counts = np.concatenate(strata), np.array([len(each) for each in strata])
 
         def measure(step: int, threads: int) -> _Measured:
             matrices, check = [], CrossCheck() if step else self.crosscheck()
@@ -155,11 +142,9 @@ class HeadDiagrams:
             self.load()  # here, so that the threads do not all start on it
         return map_heads(measure, steps, 8 * len(measures) * sum(map(pairs_of, counts)))
 
-    def _distances_entry(
-        self, blocks: Sequence[Array], measures: Sequence[Measure], heads: Sequence[int]
-    ) -> Path:
-        lines = (block.tolist() for block in blocks)
-        return self.model.cache.entry("distances", self.identity, *lines, [*measures], [*heads])
+    def _mean_entry(self, strata: list[Array], measures: list[Measure], heads: list[int]) -> Path:
+        lines = (each.tolist() for each in strata)
+        return self.model.cache.entry("distances", self.identity, *lines, measures, heads)
 
     @cached_property
     def _blocks(self) -> list[Block]:
@@ -176,29 +161,11 @@ class HeadDiagrams:
     @cached_property
     def _stored(self) -> list[dict[str, Any]]:
         stored = [self.model.cache.get(self._entry(block)) for block in self._blocks]
-        if not (missing := [at for at, block in enumerate(stored) if block is None]):
-            return stored
-
-        def read(at: int) -> list[Tokens | None]:
-            language, lines = self._blocks[at]
-            tokens = tokenizer(lines, self.settings.max_tokens, language)
-            if not all(tokens):
-                raise UnavailableError("the tokenizer cannot read one of the lines")
-            return tokens
-
-        def forward(lines: list[Tokens]) -> list[Array]:
-            found = dict(engine.attention(lines))
-            return [found[at] for at in range(len(lines))]
-
-        def store(at: int, tokens: list[Tokens | None], weights: list[Array]) -> None:
-            entry = self._entry(self._blocks[at])
-            stored[at] = self._compute([*filter(None, tokens)], weights, generator(0, entry.name))
-            self.model.cache.put(entry, stored[at])
-
-        tokenizer = self.model.tokenizer
-        with turn_of(self.model):
-            engine = self.model.in_float32().load(self.model.checkpoint.layers)
-            feed(engine, missing, read, forward, store, "attention and diagrams")
+        if missing := [x for x, each in zip(self._blocks, stored, strict=True) if each is None]:
+            model, label = self.model.in_float32(), "attention and diagrams"
+            depth, limit = model.checkpoint.layers, self.settings.max_tokens
+            computed = iter(model.run(depth, missing, limit, _attention, self._store, label))
+            stored = [each or next(computed) for each in stored]
         return stored
 
     def _entry(self, block: Block) -> Path:
@@ -206,12 +173,13 @@ class HeadDiagrams:
         model = self.model.in_float32()
         return model.cache.entry("diagrams", model.identity, stage, digest(block))
 
-    def _compute(
-        self, lines: list[Tokens], weights: list[Array], rng: np.random.Generator
-    ) -> dict[str, Any]:
+    def _store(self, block: Block, lines: Tokenized, weights: list[Array]) -> dict[str, Any]:
+        """Compute a block's diagrams and entropies, cross-check one diagram, and cache them."""
+        entry = self._entry(block)
         diagrams, entropy = [], np.empty((len(lines), self.heads), np.float32)
+        rng = generator(0, entry.name)
         checked_line, checked_head = rng.integers([len(lines), self.heads]).tolist()
-        for at, (line, attention) in enumerate(zip(lines, weights, strict=True)):
+        for at, (line, attention) in enumerate(zip(filter(None, lines), weights, strict=True)):
             entropy[at] = entr(attention).sum(2).mean(1)
             attention = self.settings.weights(attention, line.written)
             h0, h1 = attention_diagrams(attention, self.settings.cutoff, threads=1)
@@ -220,24 +188,28 @@ class HeadDiagrams:
                 graph = attention_graph(attention[checked_head], self.settings.cutoff)
                 error = diagram_disagreement(graph, h0[checked_head], h1[checked_head])
         by_dim = zip(*diagrams, strict=True)
-        return {
+        stored = {
             "diagrams": [vars(PackedDiagrams.concatenate(each)) for each in by_dim],
             "entropy": entropy,
-            "error": verify("a diagram", error),
+            "error": _verify("a diagram", error),
         }
+        self.model.cache.put(entry, stored)
+        return stored
+
+
+def _attention(engine: Any, lines: Tokenized) -> list[Array]:
+    found = dict(engine.attention(lines))
+    return [found[at] for at in range(len(lines))]
 
 
 def _check_a_pair(
-    diagrams: PackedDiagrams,
-    metric: Metric,
-    counts: Array,
-    distances: Array,
-    rng: np.random.Generator,
+    diagrams: PackedDiagrams, metric: Metric, counts: Array, distances: Array, rng: Generator
 ) -> CrossCheck:
+    """Compare a random one of what `pairwise` gave with the reference library's distance."""
     pairs = counts * (counts - 1) // 2
-    block = rng.choice(len(counts), p=pairs / pairs.sum())
-    size, first = counts[block], counts[:block].sum()
+    stratum = rng.choice(len(counts), p=pairs / pairs.sum())
+    size, first = counts[stratum], counts[:stratum].sum()
     i, j = sorted(rng.choice(size, 2, replace=False))
-    ours = distances[pairs[:block].sum() + i * (2 * size - i - 3) // 2 + j - 1]
+    ours = distances[pairs[:stratum].sum() + i * (2 * size - i - 3) // 2 + j - 1]
     error = abs(ours - reference_distance(diagrams[first + i], diagrams[first + j], metric))
-    return CrossCheck(distances=1, distance_error=verify(f"a {metric} distance", float(error)))
+    return CrossCheck(distances=1, distance_error=_verify(f"a {metric} distance", float(error)))

@@ -19,27 +19,18 @@ from replication._storage.files import validate
 from replication._terminal import say
 from replication.corpus.kwic import Line
 from replication.corpus.lines import Lines, checked_lines
-from replication.encoders.batching import turn_of
+from replication.encoders import settings
 from replication.encoders.checkpoints import resolve
 from replication.encoders.devices import choose_device
-from replication.encoders.diagram_cache import HeadDiagrams, tokenization
+from replication.encoders.diagram_cache import HeadDiagrams
+from replication.encoders.diagrams import Diagrams
 from replication.encoders.model import Model
-from replication.encoders.settings import (
-    CrossCheck,
-    Device,
-    EncoderSpec,
-    GraphSettings,
-    Pooling,
-    Precision,
-    bundled_encoders,
-)
+from replication.encoders.settings import CrossCheck, Device, Pooling, Precision, bundled_encoders
+from replication.encoders.tokens import COUNTS, tokenization
 from replication.encoders.vector_cache import CachedVectors
 from replication.encoders.vectors import Vectors
 from replication.errors import InputError, one_of, whole_number
 from replication.topology.attention import AttentionGraph, attention_graph
-from replication.topology.diagrams import Diagrams
-
-_COUNTS = ["tokens", "fertility", "continuations", "target_pieces"]
 
 
 class Encoder:
@@ -188,7 +179,7 @@ class Encoder:
         limit = whole_number("max_tokens", max_tokens, 4, 512)
         counts = [self._counts(x, limit) for x in checked_lines(lines).by_word.values() if x]
         by_row = np.concatenate(counts)[np.argsort(lines.order())]
-        return pd.DataFrame(by_row, lines.table.index, _COUNTS)
+        return pd.DataFrame(by_row, lines.table.index, COUNTS)
 
     def diagrams(
         self,
@@ -273,7 +264,7 @@ class Encoder:
         head = whole_number("head", head, 0, self.heads - 1)
         threads = None if threads is None else whole_number("threads", threads, 1, 1024)
         line, tokens = self.model.tokenizer.sentence(sentence, graph.max_tokens, language)
-        with turn_of(self.model, threads):
+        with self.model.turn(threads):
             ((_, heads),) = self.model.kept().attention([line], slice(layer, layer + 1))
         distances = attention_graph(graph.weights(heads, line.written)[head], graph.cutoff)
         nodes = tokens if graph.special_tokens else [tokens[at] for at in line.written]
@@ -293,15 +284,16 @@ class Encoder:
 
 def _graph_settings(
     method: str, max_tokens: int, special_tokens: bool, cutoff: float, float16_attention: bool
-) -> GraphSettings:
+) -> settings.GraphSettings:
     given = {"max_tokens": max_tokens, "special_tokens": special_tokens, "cutoff": cutoff}
-    return validate(GraphSettings, given | {"float16_attention": float16_attention}, method)
+    given |= {"float16_attention": float16_attention}
+    return validate(settings.GraphSettings, given, method)
 
 
-def _spec(name: str | os.PathLike[str], revision: str | None) -> EncoderSpec:
+def _spec(name: str | os.PathLike[str], revision: str | None) -> settings.EncoderSpec:
     if isinstance(name, str) and (spec := bundled_encoders().get(name)):
         return spec.model_copy(update={"revision": revision or spec.revision})
     path = Path(name).expanduser()
     if path.exists() or not isinstance(name, str) or name.startswith((".", "/", "~")):
-        return EncoderSpec(source=str(path.absolute()))
-    return EncoderSpec(source=name, revision=revision)
+        return settings.EncoderSpec(source=str(path.absolute()))
+    return settings.EncoderSpec(source=name, revision=revision)

@@ -9,20 +9,21 @@ import torch
 from transformers import logging
 
 from replication._compute import Array
-from replication.encoders.batches import Batch, Batcher
+from replication.encoders.batches import Batch, Batcher, Forward
 from replication.encoders.checkpoints import Checkpoint, loading
 from replication.encoders.forward import Bert, Generic, is_bert
 from replication.encoders.loaders import load_model
 from replication.encoders.settings import Precision, Readout
-from replication.encoders.tokens import Tokens
+from replication.encoders.tokens import Tokenized
 from replication.errors import InputError
 
 BATCH_TOKENS = {"cpu": 1024, "cuda": 16_384}
+_ALL = slice(None)
 _POOL = {"mean": lambda pieces: pieces.mean(0), "first": lambda pieces: pieces[0]}
 
 
 class Engine:
-    """A loaded model. It runs inside `batching.turn_of`; on the CPU, on several threads at once."""
+    """A loaded model. It runs inside `Model.turn`; on the CPU, on several threads at once."""
 
     def __init__(
         self,
@@ -33,8 +34,7 @@ class Engine:
         seed: int | None = None,
     ) -> None:
         """Load what the layers up to `depth` need. With a `seed`, the weights are random."""
-        self.device, self._checkpoint = device, checkpoint
-        dtype = getattr(torch, precision)
+        self._checkpoint, dtype = checkpoint, getattr(torch, precision)
         with loading(checkpoint):
             model = load_model(checkpoint, seed)
             self.embeddings = len(model.get_input_embeddings().weight)
@@ -43,61 +43,56 @@ class Engine:
                 if is_bert(model.config)
                 else Generic(model, checkpoint, depth, dtype, device)
             )
-        self.widths, self._positions = self._network.widths, _positions(model)
-        size = BATCH_TOKENS[device] if self._network.can_batch else 1
-        # Padding is masked, so any token serves where the config names none that has an embedding.
-        pad_id = getattr(model.config, "pad_token_id", None) or 0
-        self.batcher = Batcher(size, pad_id if 0 <= pad_id < self.embeddings else 0, device)
+        self._positions = _positions(model)
+        self.batcher = Batcher(BATCH_TOKENS[device] if self._network.can_batch else 1, device)
 
-    def vectors(self, lines: Sequence[Tokens], readouts: Sequence[Readout]) -> list[Array]:
-        """For each (layer, pooling), the target's vector in each line."""
-        self._check_lengths(lines)
+    def vectors(self, lines: Tokenized, readouts: Sequence[Readout]) -> list[Array]:
+        """For each (layer, pooling), the target's vector in each line. NaN if it has none."""
+        lines = [line if line and line.target else None for line in lines]
         layers = sorted({layer for layer, _ in readouts})
 
-        @torch.inference_mode()
         def forward(batch: Batch) -> Sequence[Array]:
             states = self._network.target_states(batch, layers)
             cuts = np.cumsum(batch.target_lengths)[:-1]
             pieces = {layer: np.split(states[layer].cpu().numpy(), cuts) for layer in layers}
             pooled = [[_POOL[how](word) for word in pieces[layer]] for layer, how in readouts]
-            return self._checked(list(np.hstack(pooled)))
+            return list(np.hstack(pooled))
 
-        cuts = np.cumsum([self.widths[layer] for layer, _ in readouts])
-        found = np.empty((len(lines), cuts[-1]), np.float32)
-        for at, vectors in self.batcher.run(lines, forward):
+        cuts = np.cumsum([self._network.widths[layer] for layer, _ in readouts])
+        found = np.full((len(lines), cuts[-1]), np.nan, np.float32)
+        for at, vectors in self._run(lines, forward):
             found[at] = vectors
         return np.hsplit(found, cuts[:-1])
 
-    def attention(
-        self, lines: Sequence[Tokens], layers: slice = slice(None)
-    ) -> Iterator[tuple[int, Array]]:
+    def attention(self, lines: Tokenized, layers: slice = _ALL) -> Iterator[tuple[int, Array]]:
         """Each line's index and its (layer × head, token, token) weights. Load it in float32."""
-        self._check_lengths(lines)
 
-        @torch.inference_mode()
         def forward(batch: Batch) -> Sequence[Array]:
             padded = torch.cat(self._network.attention(batch, layers.stop)[layers], 1)
             # The padding is cut off on the device, so that it is neither sent nor kept.
             cut = [padded[at, :, :n, :n].contiguous() for at, n in enumerate(batch.lengths)]
-            return self._checked([each.cpu().numpy() for each in cut])
+            return [each.cpu().numpy() for each in cut]
 
-        return self.batcher.run(lines, forward)
+        return self._run(lines, forward)
 
-    def _checked(self, results: list[Array]) -> list[Array]:
-        self._checkpoint.check_unchanged()  # weights may be mapped from their file, and not copied
-        if not all(np.isfinite(each).all() for each in results):
-            raise InputError(
-                f"{self._checkpoint.source} gives NaN or infinity. Its weights are damaged or its "
-                "training diverged; use another checkpoint."
-            )
-        return results
+    def _run(self, lines: Tokenized, forward: Forward) -> Iterator[tuple[int, Array]]:
+        """`Batcher.run`, but lines that are too long and results that are NaN are refused."""
+        source = self._checkpoint.source
+        if 0 < self._positions < max((len(line.ids) for line in lines if line), default=0):
+            raise InputError(f"{source} reads at most {self._positions} tokens. Lower max_tokens.")
 
-    def _check_lengths(self, lines: Sequence[Tokens]) -> None:
-        if 0 < self._positions < max((len(line.ids) for line in lines), default=0):
-            raise InputError(
-                f"{self._checkpoint.source} reads at most {self._positions} tokens. "
-                "Lower max_tokens."
-            )
+        @torch.inference_mode()
+        def checked(batch: Batch) -> Sequence[Array]:
+            results = forward(batch)
+            self._checkpoint.check_unchanged()  # weights may be mapped from their file, not copied
+            if not all(np.isfinite(each).all() for each in results):
+                raise InputError(
+                    f"{source} gives NaN or infinity. Its weights are damaged or its "
+                    "training diverged; use another checkpoint."
+                )
+            return results
+
+        return self.batcher.run(lines, checked)
 
 
 def _positions(model: Any) -> int:

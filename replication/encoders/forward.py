@@ -14,6 +14,7 @@ Both multiply through `Linear`, which sets the precision and takes the CPU's fas
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from inspect import signature
 from typing import Any
 
@@ -30,6 +31,7 @@ from replication.errors import UnavailableError
 _ROUNDING = 1e-4  # of a vector's length; float32 alone gives about 1e-6
 _TYPICAL_ROWS = 1024
 _NARROWEST = 128  # below this width, compiling a batch's product takes longer than running it
+_ONEDNN_CALLS = ("_reorder_linear_weight", "_linear_pointwise")
 _SHAPES = 16  # of the products in one batch, with room to spare
 
 
@@ -87,13 +89,10 @@ class _Layer:
     def __init__(self, layer: Any, heads: int, dtype: torch.dtype, device: str) -> None:
         own, mixing = layer.attention.self, layer.attention.output
         self._heads, self._dtype = heads, dtype
-        self._query, self._key, self._value, self._mix, self._widen, self._narrow = (
-            Linear(each.weight, each.bias, dtype, device)
-            for each in (
-                *(own.query, own.key, own.value),
-                *(mixing.dense, layer.intermediate.dense, layer.output.dense),
-            )
-        )
+        linear = partial(Linear, dtype=dtype, device=device)
+        self._query, self._key, self._value = map(linear, (own.query, own.key, own.value))
+        self._mix = linear(mixing.dense)
+        self._widen, self._narrow = linear(layer.intermediate.dense), linear(layer.output.dense)
         self._activation = layer.intermediate.intermediate_act_fn
         if own.config.hidden_act == "gelu":
             self._activation = torch.ops.aten.gelu_  # in place, as this is the largest tensor
@@ -124,7 +123,7 @@ class _TargetAttention:
 
     def __init__(self, layer: Any, heads: int, dtype: torch.dtype, device: str) -> None:
         own = layer.attention.self
-        self._query = Linear(own.query.weight, own.query.bias, dtype, device)
+        self._query = Linear(own.query, dtype, device)
         self._key, self._value, self._value_bias = (
             each.detach().unflatten(0, (heads, -1)).to(device)
             for each in (own.key.weight, own.value.weight, own.value.bias)
@@ -240,11 +239,13 @@ class Linear(nn.Module):
     On an x86 CPU with AVX-512 it goes through the oneDNN calls that torch.compile uses.
     """
 
-    def __init__(self, weight: Tensor, bias: Tensor | None, dtype: torch.dtype, device: str):
+    def __init__(self, layer: Any, dtype: torch.dtype, device: str) -> None:
         super().__init__()
+        # Conv1D is GPT-2's name for a transposed linear layer.
+        weight = layer.weight.T if type(layer) is Conv1D else layer.weight
         self.weight = weight.detach()  # some models look at its type or shape
         self._dtype = dtype
-        self._bias = None if bias is None else bias.detach().to(device, dtype)
+        self._bias = None if layer.bias is None else layer.bias.detach().to(device, dtype)
         self._matrix = self.weight.to(device, dtype).contiguous()
         self.is_packed = device == "cpu" and weight.shape[1] >= _NARROWEST and _use_onednn(dtype)
         if self.is_packed:
@@ -262,18 +263,14 @@ class Linear(nn.Module):
 def replace_linear_layers(model: Any, dtype: torch.dtype, device: str) -> None:
     for module in list(model.modules()):
         for name, child in module.named_children():
-            if type(child) is nn.Linear:
-                setattr(module, name, Linear(child.weight, child.bias, dtype, device))
-            elif type(child) is Conv1D:  # GPT-2's name for a transposed linear layer
-                setattr(module, name, Linear(child.weight.T, child.bias, dtype, device))
+            if type(child) in (nn.Linear, Conv1D):
+                setattr(module, name, Linear(child, dtype, device))
 
 
 def _use_onednn(dtype: torch.dtype) -> bool:
     if not (torch.backends.mkldnn.is_available() and torch.backends.mkl.is_available()):
         return False  # not an x86 build
-    if not all(
-        hasattr(torch.ops.mkldnn, x) for x in ("_reorder_linear_weight", "_linear_pointwise")
-    ):
+    if not all(hasattr(torch.ops.mkldnn, name) for name in _ONEDNN_CALLS):
         return False  # they are private, so a later torch may drop them
     if dtype == torch.float32:  # with AVX2 alone, torch's plain product measured a fifth faster
         return torch.backends.cpu.get_cpu_capability() == "AVX512"

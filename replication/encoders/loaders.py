@@ -5,7 +5,6 @@ A model comes on the CPU and in float32, with its trained weights or with seeded
 
 import json
 import os
-import threading
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,6 @@ from replication.encoders.checkpoints import HOLDS_ADAPTER, Checkpoint, stored_f
 
 # Only eager attention returns its weights.
 _OPTIONS = {"dtype": torch.float32, "attn_implementation": "eager", "trust_remote_code": False}
-_GENERATOR = threading.Lock()
 _FEWEST_PIECES = 20
 _TRIAL = "The RED café, Ёж и İyi ﬁn."
 # These two can generate text, but read a line in both directions.
@@ -29,12 +27,17 @@ _DECODERS = (
 
 
 def load_model(checkpoint: Checkpoint, seed: int | None) -> Any:
-    """With a `seed`, the weights are drawn from it. An encoder-decoder gives its encoder."""
+    """With a `seed`, the weights are drawn from it. An encoder-decoder gives its encoder.
+
+    torch has one random generator for all threads, so this is called within `Model.turn`.
+    """
     place = checkpoint.source, checkpoint.hub_revision
-    if seed is None:
-        model = stored_first(*place, _trained)
-    else:
-        model = _untrained(stored_first(*place, load_config), seed)
+    # A trained model draws too: the weights that its files lack, such as an unused pooler's.
+    with torch.random.fork_rng(devices=[]):
+        if seed is None:
+            model = stored_first(*place, _trained)
+        else:
+            model = _untrained(stored_first(*place, _config), seed)
     if model.main_input_name != "input_ids":
         raise ValueError("it does not read text")
     if _has_a_decoder(model):
@@ -43,7 +46,7 @@ def load_model(checkpoint: Checkpoint, seed: int | None) -> Any:
     return model.eval().requires_grad_(False)
 
 
-def load_config(source: str, revision: str | None) -> Any:
+def _config(source: str, revision: str | None) -> Any:
     return transformers.AutoConfig.from_pretrained(
         source, revision=revision, trust_remote_code=False
     )
@@ -61,11 +64,9 @@ def _trained(source: str, revision: str | None) -> Any:
         raise ValueError(HOLDS_ADAPTER)
     # Or loading a pytorch_model.bin asks the hub, in the background, for a converted copy.
     os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
-    # Weights that the files lack, such as an unused pooler's, are drawn at random.
-    with _GENERATOR, torch.random.fork_rng(devices=[]):
-        model, report = transformers.AutoModel.from_pretrained(
-            source, revision=revision, output_loading_info=True, **_OPTIONS
-        )
+    model, report = transformers.AutoModel.from_pretrained(
+        source, revision=revision, output_loading_info=True, **_OPTIONS
+    )
     unused = ("pooler", "decoder") if _has_a_decoder(model) else ("pooler",)
     if absent := sorted(key for key in report["missing_keys"] if not key.startswith(unused)):
         raise ValueError(f"it lacks weights such as {absent[0]}")
@@ -89,18 +90,17 @@ def _has_a_decoder(model: Any) -> bool:
 
 def _untrained(config: Any, seed: int) -> Any:
     """All layers are drawn, and on the CPU, so the weights depend on neither depth nor device."""
-    with _GENERATOR, torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(seed)
-        # Built without storage first, or torch would draw every weight before transformers does.
-        with torch.device("meta"):
-            model = transformers.AutoModel.from_config(config, **_OPTIONS)
-        model.to_empty(device="cpu").requires_grad_(False)
-        for tensor in _reals(model):
-            tensor.fill_(torch.nan)
-        model.init_weights()
-        if any(tensor.sum().isnan() for tensor in _reals(model)):
-            # This architecture sets some of its weights only as it is built.
-            return transformers.AutoModel.from_config(config, **_OPTIONS)
+    torch.default_generator.manual_seed(seed)
+    # Built without storage first, or torch would draw every weight before transformers does.
+    with torch.device("meta"):
+        model = transformers.AutoModel.from_config(config, **_OPTIONS)
+    model.to_empty(device="cpu").requires_grad_(False)
+    for tensor in _reals(model):
+        tensor.fill_(torch.nan)
+    model.init_weights()
+    if any(tensor.sum().isnan() for tensor in _reals(model)):
+        # This architecture sets some of its weights only as it is built.
+        return transformers.AutoModel.from_config(config, **_OPTIONS)
     return model
 
 
@@ -131,7 +131,7 @@ def load_tokenizer(source: str, revision: str | None) -> tuple[Any, list[int]]:
             "transformers would not cut text as its files say; "
             "add the tokenizer_config.json that save_pretrained writes"
         )
-    return tokenizer, _start_token(tokenizer, load_config(source, revision))
+    return tokenizer, _start_token(tokenizer, _config(source, revision))
 
 
 def _is_misread(tokenizer: Any, source: str, revision: str | None) -> bool:

@@ -1,5 +1,6 @@
 """Tokenizing lines, and finding which subword pieces spell each line's target word."""
 
+import math
 import re
 import threading
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from replication.encoders.checkpoints import stored_first
 from replication.errors import InputError
 
 Span = tuple[str, int, int]  # a text, and the target's first and past-the-last characters, if any
+COUNTS = ["tokens", "fertility", "continuations", "target_pieces"]
 _BARE_SPACES = ("▁", "Ġ")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _NO_LIMIT = 2**30
@@ -28,6 +30,17 @@ class Tokens:
     segments: Sequence[int] = ()  # each token's type, if the model is given them
 
 
+Tokenized = Sequence[Tokens | None]  # None for a line that cannot be read
+
+
+def tokenization(tokens: Tokens | None) -> list[float]:
+    """A line's `COUNTS`, as `Encoder.tokenization` defines them. NaN if it cannot be read."""
+    if tokens is None:
+        return [math.nan] * len(COUNTS)
+    pieces, words = len(tokens.pieces), tokens.words
+    return [len(tokens.ids), pieces / words, 1 - words / pieces, len(tokens.target)]
+
+
 class Tokenizer:
     """A model's tokenizer. It puts a start token first if a decoder would have none."""
 
@@ -44,9 +57,7 @@ class Tokenizer:
         self.last_id = next(at for at in reversed(range(self.size)) if at not in never_given)
         self._lock = threading.Lock()  # setting the length limit changes the tokenizer
 
-    def __call__(
-        self, spans: Sequence[Span], max_tokens: int, language: str = ""
-    ) -> list[Tokens | None]:
+    def __call__(self, spans: Sequence[Span], max_tokens: int, language: str = "") -> Tokenized:
         """None for a line that cannot be read as it is written.
 
         Its target is not wholly within `max_tokens` or is read as the unknown token, or its text

@@ -187,7 +187,10 @@ class Vectors:
             self._stored.prepare((word.language, x) for word, x in self.lines.by_word.items())
 
     def of(self, word: WordLabel) -> tuple[Array, Array]:
-        """One word's vectors, and its number of pieces in each line: 0 if that cannot be read."""
+        """One word's vectors, and its number of pieces in each line: 0 if that cannot be read.
+
+        An array holds no piece counts, so once there is one, every line that was read has 1.
+        """
         if self._array is None:
             assert self._stored is not None
             return self._stored.of(word.language, self.lines.by_word[word])

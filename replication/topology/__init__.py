@@ -6,7 +6,7 @@ dies, as a graph's edges are added from the shortest to the longest.
 - Graph to diagrams: `matrices` and `attention` prepare the graphs for `rips`, which rests on
   `filtration` and `cocycles`.
 - Diagrams to distances: `distances`, which rests on `packed` and `matching`.
-- `diagrams` holds an encoder's diagrams for many lines, and `crosscheck` asks other libraries.
+- `crosscheck` asks other libraries for the same results.
 """
 
 from replication.topology.distances import distance_matrix

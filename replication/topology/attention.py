@@ -9,7 +9,6 @@ so the triangles whose columns must come to zero can be skipped without changing
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,8 +18,8 @@ from replication._compute.compiling import bare, kernel, step, tail
 from replication._compute.threads import map_ranges
 from replication.errors import InputError
 from replication.topology.matrices import check_distances, check_entries, square
-from replication.topology.packed import Floats, PackedDiagrams, Reals, offsets_of
-from replication.topology.rips import BATCH_ENTRIES, Bars, rips_bars
+from replication.topology.packed import Floats, PackedDiagrams, Reals
+from replication.topology.rips import BATCH_ENTRIES, find_bars, sweep_of
 
 CUTOFF = 0.001
 
@@ -154,40 +153,30 @@ def attention_diagrams(
     """
     weights = np.require(square(attention, "attention", ndim=3), np.float32, ["C", "W"])
     count, nodes, _ = weights.shape
-    size = max(1, BATCH_ENTRIES // nodes**2)
 
-    def bars(batch: Floats) -> tuple[Bars, Bars]:
+    def diagrams(start: int, stop: int) -> list[PackedDiagrams]:
+        batch = weights[start:stop]
         if not 0 <= batch.min() <= batch.max() < np.inf:
             check_entries(weights, "attention")
-        heads = _Heads(batch, np.empty_like(batch[0, 0]), np.empty_like(batch))
-        _attention_graphs(heads, np.float32(cutoff))
+        graphs = np.empty_like(batch)
+        _attention_graphs(batch, np.float32(cutoff), np.empty(nodes, np.float32), graphs)
         # Non-negative floats sort as their bit patterns do, so those serve as the levels.
-        return rips_bars(heads.distances.view(np.int32))
+        sweep = find_bars(sweep_of(graphs.view(np.int32)))
+        return [
+            PackedDiagrams(levels[: offsets[-1]].view(np.float32).copy(), offsets)
+            for levels, offsets in (sweep.h0, sweep.h1)
+        ]
 
-    def task(start: int, stop: int) -> list[tuple[Bars, Bars]]:
-        return [bars(weights[at : min(at + size, stop)]) for at in range(start, stop, size)]
-
-    parts = [part for parts in map_ranges(task, np.ones(count), threads) for part in parts]
-    return _joined([h0 for h0, _ in parts]), _joined([h1 for _, h1 in parts])
-
-
-def _joined(parts: list[Bars]) -> PackedDiagrams:
-    levels = np.concatenate([np.empty((0, 2), np.int32), *(part.levels for part in parts)])
-    sizes = np.concatenate([np.empty(0, np.int64), *(np.diff(part.offsets) for part in parts)])
-    return PackedDiagrams(levels.view(np.float32), offsets_of(sizes))
-
-
-class _Heads(NamedTuple):
-    attention: Floats
-    divisors: Floats  # of one matrix's rows
-    distances: Floats
+    parts = map_ranges(diagrams, np.full(count, nodes**2), threads, BATCH_ENTRIES)
+    h0, h1 = (PackedDiagrams.concatenate([part[dim] for part in parts]) for dim in (0, 1))
+    return h0, h1
 
 
 @kernel
-def _attention_graphs(heads: _Heads, cutoff: np.float32) -> None:
+def _attention_graphs(heads: Floats, cutoff: np.float32, scratch: Floats, graphs: Floats) -> None:
     """`attention_graph` of each matrix. The larger of two weights is cut off only if both are."""
-    count, nodes, _ = heads.attention.shape
-    attention, divisors, distances = bare(heads)
+    count, nodes, _ = heads.shape
+    attention, divisors, distances = bare(heads), bare(scratch), bare(graphs)
     zero, one = np.float32(0), np.float32(1)
     for g in range(count):
         weights, graph = tail(attention, g * nodes * nodes), tail(distances, g * nodes * nodes)

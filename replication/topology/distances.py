@@ -22,22 +22,9 @@ from replication._compute.compiling import bare, kernel, step
 from replication._compute.simd import LANES, Lanes, buffer, lane, load, spread, store
 from replication._compute.threads import map_ranges
 from replication.errors import InputError, one_of
+from replication.topology import packed
 from replication.topology.matching import general_distances
-from replication.topology.packed import (
-    CHEBYSHEV,
-    EUCLIDEAN,
-    SQUARED_CHEBYSHEV,
-    Diagram,
-    Integers,
-    KernelInput,
-    PackedDiagrams,
-    Reals,
-    as_distance,
-    batches_of,
-    diagonal_cost,
-    ranked,
-    record,
-)
+from replication.topology.packed import Diagram, Integers, KernelInput, PackedDiagrams, Reals
 
 MAX_DIAGRAMS = 20_000  # their square matrix takes 3.2 GB
 MAX_BARS = 2_000  # in one diagram; the time for a pair can grow with the cube
@@ -58,10 +45,11 @@ class Metric(StrEnum):
     """The sum of the Euclidean distances, which is what `persim.wasserstein` gives."""
 
 
+METRICS = [each.value for each in Metric]
 _GROUND = {
-    Metric.WASSERSTEIN: SQUARED_CHEBYSHEV,
-    Metric.BOTTLENECK: CHEBYSHEV,
-    Metric.WASSERSTEIN_1: EUCLIDEAN,
+    Metric.WASSERSTEIN: packed.SQUARED_CHEBYSHEV,
+    Metric.BOTTLENECK: packed.CHEBYSHEV,
+    Metric.WASSERSTEIN_1: packed.EUCLIDEAN,
 }
 
 
@@ -91,12 +79,12 @@ def distance_matrix(diagrams: Sequence[ArrayLike], metric: str) -> NDArray[np.fl
                [1. , 0. , 2. ],
                [2.5, 2. , 0. ]])
     """
-    one_of("metric", metric, [each.value for each in Metric])
-    packed = PackedDiagrams.of(diagrams)
-    if len(packed) > MAX_DIAGRAMS:
-        raise InputError(f"there are {len(packed):,} diagrams; give at most {MAX_DIAGRAMS:,}.")
-    matrix: NDArray[np.float64] = squareform(pairwise(packed, Metric(metric)))
-    return matrix if len(packed) else np.zeros((0, 0))
+    one_of("metric", metric, METRICS)
+    given = PackedDiagrams.of(diagrams)
+    if len(given) > MAX_DIAGRAMS:
+        raise InputError(f"there are {len(given):,} diagrams; give at most {MAX_DIAGRAMS:,}.")
+    matrix: NDArray[np.float64] = squareform(pairwise(given, Metric(metric)))
+    return matrix if len(given) else np.zeros((0, 0))
 
 
 def pairwise(
@@ -114,7 +102,7 @@ def pairwise(
     _check(diagrams)
     counts = np.array([len(diagrams)]) if counts is None else counts
     distances = np.empty((counts * (counts - 1) // 2).sum())
-    for batch in batches_of(diagrams, ground, counts, distances):
+    for batch in packed.batches_of(diagrams, ground, counts, distances):
         if batch.anchored > 1:
             blocks = _work(batch, 0, batch.anchored)[: batch.anchored : LANES]
             map_ranges(partial(_anchored_distances, batch, ground), blocks, threads, _WORK_AT_ONCE)
@@ -175,20 +163,20 @@ def _compare_blocks(
         last = min(first + LANES, batch.anchored)
         depth = _transpose(batch, first, last, block)
         for p in range(first + 1, batch.anchored):
-            a = ranked(batch, p)
-            if ground == CHEBYSHEV:
+            a = packed.ranked(batch, p)
+            if ground == packed.CHEBYSHEV:
                 distances = _bottleneck(a, block)
             else:
-                distances = as_distance(_align(a, block, min(depth, a.size), ground), ground)
+                distances = packed.as_distance(_align(a, block, min(depth, a.size), ground), ground)
             for q in range(first, min(last, p)):
-                record(batch, p, q, lane(distances, q - first))
+                packed.record(batch, p, q, lane(distances, q - first))
 
 
 @step
 def _transpose(batch: KernelInput, first: int, last: int, block: Block) -> int:
     """Put these ranks in the lanes. Sizes rise with rank, so the previous block is overwritten."""
     for rank in range(first, last):
-        diagram = ranked(batch, rank)
+        diagram = packed.ranked(batch, rank)
         for j in range(diagram.size):
             block.deaths[j * LANES + rank - first] = diagram.deaths[j]
             block.diagonal[j * LANES + rank - first] = diagram.diagonal[j]
@@ -205,7 +193,7 @@ def _bottleneck(a: Diagram, block: Block) -> Lanes:
     worst = spread(0.0)
     for i in range(a.size):
         deaths = load(block.deaths, i * LANES)
-        dropped = diagonal_cost(max(deaths, a.deaths[i]), CHEBYSHEV)
+        dropped = packed.diagonal_cost(max(deaths, a.deaths[i]), packed.CHEBYSHEV)
         worst = max(worst, min(abs(deaths - a.deaths[i]), dropped))
     return worst
 
@@ -247,7 +235,7 @@ def _align(a: Diagram, block: Block, depth: int, ground: int) -> Lanes:
             cost, corner = spread(np.inf), load(block.costs, (first - 1) * LANES)
         for j in range(first * LANES, min(i + 1 + insertions, depth) * LANES, LANES):
             apart, above = load(block.deaths, j) - death, load(block.costs, j)
-            matched = corner + (abs(apart) if ground == EUCLIDEAN else apart * apart)
+            matched = corner + (abs(apart) if ground == packed.EUCLIDEAN else apart * apart)
             cost = min(min(matched, above + diagonal), cost + load(block.diagonal, j))
             store(block.costs, j, cost)
             corner = above

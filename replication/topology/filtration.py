@@ -27,7 +27,7 @@ class Filtration(NamedTuple):
     tallies: NDArray[np.int32]  # of the values of two bytes of a level
 
 
-def empty_filtration(nodes: int) -> Filtration:
+def empty(nodes: int) -> Filtration:
     """Buffers for a graph of that size."""
     pairs = nodes * (nodes - 1) // 2
     return Filtration(

@@ -18,32 +18,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from replication._compute import simd
 from replication._compute.compiling import bare, choose, kernel, step
-from replication._compute.simd import (
-    LANES,
-    Lanes,
-    argmin,
-    buffer,
-    fill,
-    load,
-    spread,
-    store,
-    total,
-    where,
-)
-from replication.topology.packed import (
-    CHEBYSHEV,
-    EUCLIDEAN,
-    SQUARED_CHEBYSHEV,
-    Diagram,
-    Integers,
-    KernelInput,
-    Reals,
-    as_distance,
-    pair_cost,
-    ranked,
-    record,
-)
+from replication._compute.simd import LANES, Lanes, load, spread, store, where
+from replication.topology import packed
+from replication.topology.packed import Diagram, Integers, KernelInput, Reals, pair_cost
 
 NOBODY = -1
 
@@ -64,7 +43,7 @@ class Matching(NamedTuple):
 def empty_matching(size: int) -> Matching:
     """Buffers for diagrams of up to `size` points."""
     kinds = np.int64, np.int64, np.float64, np.float64, np.int64, np.int64, np.float64, np.int64
-    return Matching(*(buffer(size, kind) for kind in kinds))
+    return Matching(*(simd.buffer(size, kind) for kind in kinds))
 
 
 @step
@@ -93,7 +72,7 @@ def relax(
         store(matching.reach, at, reach)
         starts = where(reach < nearest, at, starts)
         nearest = min(reach, nearest)
-    return argmin(nearest, starts)
+    return simd.argmin(nearest, starts)
 
 
 @step
@@ -125,8 +104,8 @@ def bottleneck(a: Diagram, b: Diagram, matching: Matching) -> float:
 @step
 def _cover(a: Diagram, b: Diagram, bound: float, matching: Matching) -> float:
     """The least bound, from `bound` up, within which all the long bars of `a` have partners."""
-    fill(matching.owner, b.size, NOBODY)
-    fill(matching.toll, b.size, 0.0)
+    simd.fill(matching.owner, b.size, NOBODY)
+    simd.fill(matching.toll, b.size, 0.0)
     for row in range(a.size):
         if a.diagonal[row] <= bound:
             break
@@ -143,10 +122,10 @@ def _nearest_free(a: Diagram, row: int, b: Diagram, matching: Matching) -> tuple
     nearest, starts = spread(np.inf), spread(0)
     for at in range(0, b.size, LANES):
         free = load(matching.owner, at) == NOBODY
-        costs = where(free, costs_from(a, row, b, at, CHEBYSHEV), np.inf)
+        costs = where(free, costs_from(a, row, b, at, packed.CHEBYSHEV), np.inf)
         starts = where(costs < nearest, at, starts)
         nearest = min(costs, nearest)
-    return argmin(nearest, starts)
+    return simd.argmin(nearest, starts)
 
 
 @step
@@ -156,12 +135,12 @@ def _augment_within(a: Diagram, row: int, b: Diagram, bound: float, matching: Ma
     The tree has one row more than it has columns, so by Hall's theorem that edge is unavoidable,
     unless the bound frees `row`, the shortest bar so far. Then it frees all later ones too.
     """
-    fill(matching.reach, b.size, np.inf)
+    simd.fill(matching.reach, b.size, np.inf)
     matching.partner[row] = NOBODY
     leaving: float = a.diagonal[row]
     count = 0
     while row != NOBODY:
-        cost, column = relax(a, row, 0.0, b, CHEBYSHEV, matching)
+        cost, column = relax(a, row, 0.0, b, packed.CHEBYSHEV, matching)
         if cost >= leaving:
             return leaving
         bound, row = max(bound, cost), matching.owner[column]
@@ -181,7 +160,7 @@ def wasserstein(a: Diagram, b: Diagram, ground: int, matching: Matching) -> floa
     _choose_favourites(a, b, ground, matching)
     for k in range(_claim_favourites(a, b, matching)):
         _augment(a, matching.waiting[k], b, ground, matching)
-    return float(as_distance(_total_cost(a, b, ground, matching), ground))
+    return float(packed.as_distance(_total_cost(a, b, ground, matching), ground))
 
 
 @step
@@ -226,7 +205,7 @@ def _claim_favourites(a: Diagram, b: Diagram, matching: Matching) -> int:
 @step
 def _augment(a: Diagram, row: int, b: Diagram, ground: int, matching: Matching) -> None:
     """Place `row` by Dijkstra's search, which ends at a free column or at some row's diagonal."""
-    fill(matching.reach, b.size, np.inf)
+    simd.fill(matching.reach, b.size, np.inf)
     matching.partner[row] = NOBODY
     base, count = 0.0, 0
     leaver, leaving = row, a.diagonal[row]
@@ -256,7 +235,7 @@ def _total_cost(a: Diagram, b: Diagram, ground: int, matching: Matching) -> floa
     unowned = spread(0.0)
     for at in range(0, b.size, LANES):
         unowned = unowned + where(load(matching.owner, at) == NOBODY, load(b.diagonal, at), 0.0)
-    cost: float = total(unowned)
+    cost: float = simd.total(unowned)
     for row in range(a.size):
         column = matching.partner[row]
         # Both are priced and one is taken, because a branch here could not be predicted.
@@ -274,13 +253,13 @@ def general_distances(batch: KernelInput, ground: int, start: int, stop: int) ->
 def _compare(batch: KernelInput, ground: int, start: int, stop: int, matching: Matching) -> None:
     for q in range(start, stop):
         for p in range(max(q + 1, batch.anchored), batch.size):
-            a, b = ranked(batch, q), ranked(batch, p)
+            a, b = packed.ranked(batch, q), packed.ranked(batch, p)
             if _precedes(b, a):
                 a, b = b, a
-            if ground == CHEBYSHEV:
-                record(batch, p, q, bottleneck(a, b, matching))
+            if ground == packed.CHEBYSHEV:
+                packed.record(batch, p, q, bottleneck(a, b, matching))
             else:
-                record(batch, p, q, wasserstein(a, b, ground, matching))
+                packed.record(batch, p, q, wasserstein(a, b, ground, matching))
 
 
 @step
@@ -299,17 +278,17 @@ def _precedes(a: Diagram, b: Diagram) -> bool:
 
 @kernel
 def _chebyshev(batch: KernelInput, start: int, stop: int, matching: Matching) -> None:
-    _compare(bare(batch), CHEBYSHEV, start, stop, bare(matching))
+    _compare(bare(batch), packed.CHEBYSHEV, start, stop, bare(matching))
 
 
 @kernel
 def _squared_chebyshev(batch: KernelInput, start: int, stop: int, matching: Matching) -> None:
-    _compare(bare(batch), SQUARED_CHEBYSHEV, start, stop, bare(matching))
+    _compare(bare(batch), packed.SQUARED_CHEBYSHEV, start, stop, bare(matching))
 
 
 @kernel
 def _euclidean(batch: KernelInput, start: int, stop: int, matching: Matching) -> None:
-    _compare(bare(batch), EUCLIDEAN, start, stop, bare(matching))
+    _compare(bare(batch), packed.EUCLIDEAN, start, stop, bare(matching))
 
 
-_KERNELS = {CHEBYSHEV: _chebyshev, SQUARED_CHEBYSHEV: _squared_chebyshev, EUCLIDEAN: _euclidean}
+_KERNELS = _chebyshev, _squared_chebyshev, _euclidean  # by the number of their ground cost

@@ -34,32 +34,17 @@ def offsets_of(sizes: ArrayLike) -> Integers:
 
 @dataclass(frozen=True, eq=False)
 class PackedDiagrams:
-    """Diagram `i` is the (birth, death) rows `points[offsets[i]:offsets[i + 1]]`."""
+    """Diagram `i` is the (birth, death) rows `points[offsets[i]:offsets[i + 1]]`.
+
+    The kernels index by the offsets without bounds checks, so those come from `offsets_of`.
+    """
 
     points: Floats
     offsets: Integers
 
-    def __post_init__(self) -> None:
-        # The kernels index by these offsets without bounds checks.
-        if self.points.ndim != 2 or self.points.shape[1] != 2:
-            raise InputError(f"points has shape {self.points.shape}; give (birth, death) rows.")
-        offsets = self.offsets
-        if (
-            offsets.ndim != 1
-            or offsets.dtype.kind != "i"
-            or len(offsets) == 0
-            or offsets[0] != 0
-            or offsets[-1] != len(self.points)
-            or (self.sizes < 0).any()
-        ):
-            raise InputError(
-                f"offsets is {offsets}; give integers that rise from 0 to the number of points, "
-                f"{len(self.points)}."
-            )
-
     @classmethod
     def of(cls, diagrams: Sequence[ArrayLike]) -> Self:
-        """Pack (k, 2) arrays. Points stay float32 if all of them are, and are float64 otherwise."""
+        """Pack (k, 2) arrays."""
         if not np.iterable(diagrams):
             raise InputError(f"diagrams is {diagrams!r}; give a list of (k, 2) arrays.")
         arrays = [_rows(diagram, f"diagrams[{i}]") for i, diagram in enumerate(diagrams)]
@@ -83,16 +68,11 @@ class PackedDiagrams:
         index = range(len(self))[index]
         return self.points[self.offsets[index] : self.offsets[index + 1]]
 
-    def __iter__(self) -> Iterator[Floats]:
-        return (self[index] for index in range(len(self)))
-
     def take(self, indices: ArrayLike) -> Self:
-        """The diagrams at `indices` (which may repeat), or where a boolean mask is true."""
-        chosen = np.asarray(indices)
-        if chosen.size == 0:
-            chosen = np.empty(0, np.int64)
-        starts = self.offsets[:-1][chosen]
-        sizes = self.offsets[1:][chosen] - starts
+        """The diagrams at `indices`, which may repeat."""
+        chosen = np.asarray(indices, np.int64)
+        starts = self.offsets[chosen]
+        sizes = self.offsets[chosen + 1] - starts
         offsets = offsets_of(sizes)
         rows = np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])
         return type(self)(self.points.take(rows, axis=0), offsets)
@@ -137,9 +117,7 @@ def _rows(diagram: ArrayLike, name: str) -> Floats:
 
 
 def _stack(arrays: Sequence[Floats]) -> Floats:
-    # An empty list is float64 to numpy, which must not widen the other diagrams.
-    filled = [array for array in arrays if len(array)]
-    return np.concatenate(filled or arrays or [np.empty((0, 2))])
+    return np.concatenate([np.empty((0, 2), np.float32), *arrays])  # which widens no float32
 
 
 @step

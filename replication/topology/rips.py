@@ -14,16 +14,9 @@ import numpy as np
 
 from replication._compute.compiling import bare, kernel, lowest_bit, monomorphic, step, tail
 from replication.errors import InputError
-from replication.topology import cocycles
+from replication.topology import cocycles, filtration
 from replication.topology.cocycles import VACANT, Cocycles, no_cocycles
-from replication.topology.filtration import (
-    Filtration,
-    Levels,
-    edge_at,
-    empty_filtration,
-    enclosing_radius,
-    sort_edges,
-)
+from replication.topology.filtration import Filtration, Levels
 from replication.topology.packed import Integers
 
 MAX_NODES = 1024
@@ -53,7 +46,7 @@ class Sweep(NamedTuple):
     """A batch of graphs, and everything that a pass over one of them writes to."""
 
     graphs: Levels
-    filtration: Filtration
+    edges: Filtration
     skeleton: Skeleton
     basis: Cocycles
     h0: Bars
@@ -69,7 +62,7 @@ def sweep_of(graphs: Levels) -> Sweep:
     h0, h1 = _room_for(count, nodes)
     skeleton = Skeleton(*(np.empty(size, np.int64) for size in (nodes, nodes * words, words)))
     basis = no_cocycles(nodes, words, _FIRST_CAPACITY)
-    return Sweep(graphs, empty_filtration(nodes), skeleton, basis, h0, h1, np.zeros(4, np.int64))
+    return Sweep(graphs, filtration.empty(nodes), skeleton, basis, h0, h1, np.zeros(4, np.int64))
 
 
 def resized(sweep: Sweep, count: int) -> Sweep:
@@ -89,12 +82,6 @@ def find_bars(sweep: Sweep) -> Sweep:
     return sweep
 
 
-def rips_bars(graphs: Levels) -> tuple[Bars, Bars]:
-    """H0 and H1 of each graph, in order of death."""
-    sweep = find_bars(sweep_of(graphs))
-    return _trimmed(sweep.h0), _trimmed(sweep.h1)
-
-
 def _with_more_slots(basis: Cocycles) -> Cocycles:
     if 2 * 8 * basis.nodes * basis.words * basis.capacity > MAX_COCYCLE_BYTES:
         raise InputError(
@@ -112,10 +99,6 @@ def _room_for(graphs: int, nodes: int) -> list[Bars]:
     ]
 
 
-def _trimmed(bars: Bars) -> Bars:
-    return Bars(bars.levels[: bars.offsets[-1]].copy(), bars.offsets)
-
-
 @kernel
 def _sweep_wide(sweep: Sweep, start: int, stop: int) -> int:
     return _sweep_graphs(bare(sweep), start, stop)
@@ -125,10 +108,10 @@ def _sweep_wide(sweep: Sweep, start: int, stop: int) -> int:
 @kernel
 def _sweep_narrow(sweep: Sweep, start: int, stop: int) -> int:
     """The same, compiled in the knowledge that a set of nodes is one word."""
-    graphs, filtration, skeleton, (sets, births, odd, nodes, _, slots), h0, h1, paused = bare(sweep)
+    graphs, edges, skeleton, (sets, births, odd, nodes, _, slots), h0, h1, paused = bare(sweep)
     one: Any = np.int64(1)  # numba would give a bare 1 a type of its own
     basis = Cocycles(sets, births, odd, nodes, one, slots)
-    return _sweep_graphs(Sweep(graphs, filtration, skeleton, basis, h0, h1, paused), start, stop)
+    return _sweep_graphs(Sweep(graphs, edges, skeleton, basis, h0, h1, paused), start, stop)
 
 
 @step
@@ -143,13 +126,13 @@ def _sweep_graphs(sweep: Sweep, start: int, stop: int) -> int:
 @step
 def _sweep_graph(sweep: Sweep, g: int) -> bool:
     """Whether the graph is finished. A long sweep pauses, since only Python can notice Ctrl-C."""
-    _, filtration, skeleton, basis, h0, _, paused = sweep
+    _, edges, skeleton, basis, h0, _, paused = sweep
     if not paused[0]:
         _begin(sweep, g)
-    first, edges, radius, used = paused[0], paused[1], paused[2], paused[3]
+    first, count, radius, used = paused[0], paused[1], paused[2], paused[3]
     paused[0] = work = 0
-    for at in range(first, edges):
-        level, u, v = edge_at(filtration, at)
+    for at in range(first, count):
+        level, u, v = filtration.edge_at(edges, at)
         apex = _add_edge(skeleton, basis.words, u, v)
         if apex >= 0:
             if not cocycles.extend(basis, used, u, v, apex, skeleton.common):
@@ -171,12 +154,13 @@ def _sweep_graph(sweep: Sweep, g: int) -> bool:
 
 @step
 def _begin(sweep: Sweep, g: int) -> None:
-    graphs, filtration, skeleton, basis, h0, h1, paused = sweep
+    graphs, edges, skeleton, basis, h0, h1, paused = sweep
     graph = tail(graphs, g * basis.nodes * basis.nodes)
     h0.offsets[g + 1], h1.offsets[g + 1] = h0.offsets[g], h1.offsets[g]
     _isolate(skeleton, basis.nodes, basis.words)
-    radius = enclosing_radius(graph, basis.nodes)
-    paused[1], paused[2], paused[3] = sort_edges(graph, basis.nodes, radius, filtration), radius, 0
+    radius = filtration.enclosing_radius(graph, basis.nodes)
+    count = filtration.sort_edges(graph, basis.nodes, radius, edges)
+    paused[1], paused[2], paused[3] = count, radius, 0
 
 
 @step

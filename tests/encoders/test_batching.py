@@ -17,7 +17,6 @@ from support.encoders import LINES
 
 from replication.encoders import batches, engine
 from replication.encoders.batches import Batch, Batcher
-from replication.encoders.batching import turn_of
 from replication.encoders.diagram_cache import HeadDiagrams
 from replication.encoders.forward import Bert
 from replication.encoders.settings import GraphSettings
@@ -75,7 +74,7 @@ def gpu(monkeypatch):
         return real
 
     monkeypatch.setattr(engine, "Bert", network)
-    monkeypatch.setattr(batches, "Batch", lambda lines, pad_id, _: Batch(lines, pad_id, "cpu"))
+    monkeypatch.setattr(batches, "Batch", lambda lines, _: Batch(lines, "cpu"))
     with_threads(monkeypatch, 16)
     return state
 
@@ -165,7 +164,7 @@ def test_tf32_decides_a_gpus_products_and_convolutions_but_not_the_cpus(
         request.addfinalizer(partial(setattr, each, "fp32_precision", each.fp32_precision))
         each.fp32_precision = users
     before = [each.fp32_precision for each in operations]
-    with turn_of(replace(model_of("mbert", device), tf32=tf32)):
+    with replace(model_of("mbert", device), tf32=tf32).turn():
         assert [each.fp32_precision for each in operations] == [on_gpu, on_gpu, "ieee", "ieee"]
         assert backends.cuda.matmul.allow_tf32 == (on_gpu == "tf32")  # raises if the two disagree
         assert torch.get_num_threads() == 1
@@ -180,5 +179,5 @@ def test_batches_keep_to_their_size_and_give_every_line_its_own_result(lengths, 
         return [row.tolist() for row in batch.tokens.pack(batch.ids).split(batch.lengths)]
 
     lines = [Tokens([at] * length, [], [0], [], 1) for at, length in enumerate(lengths)]
-    results = Batcher(limit, 0, "cpu").run(lines, forward)
+    results = Batcher(limit, "cpu").run(lines, forward)
     assert sorted(results) == [(at, line.ids) for at, line in enumerate(lines)]

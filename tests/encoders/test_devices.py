@@ -148,7 +148,7 @@ def test_no_tensor_is_left_behind_on_the_cpu(checkpoints, tokenizer_of, name):
         network = Bert(model, 2, 2, torch.bfloat16, "meta")
     else:
         network = Generic(model, checkpoint, 2, torch.bfloat16, "meta")
-    batch = Batch(tokens, 1, "meta")
+    batch = Batch(tokens, "meta")
     with FakeTensorMode(allow_non_fake_inputs=True):
         states, weights = network.target_states(batch, [1, 2]), network.attention(batch)
     assert states[2].shape == (sum(batch.target_lengths), 24)

@@ -1,6 +1,7 @@
 """An `Encoder` as a guest in a user's process."""
 
 import pickle
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -29,6 +30,15 @@ def test_an_encoder_and_what_it_gave_can_be_pickled_after_use(checkpoints, lines
     assert_array_equal(encoder.vectors(lines).values, expected[0])
     assert_array_equal(vectors.values, expected[0])
     assert_array_equal(diagrams[0, 1, 1][0], expected[1])
+
+
+def test_a_label_that_where_dropped_is_refused_with_the_remedy(checkpoints, lines):
+    encoder = rp.Encoder(checkpoints["mbert"].source, device="cpu")
+    diagrams = encoder.diagrams(lines.where(lines.table.index > 0))
+    with pytest.raises(rp.InputError, match=f"line 0 .+{re.escape('diagrams.table.index[0]')}"):
+        diagrams[0, 2, 3]
+    h0, _ = diagrams[diagrams.table.index[0], 2, 3]
+    assert len(h0) == diagrams.table.tokens.iloc[0] - 1
 
 
 def settings():

@@ -8,8 +8,8 @@ from support.encoders import PAPER
 from replication._storage import SAMPLE
 from replication._storage.cache import Cache
 from replication.corpus.kwic import Line
-from replication.encoders.diagram_cache import tokenization
 from replication.encoders.model import Model
+from replication.encoders.tokens import tokenization
 from replication.encoders.vector_cache import CachedVectors
 
 pytestmark = pytest.mark.parametrize("name", list(PAPER))

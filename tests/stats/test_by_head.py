@@ -8,10 +8,10 @@ from scipy.stats import binom, false_discovery_control
 import replication as rp
 from replication._storage import CHECK, SAMPLE
 from replication.encoders.diagram_cache import HeadDiagrams
+from replication.encoders.diagrams import Diagrams
 from replication.encoders.settings import CrossCheck
 from replication.stats import groups
 from replication.stats.effect import table
-from replication.topology.diagrams import Diagrams
 from replication.topology.packed import PackedDiagrams
 
 SHAPE, LINES = (3, 4), 120

@@ -10,9 +10,9 @@ from scipy.spatial.distance import pdist, squareform
 import replication as rp
 from replication._storage import CHECK, SAMPLE
 from replication.encoders import diagram_cache
+from replication.encoders import diagrams as module
 from replication.stats.abx import AbxTest, of_equal_pairs
 from replication.stats.line_distances import LineDistances
-from replication.topology import diagrams as module
 
 pytestmark = pytest.mark.filterwarnings("ignore:The inplace keyword")  # users still write it
 

@@ -205,12 +205,6 @@ def test_packed_diagrams_can_be_taken_and_joined():
     assert [each.tolist() for each in joined] == [[[1, 2], [2, 3]], [], [[1, 2], [2, 3]], [[0, 1]]]
 
 
-@pytest.mark.parametrize("offsets", [[], [1, 2], [0, 3], [0, 2, 1, 2], [0.0, 2.0]])
-def test_offsets_that_leave_the_points_are_refused(offsets):
-    with pytest.raises(InputError, match="offsets"):
-        PackedDiagrams(np.zeros((2, 2)), np.array(offsets))
-
-
 @pytest.mark.parametrize("metric", [W, W1])
 @pytest.mark.parametrize("shortest", [0.9, 0.5, 0.4, 0.1])
 def test_full_blocks_of_long_bars_from_zero_equal_the_pairs_alone(metric, shortest):
