@@ -54,9 +54,10 @@ def _config(source: str, revision: str | None) -> Any:
 
 def _file(source: str, revision: str | None, name: str) -> str | None:
     """The path of a file that the model may lack."""
-    return transformers.utils.cached_file(
+    path: str | None = transformers.utils.cached_file(
         source, name, revision=revision, _raise_exceptions_for_missing_entries=False
     )
+    return path
 
 
 def _trained(source: str, revision: str | None) -> Any:
