@@ -165,12 +165,12 @@ def effects(measured: Sequence[Measured]) -> Table:
     return Table([*columns], [[cell(x) for cell in columns.values()] for x in measured]).filled()
 
 
-def facts(result: Result, report: Report, plates: Sequence[Plate]) -> dict[str, list[str]]:
+def facts(result: Result, report: Report, plates: Sequence[Plate]) -> dict[str, Sequence[str]]:
     """How it was judged, in words, and links to what goes with it."""
     departures = result.departures
     if departures and departures == report.departures.get(result.study):
         departures = [Link(f"Those of the {result.study} study", "departures")]
-    named = {
+    named: dict[str, Sequence[str]] = {
         "Source": [result.source],
         "Rule": [result.rule],
         "Our choices": [result.our_choices],
