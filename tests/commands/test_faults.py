@@ -4,12 +4,15 @@ import errno
 import shutil
 import signal
 import time
+from contextlib import chdir
 from unittest.mock import patch
 
 import pytest
 from support.tiny_run import effects, finish, start, write_profile
 
 from replication._storage import DATA, SAMPLE, cache
+from replication.cli import run as running
+from replication.cli.options import Options
 from replication.encoders import diagram_cache as heads
 from replication.encoders.engine import Engine
 from replication.encoders.model import Model
@@ -42,12 +45,28 @@ def write(folder, encoders, geometry=None, **tables):
     )
 
 
-def test_kills_and_threads_change_no_effect(command, profile, tmp_path):
-    run = "run", "--profile", profile, "-k", BOTH, "--out"
-    with patch("numba.config.NUMBA_NUM_THREADS", 2):
-        command(*run, "clean")
-    shutil.rmtree(tmp_path / "cache" / "replication")
+@pytest.fixture(scope="module")
+def clean(tiny, tmp_path_factory):
+    """A folder with that profile's run of both papers, in `out`, and its cache."""
+    folder = tmp_path_factory.mktemp("clean")
+    shutil.copytree(SAMPLE, folder / "text")
+    with pytest.MonkeyPatch.context() as patched, chdir(folder):
+        patched.setenv("XDG_CACHE_HOME", str(folder / "cache"))
+        patched.setattr("replication.report.folder.PAGES", ())
+        patched.setattr("numba.config.NUMBA_NUM_THREADS", 2)
+        running.run(Options(str(write(folder, tiny)), keywords=BOTH, out="out"))
+    return folder
 
+
+@pytest.fixture
+def warm(clean, tmp_path):
+    """As if the test had made that run itself."""
+    for name in ("cache", "out"):
+        shutil.copytree(clean / name, tmp_path / name)
+
+
+def test_kills_and_threads_change_no_effect(command, profile, clean, tmp_path):
+    run = "run", "--profile", profile, "-k", BOTH, "--out"
     for stage, stop in (("vectors", signal.SIGINT), ("distances", signal.SIGKILL)):
         process = start(*run, "killed", cwd=tmp_path, NUMBA_NUM_THREADS=1)
         finished = f"cache/replication/{stage}/*/{'[0-9a-f]' * 64}"
@@ -59,9 +78,8 @@ def test_kills_and_threads_change_no_effect(command, profile, tmp_path):
 
     with patch("numba.config.NUMBA_NUM_THREADS", 3):
         command(*run, "killed")
-    clean = effects(tmp_path / "clean")
-    assert all(clean.values())
-    assert effects(tmp_path / "killed") == clean
+    assert all(effects(clean / "out").values())
+    assert effects(tmp_path / "killed") == effects(clean / "out")
 
 
 def test_a_full_disk_is_named_and_the_heads_done_are_kept(command, profile, monkeypatch):
@@ -87,12 +105,13 @@ def test_a_full_disk_is_named_and_the_heads_done_are_kept(command, profile, monk
     assert 0 < len(calls) < 4 * 144
 
 
+@pytest.mark.usefixtures("warm")
 def test_a_changed_input_is_never_served_from_the_old_entry(command, profile, tiny, tmp_path):
     def advantage():
         command("run", "--profile", profile, "-k", GRID, "--out", "out")
         return effects(tmp_path / "out")[GRID][0].estimate
 
-    seen = [advantage()]
+    seen = [effects(tmp_path / "out")[GRID][0].estimate]
     for entry in (tmp_path / "cache" / "replication").glob(f"*/*/{'[0-9a-f]' * 64}"):
         entry.write_bytes(entry.read_bytes()[:-1])
     with patch.object(Model, "load", autospec=True, side_effect=Model.load) as load:
@@ -116,6 +135,7 @@ def test_a_changed_input_is_never_served_from_the_old_entry(command, profile, ti
     assert len(list((tmp_path / "out" / "earlier").glob("*/report.json"))) == 5
 
 
+@pytest.mark.usefixtures("warm")
 def test_a_word_without_hits_and_a_broken_model_shrink_the_grid(command, profile, tiny, tmp_path):
     text = tmp_path / "text" / "it.txt"
     kept = [line for line in text.read_text("utf-8").splitlines() if "viola" not in line.lower()]

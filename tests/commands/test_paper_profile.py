@@ -20,6 +20,16 @@ def sources(url):
     return {"cc100_url": url, "leipzig_url": url, "backoff_seconds": 0}
 
 
+@pytest.fixture
+def encoded_once(tmp_path, tmp_path_factory):
+    """Tests that come by the same lines share their diagrams. Each fetches and mines its own."""
+    (own := tmp_path / "cache" / "replication").mkdir(parents=True)
+    for stage in ("diagrams", "distances"):
+        (shared := tmp_path_factory.getbasetemp() / f"paper-{stage}").mkdir(exist_ok=True)
+        (own / stage).symlink_to(shared)
+
+
+@pytest.mark.usefixtures("encoded_once")
 def test_it_judges_19_claims_on_30_cells_and_then_only_judges(command, tiny, tmp_path, monkeypatch):
     texts = sample_texts()
     files = cc100_files(texts) | leipzig_files(texts)
@@ -75,6 +85,7 @@ def test_what_cannot_be_had_is_not_run_and_leaves_no_address_or_path(command, ti
     assert not re.search(rb"hunter|private files|127\.0\.0\.1", stored)
 
 
+@pytest.mark.usefixtures("encoded_once")
 @pytest.mark.parametrize("option", ["--corpus", "--downloads"])
 def test_archives_with_the_recorded_hashes_are_the_papers_text(
     command, tiny, tmp_path, monkeypatch, option

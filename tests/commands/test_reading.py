@@ -4,9 +4,6 @@ import os
 import subprocess
 import sys
 
-from support.drawn import report, result
-from support.tiny_run import finish, start
-
 from replication.suite.paper import catalogue
 
 
@@ -34,15 +31,6 @@ def test_explain_takes_part_of_a_name_and_leaves_no_placeholder(command):
     named = {name for name in catalogue() if f"replication run -k {name}" in out}
     assert status == 0 and named == {name for name in catalogue() if "language-" in name}
     assert "RDM" in out and "$" not in out
-
-
-def test_a_notebooks_backend_does_not_stop_a_figure(tmp_path):
-    (tmp_path / "report.json").write_text(report(result()).model_dump_json(), "utf-8")
-    notebook = {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
-    done = finish(
-        start("export", ".", "--out", "a", "--only", "claims.pdf", cwd=tmp_path, **notebook)
-    )
-    assert done.returncode == 0, done.stderr
 
 
 def test_lines_are_tab_separated_and_never_formulas(command, tmp_path):

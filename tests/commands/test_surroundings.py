@@ -14,6 +14,7 @@ from support.tiny_run import effects, finish, start, write_profile
 
 from replication import load_run
 from replication._storage import CHECK, CLAIMS, SAMPLE, cache
+from replication.cli import output_folder
 from replication.cli import run as running
 from replication.cli.options import Options
 from replication.suite import run_folder
@@ -23,6 +24,7 @@ from replication.suite.run_folder import read_report
 pytestmark = pytest.mark.usefixtures("undrawn")
 PAIR = "geometry.english-pair"
 ENCODERS = {name: CHECK / name for name in ("mbert", "xlmr-base")}
+NOTEBOOK = {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
 
 
 def laid_out(folder):
@@ -59,12 +61,13 @@ def warm(run, finished, tmp_path):
     return run
 
 
-def test_a_reader_that_goes_away_loses_nothing(warm, finished, tmp_path):
-    process = start(*warm, "--out", "cut", cwd=tmp_path)
+def test_a_reader_that_goes_away_and_a_notebooks_backend_lose_nothing(warm, finished, tmp_path):
+    process = start(*warm, "--out", "cut", cwd=tmp_path, **NOTEBOOK)
     process.stdout.close()
     process.stderr.close()
     assert process.wait(timeout=300) == 0
     assert effects(tmp_path / "cut") == effects(finished)
+    assert "<img " in (tmp_path / "cut" / "report.html").read_text("utf-8")
 
 
 def test_a_users_own_latest_is_left_alone(command, warm, tmp_path):
@@ -91,11 +94,17 @@ def test_a_labs_own_tests_keep_their_options_and_their_failure(warm, finished, t
     (lab / "test_own.py").write_text("def test_own(): 1 / 0")
     options = "--profile", warm[2], "--device", "tpu", "--replication-out", "out"
     chosen = CLAIMS, lab, "-k", f"{PAIR} or test_own", "-p", "no:cacheprovider"
-    done = finish(
-        start("-p", "replication.authoring", *chosen, *options, cwd=tmp_path, module="pytest")
-    )
+    arguments = "-p", "replication.authoring", *chosen, *options
+    done = finish(start(*arguments, cwd=tmp_path, module="pytest", **NOTEBOOK))
     assert done.returncode == 1 and "ZeroDivisionError" in done.stdout, done.stdout + done.stderr
     assert effects(tmp_path / "out") == effects(finished)
+    assert "<img " in (tmp_path / "out" / "report.html").read_text("utf-8")  # despite the notebook
+
+
+def test_a_broken_link_in_the_way_of_a_new_folder_is_an_error_and_no_endless_search(tmp_path):
+    (tmp_path / "earlier").symlink_to("nowhere")
+    with pytest.raises(FileExistsError):
+        output_folder._fresh(tmp_path / "earlier")
 
 
 def test_a_folder_that_another_run_is_writing_is_refused(command, run, tmp_path):
