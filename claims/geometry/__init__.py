@@ -4,12 +4,11 @@ claims.toml has its claims in words, test_claims.py their rules, and test_contro
 conditions. published/ holds the paper's values, and study/ the code that the rules rest on.
 """
 
-from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
 from replication.claims.geometry.study import GeometrySettings
-from replication.suite.paper import Paper, Part, lazily
+from replication.suite.paper import Paper, lazily
 
 
 class ColorGeometry(Paper):
@@ -25,6 +24,8 @@ class ColorGeometry(Paper):
     settings = GeometrySettings
     rules = Path(__file__).parent
     claims = rules / "claims.toml"
+    parts = lazily(f"{__name__}.study.conditions:parts")
+    check = lazily(f"{__name__}.study.conditions:check")
     variants = lazily(f"{__name__}.study.pipeline:variants")
     exhibits = lazily(f"{__name__}.study.figures:exhibits")
     case = lazily(f"{__name__}.study.analysis:GeometryCase")
@@ -32,18 +33,6 @@ class ColorGeometry(Paper):
     tables = lazily(f"{__name__}.study.figures:tables")
     migrate = lazily(f"{__name__}.study.stored:migrate")
     stored = lazily(f"{__name__}.study.stored:stored")
-
-    def parts(self) -> Sequence[Part]:
-        from replication.claims.geometry.study import conditions, pipeline
-
-        return [pipeline.PART, conditions.PART]
-
-    def check(self, run: Any, parts: Collection[str]) -> None:
-        from replication.claims.geometry.study import conditions, pipeline
-
-        run.shared(pipeline.GeometryStudy).check()
-        if run.settings.model_rdm is not None:
-            conditions.PART.make(run)
 
     def departures(self, case: Any) -> list[str]:
         return [

@@ -21,7 +21,7 @@ from replication._storage.records import expect, pairs_of
 from replication.authoring import Finding, Input, Part, Record
 from replication.claims.geometry import PAPER
 from replication.claims.geometry.study.analysis import GeometryCase
-from replication.claims.geometry.study.pipeline import GeometryRun, GeometryStudy
+from replication.claims.geometry.study.pipeline import PART, GeometryRun, GeometryStudy
 from replication.corpus.kwic import Line
 from replication.rsa.analysis import CORRELATION
 from replication.rsa.compare import read_rdm
@@ -154,7 +154,16 @@ def _own_rdm(run: GeometryRun) -> ModelRdm:
     return ModelRdm(name=path.name, concepts=concepts, distances=distances)
 
 
-PART = Part("model", ModelRdm, _own_rdm, lambda _: [Input(None, encoders=())])
+def parts() -> list[Part]:
+    """The paper's evidence: the pipeline's grid, and a user's model RDM."""
+    return [PART, Part("model", ModelRdm, _own_rdm, lambda _: [Input(None, encoders=())])]
+
+
+def check(run: GeometryRun, _parts: object) -> None:
+    """Refuse settings that cannot work, and a model RDM that cannot be read."""
+    run.shared(GeometryStudy).check()
+    if run.settings.model_rdm is not None:
+        _own_rdm(run)
 
 
 def model_fit(

@@ -2,6 +2,7 @@
 
 import tomllib
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,9 +10,8 @@ import pandas as pd
 
 import replication as rp
 from replication.authoring import Value
-from replication.claims.topology import PAPER
 
-DATA = PAPER.rules / "published"
+DATA = Path(__file__).parents[1] / "published"
 TEXT = tomllib.loads((DATA / "text.toml").read_text("utf-8"))
 SHAPES = ("components (H0)", "loops (H1)")  # by homology dimension
 SUBSETS = {"all": "all lines", "matched": "lines matched for length"}
