@@ -8,6 +8,7 @@ import pytest
 from replication._storage import CHECK, PACKAGE
 from replication.encoders import encoder
 from replication.encoders.settings import EncoderSpec
+from replication.suite.judging.plugin import Judge
 
 FILES = [*PACKAGE.rglob("*.py"), *(PACKAGE / "claims").rglob("*.py")]
 MODULES = sorted(
@@ -23,7 +24,8 @@ def cache(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", MODULES)
-def test_the_examples_run(name, cache, tmp_path, monkeypatch):
+def test_the_examples_run(name, cache, tmp_path, monkeypatch, pytestconfig):
+    Judge(None, bool).pytest_configure(pytestconfig)  # the markers that `claim` sets
     tiny = {x: EncoderSpec(source=str(CHECK / x)) for x in ("mbert", "xlmr-base")}
     monkeypatch.setattr(encoder, "bundled_encoders", lambda: tiny)
     monkeypatch.setenv("XDG_CACHE_HOME", str(cache))
