@@ -96,11 +96,13 @@ def rdm(table: pd.DataFrame | ArrayLike, ax: Axes | None = None) -> Axes:
     side = 3 + 0.16 * len(names) + _inches(names)
     ax = _axes(ax, side + 1, side)
     if (values < -_ROUNDING).any():
-        _heat_map(ax, values, names, names, "difference in distance", **_around(0, values))
+        differences = pd.DataFrame(values, names, names)
+        _heat_map(ax, differences, "difference in distance", **_around(0, values))
         return ax
     ranks = pd.Series(values.ravel()).rank().to_numpy().reshape(values.shape)
     known = values[~np.isnan(values)]
-    bar = _heat_map(ax, ranks, names, names, "distance, shaded by rank", cmap="viridis")
+    ranked = pd.DataFrame(ranks, names, names)
+    bar = _heat_map(ax, ranked, "distance, shaded by rank", cmap="viridis")
     marked = np.quantile(known, [0, 0.5, 1], method="nearest") if len(known) else known
     bar.set_ticks([ranks[values == x][0] for x in marked], labels=[f"{x:.3g}" for x in marked])
     return ax
@@ -133,10 +135,10 @@ def languages(grid: Grid | pd.DataFrame, ax: Axes | None = None) -> Axes:
     merges = hierarchy.linkage(distances, "average", optimal_ordering=True)
     tree = hierarchy.dendrogram(merges, no_plot=True)
     order, count = tree["leaves"], len(names)
-    side, names = 3 + 0.13 * count + _inches(names), [names[at] for at in order]
+    side = 3 + 0.13 * count + _inches(names)
     ax = _axes(ax, side + 1, side + 1)
-    label = "similarity of RDMs (Spearman ρ)"
-    _heat_map(ax, rho[np.ix_(order, order)], names, names, label, "top", **_around(0, rho))
+    ordered = pd.DataFrame(rho, names, names).iloc[order, order]
+    _heat_map(ax, ordered, "similarity of RDMs (Spearman ρ)", "top", **_around(0, rho))
     heights = np.transpose(tree["dcoord"]) / (merges[:, 2].max() or 1)
     rows = (np.transpose(tree["icoord"]) - 5) / 10  # scipy puts the leaves at 5, 15, 25 and so on
     ax.plot(count - 0.5 + heights * count / 5, rows, color="0.2", lw=0.8)
@@ -177,8 +179,7 @@ def heads(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     significant = both[test] <= 0.05 if test == "q" else both[test] == 1
     label, centre = ("z", 0.0) if value == "z" else ("ABX accuracy", 0.5)
     ax, values = _axes(ax, 5.5, 4.5), shades.to_numpy()
-    rows, columns = _texts(shades.index), _texts(shades.columns)
-    _heat_map(ax, values, rows, columns, label, **_around(centre, values))
+    _heat_map(ax, shades, label, **_around(centre, values))
     dots = np.nonzero(significant.to_numpy())[::-1]
     ax.plot(*dots, "ko", mec="white", mew=0.6, ms=min(5, 60 / max(values.shape)))
     ax.tick_params("x", rotation=0)
@@ -266,25 +267,17 @@ def barcode(h0: ArrayLike, h1: ArrayLike, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _heat_map(
-    ax: Axes,
-    values: Array,
-    rows: list[str],
-    columns: list[str],
-    label: str,
-    bar_at: str = "right",
-    **scale: Any,
-) -> Any:
-    """Draw a labelled matrix, with `imshow`'s `scale` of colours, and return its colour bar."""
+def _heat_map(ax: Axes, table: pd.DataFrame, label: str, side: str = "right", **scale: Any) -> Any:
+    """Draw a table with `imshow`'s `scale` of colours, and return the colour bar on its `side`."""
     from matplotlib import colormaps
 
     shades = colormaps[scale.pop("cmap")].with_extremes(bad="0.8")
-    image = ax.imshow(values, shades, interpolation="none", **scale)
-    bar = ax.figure.colorbar(image, ax=ax, location=bar_at, aspect=30, shrink=0.8, label=label)
+    image = ax.imshow(table.to_numpy(), shades, interpolation="none", **scale)
+    bar = ax.figure.colorbar(image, ax=ax, location=side, aspect=30, shrink=0.8, label=label)
     bar.ax.locator_params(nbins=5)
-    text = _fitting(min(ax.bbox.size), ax, max(values.shape))
-    ax.set_xticks(range(len(columns)), columns, rotation=90, **text)
-    ax.set_yticks(range(len(rows)), rows, **text)
+    text = _fitting(min(ax.bbox.size), ax, max(table.shape))
+    ax.set_xticks(range(table.shape[1]), _texts(table.columns), rotation=90, **text)
+    ax.set_yticks(range(len(table)), _texts(table.index), **text)
     ax.tick_params(left=False, bottom=False, pad=-1)
     ax.spines[:].set_visible(False)
     return bar

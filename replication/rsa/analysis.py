@@ -19,8 +19,9 @@ from replication._terminal import say
 from replication.errors import InputError, UnavailableError, one_of
 from replication.rsa import signature as signatures
 from replication.rsa.cells import Cells, Geometry, View, doubled_ranks
-from replication.rsa.rdm import batched, batches, labelled, pairs_among, spearman_brown
+from replication.rsa.rdm import labelled, pairs_among, spearman_brown
 from replication.rsa.signature import SignatureCondition, SplitHalfRdms, encoder_weights
+from replication.stats import batched, batches
 from replication.stats.contrast import Contrast
 from replication.stats.correlation import cross_pearson, cross_spearman, ranks
 from replication.stats.effect import Z95, Effect, bootstrap_se, estimate_and_se, resampled
@@ -44,7 +45,8 @@ class Grid:
     is over lines: it tells how far other sentences of the same corpus could move it.
 
     `rp.grid` makes one from lines and encoders. A stored run has one too, but keeps no vectors, so
-    there `by_layer`, `influence` and `carried_by` of encoders raise `UnavailableError`.
+    there `by_layer` and `influence` raise `UnavailableError`. So does `carried_by` of encoders, of
+    `Vectors`, and of their `rdms()`, which might be made from the run's own lines.
 
     Examples:
         >>> import replication as rp
@@ -107,12 +109,17 @@ class Grid:
             For each (language, encoder): `nearest_language`, `nearest_encoder`, and whether each is
                 the RDM's own, as `language_hit` and `encoder_hit`.
 
+        Raises:
+            UnavailableError: If an RDM is undefined, as when all its words have one vector.
+
         Examples:
             >>> import replication as rp
             >>> list(rp.load_run("open").grid.prototypes)
             ['nearest_language', 'language_hit', 'nearest_encoder', 'encoder_hit']
         """
         cells, rho, data = self.cells, self.rho[0], self.data
+        if undefined := self._index[np.isnan(rho.diagonal())].tolist():
+            raise UnavailableError(f"the RDM of {undefined[0]} is constant or undefined")
         language, encoder = cells.nearest_language(rho), cells.nearest_encoder(rho)
         columns = {
             "nearest_language": np.array(data.languages)[language],
@@ -365,8 +372,8 @@ class Grid:
         weights = {language: 1.0} | dict.fromkeys(others, -1 / len(others))
         shifts, resamples = np.zeros(1), np.zeros(1)
         for code, weight in weights.items():
-            places = weight * self._places(code)
-            shifts, resamples = shifts + places[0], resamples + places[1:] * self._stretch[code]
+            ranked = weight * self._scaled_ranks(code)
+            shifts, resamples = shifts + ranked[0], resamples + ranked[1:] * self._stretch[code]
         mean, pairs = shifts.mean(0), combinations(self.data.concepts, 2)
         summary = pd.DataFrame(_interval("shift", mean, bootstrap_se(resamples.mean(1))))
         each = pd.DataFrame(shifts.T, columns=self.data.encoders)
@@ -640,25 +647,23 @@ class Grid:
             return _interval("signature", values[0], bootstrap_se(values[1:]))
         return _interval("signature", *np.transpose([estimate_and_se(row) for row in values.T]))
 
-    def _places(self, language: str) -> Array:
+    def _scaled_ranks(self, language: str) -> Array:
         """(1 + resample, encoder, pair): one language's ranks, from 0 to 1."""
         doubled = self.ranks[:, [code == language for code, _ in self.data.cells]]
         return np.where(doubled > 0, (doubled / 2 - 1) / (doubled.shape[-1] - 1), np.nan)
 
     @cached_property
     def _stretch(self) -> dict[str, Array]:
-        """By language, an (encoder, 1) factor for the resamples of `_places`.
+        """By language, an (encoder, 1) factor for the resamples of `_scaled_ranks`.
 
         Ranks are bounded, so a noisy RDM's resamples vary less than new samples would. They are
         stretched until their share of the ranks' variance is 1 − reliability, as the noise's is.
         """
-        found, languages = {}, self.data.languages
+        each = map(self._scaled_ranks, languages := self.data.languages)
+        spread = [np.mean(bootstrap_se(x[1:]) ** 2, -1) / x[0].var(-1) for x in each]
         noise = np.maximum(1 - self.reliabilities()[0], 0).reshape(len(languages), -1)
-        for language, share in zip(languages, noise, strict=True):
-            places = self._places(language)
-            spread = np.mean(bootstrap_se(places[1:]) ** 2, -1) / places[0].var(-1)
-            found[language] = np.sqrt(share / np.maximum(spread, 1e-12))[:, None]
-        return found
+        factors = np.sqrt(noise / np.maximum(spread, 1e-12))[..., None]
+        return dict(zip(languages, factors, strict=True))
 
     def _of_tables(self, tables: Mapping[str, pd.DataFrame]) -> SplitHalfRdms:
         """A user's {language: RDM}, on the languages and concepts that it shares with the grid."""
@@ -686,7 +691,8 @@ class Grid:
         rdm = condensed_rdm(table.filter(concepts, axis=0).filter(concepts, axis=1), name, concepts)
         ours = self.data.rdms[:, pairs_among(self.data.concepts, concepts)]
         ids = table.attrs.get("lines", "").split()  # `Vectors.rdms` leaves them there
-        if np.isclose(rdm, ours).all(1).any() or (ids and self.sample.has_any(ids)):
+        shares_lines = ids and self.sample.lines.table["id"].isin(ids).any()
+        if shares_lines or np.isclose(rdm, ours).all(1).any():
             raise InputError(
                 f"{name} is made from lines of this grid, whose noise would pass for a signature; "
                 "give the Vectors themselves, which can be split in halves."

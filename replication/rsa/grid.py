@@ -8,6 +8,7 @@ from replication.rsa import Centring, Method
 from replication.rsa.analysis import Grid
 from replication.rsa.rdm import FEWEST_CONCEPTS, MOST_CONCEPTS
 from replication.rsa.sample import checked_encoders, checked_sample
+from replication.stats.groups import checked_draws
 
 if TYPE_CHECKING:
     from replication.rsa.sample import Encoders
@@ -53,11 +54,10 @@ def grid(
         ['en', 'es', 'ru']
     """
     one_of("centring", centring, get_args(Centring))
-    method = Method(centring, whole_number("resamples", resamples, 20, 10_000))
-    method = method._replace(seed=whole_number("seed", seed, 0, 2**32 - 1))
-    whole_number("permutations", permutations, 1, 100_000)
+    draws = checked_draws(seed, permutations, resamples)
+    method = Method(centring, draws.resamples, seed=draws.seed)
     languages, concepts = checked_lines(lines).languages, {x.concept for x in lines.by_word}
     whole_number("the number of languages in lines", len(languages), 2, _MOST_LANGUAGES)
     whole_number("the number of concepts", len(concepts), FEWEST_CONCEPTS, MOST_CONCEPTS)
     sample = checked_sample(lines, checked_encoders("encoders", encoders, fewest=2), method)
-    return Grid(sample.headline(), method.seed, permutations, sample)
+    return Grid(sample.headline(), draws.seed, draws.permutations, sample)

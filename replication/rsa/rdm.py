@@ -4,17 +4,19 @@ An RDM is held condensed, as scipy's `pdist` gives it: one distance for each pai
 Leading axes hold resamples, so that many RDMs are made in one call.
 """
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from replication._compute import Array
 from replication.rsa import Centring
+from replication.stats import batches
+from replication.stats.correlation import among, square
 
 FEWEST_CONCEPTS, MOST_CONCEPTS = 4, 100
 _DRAWS_AT_ONCE = 64
-_ENTRIES_AT_ONCE = 2**17  # so many stay in the processor's cache
 _AT_ORIGIN = 1e-14  # of the words' squared lengths: what float64's rounding leaves of a zero
 
 
@@ -72,40 +74,18 @@ def centroid_products(occurrences: list[Array], weights: list[Array]) -> Array:
     )
 
 
-def batches(count: int, size: int, most: int = _ENTRIES_AT_ONCE) -> list[slice]:
-    """Slices that cover `count` items of `size` entries each, with up to `most` entries in each."""
-    step = max(most // size, 1)
-    return [slice(at, at + step) for at in range(0, count, step)]
-
-
-def batched(function: Callable[[Array], Array], items: Array) -> Array:
-    """`function(items)`, a few items at a time, so that its temporary arrays stay small."""
-    return np.concatenate([function(items[at]) for at in batches(len(items), items[0].size)])
-
-
 def spearman_brown(reliability: Array, factor: Array | float) -> Array:
     """Reliability with `factor` times the data. A negative one predicts nothing and counts as 0."""
     r = np.maximum(reliability, 0)
-    projected: Array = factor * r / (1 + (factor - 1) * r)
-    return projected
+    return factor * r / (1 + (factor - 1) * r)
 
 
 def labelled(condensed: Array, concepts: Sequence[str]) -> pd.DataFrame:
     """A condensed RDM as a square table, with the concepts as its index and its columns."""
-    square = _square(condensed, len(concepts))
-    return pd.DataFrame(square, pd.Index(concepts, name="concept"), list(concepts))
+    return pd.DataFrame(square(condensed), pd.Index(concepts, name="concept"), list(concepts))
 
 
 def pairs_among(concepts: Sequence[str], chosen: Sequence[str]) -> Array:
     """Where the pairs of the `chosen` concepts lie in a condensed RDM of all of them."""
-    at, count = [concepts.index(name) for name in chosen], len(concepts)
-    places = _square(np.arange(count * (count - 1) // 2), count)[np.ix_(at, at)]
-    pairs: Array = places[np.triu_indices(len(at), 1)]
-    return pairs
-
-
-def _square(condensed: Array, size: int) -> Array:
-    """As scipy's `squareform`, whose import would take a third of the time to open a stored run."""
-    square = np.zeros((size, size), condensed.dtype)
-    square[np.triu_indices(size, 1)] = condensed
-    return square + square.T
+    at = np.array([concepts.index(name) for name in chosen], int)
+    return among(np.arange(math.comb(len(concepts), 2)), at)

@@ -1,13 +1,13 @@
 """Computes a grid's RDMs from lines and their vectors, with all the resamples that it needs.
 
-A bootstrap resample, a half or a fifth of the lines is a set of weights on them: a draw. `Weights`
-makes one language's draws, `CellVectors` turns draws into one encoder's RDMs of that language, and
-`GridSample` does so for every cell.
+A draw, such as a bootstrap resample or a half of the lines, is a set of weights on each word's
+lines, and is the same for every encoder. `CellVectors` turns draws into one encoder's RDMs of one
+language, and `GridSample` does so for every cell.
 """
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -24,9 +24,10 @@ from replication.corpus.kwic import Line
 from replication.corpus.lines import Lines, WordLabel, with_enough
 from replication.encoders.vectors import Vectors
 from replication.errors import InputError, UnavailableError, whole_number
-from replication.rsa import Method, rdm
+from replication.rsa import Centring, Method, rdm
 from replication.rsa.cells import Cells, Geometry, View, doubled_ranks
 from replication.rsa.signature import SplitHalfRdms
+from replication.stats import batched, batches
 from replication.stats.bootstrap import resample_counts, rescaled
 from replication.stats.correlation import cross_pearson, ranks
 from replication.stats.halves import deal
@@ -42,92 +43,73 @@ FIFTHS, FEWEST_IN_A_FIFTH = 5, 3
 _SPLITS_PER_RESAMPLE = 4
 _MOST_ENCODERS = 100
 _DISTANCES_AT_ONCE = 2**24  # 128 MB. With a dozen concepts, that is all the draws in one batch.
-_Compute = Callable[["CellVectors", slice], Array]  # a cell's RDMs in a batch of draws
+_Draw = Callable[[WordLabel, int, Method], Array]  # the weights of a word with so many lines
+_Compute = Callable[["CellVectors", list[Array]], Array]  # a cell's RDMs, from each word's weights
 
 
-class Weights:
-    """For each of one language's words, (draw, line) weights, which every encoder shares."""
+def bootstrap_weights(
+    word: WordLabel, lines: int, method: Method, purpose: str = "resamples"
+) -> Array:
+    """(draw, line): the sample's, then each resample's."""
+    counts = resample_counts(lines, method.resamples, _generator(word, method, purpose))
+    return rescaled(np.vstack([np.ones(lines), counts])).astype(np.float32)
 
-    def __init__(self, language: str, lemmas: list[str], sizes: list[int], method: Method) -> None:
-        self.language, self.lemmas, self.sizes, self.method = language, lemmas, sizes, method
-        self._drawn: dict[str, list[Array]] = {}
 
-    def resampled(self) -> list[Array]:
-        """The sample's, then each resample's."""
-        return self._once("whole", lambda: _resampled(self._counts("resamples", self.sizes)))
+def _weights_in_fifths(word: WordLabel, lines: int, method: Method) -> Array:
+    """The same, with each fifth resampled alone. Fifth k is every fifth line, from line k on."""
+    weights = np.empty((1 + method.resamples, lines), np.float32)
+    for k in range(FIFTHS):
+        size = len(range(k, lines, FIFTHS))
+        weights[:, k::FIFTHS] = bootstrap_weights(word, size, method, f"fifth {k}")
+    return weights
 
-    def in_fifth(self, k: int) -> list[Array]:
-        """The same for every fifth line, from line `k` on."""
-        purpose, sizes = f"fifth {k}", [len(range(k, n, FIFTHS)) for n in self.sizes]
-        return self._once(purpose, lambda: _resampled(self._counts(purpose, sizes)))
 
-    def in_halves(self) -> list[Array]:
-        """(draw, half, line): random splits of the sample, and then a few of each resample."""
-        return self._once(
-            "halves",
-            lambda: list(map(self._halves, self.lemmas, self._counts("resamples", self.sizes))),
-        )
+def _weights_in_halves(word: WordLabel, lines: int, method: Method) -> Array:
+    """(draw, half, line): random splits of the sample, and then a few of each resample."""
+    counts = resample_counts(lines, method.resamples, _generator(word, method, "resamples"))
+    draws = {"splits": np.ones((method.splits, lines), np.uint8)}
+    draws |= {f"splits {k}": counts.astype(np.uint8) for k in range(_SPLITS_PER_RESAMPLE)}
+    halves = [split_in_halves(x, _generator(word, method, name)) for name, x in draws.items()]
+    return np.concatenate([np.stack(each, 1) for each in halves])
 
-    def _halves(self, lemma: str, counts: Array) -> Array:
-        draws = {"splits": np.ones((self.method.splits, counts.shape[1]), np.uint8)}
-        draws |= {f"splits {k}": counts for k in range(_SPLITS_PER_RESAMPLE)}
-        halves = [split_in_halves(x, self._generator(name, lemma)) for name, x in draws.items()]
-        return np.concatenate([np.stack(each, 1) for each in halves])
 
-    def _counts(self, purpose: str, sizes: list[int]) -> list[Array]:
-        return [
-            resample_counts(n, self.method.resamples, self._generator(purpose, x)).astype(np.uint8)
-            for x, n in zip(self.lemmas, sizes, strict=True)
-        ]
-
-    def _generator(self, purpose: str, lemma: str) -> np.random.Generator:
-        return generator(self.method.seed, purpose, self.language, lemma)
-
-    def _once(self, name: str, draw: Callable[[], list[Array]]) -> list[Array]:
-        # Python 3.11's cached_property would make the languages' threads wait for each other.
-        if name not in self._drawn:
-            self._drawn[name] = draw()
-        return self._drawn[name]
+def _generator(word: WordLabel, method: Method, purpose: str) -> np.random.Generator:
+    return generator(method.seed, purpose, word.language, word.lemma)
 
 
 class CellVectors:
-    """One encoder's vectors of one language. `draws` picks a batch of the language's `weights`."""
+    """One encoder's vectors of one language. `weights` holds an array of draws for each word."""
 
-    def __init__(self, vectors: list[Array], concept: Array, weights: Weights) -> None:
+    def __init__(self, vectors: list[Array], concept: Array, centring: Centring) -> None:
         """For each word, its (line, width) vectors and its concept's number."""
-        self.concept, self.weights, self.centring = concept, weights, weights.method.centring
+        self.concept, self.centring = concept, centring
         # What all words share would cost float32 its digits, and centring removes it anyway.
-        shared = 0 if self.centring == "none" else np.mean([each.mean(0) for each in vectors], 0)
+        shared = 0 if centring == "none" else np.mean([each.mean(0) for each in vectors], 0)
         self.vectors = [each - shared for each in vectors]
 
     def rdms(self, weights: list[Array]) -> Array:
-        """(draw, pair), from each word's (draw, line) weights."""
-        return rdm.rdm_of_products(
-            rdm.centroid_products(self.vectors, weights), self.concept, self.centring
-        )
+        """(draw, pair). It is NaN where a draw lacks a word."""
+        with np.errstate(invalid="ignore"):
+            words = rdm.centroid_products(self.vectors, weights)
+        return rdm.rdm_of_products(words, self.concept, self.centring)
 
-    def whole(self, draws: slice) -> Array:
-        """(draw, pair)."""
-        return self.rdms([x[draws] for x in self.weights.resampled()])
-
-    def without_each_concept(self, draws: slice) -> Array:
+    def without_each_concept(self, weights: list[Array]) -> Array:
         """(draw, concept, pair)."""
-        words = rdm.centroid_products(self.vectors, [x[draws] for x in self.weights.resampled()])
+        words = rdm.centroid_products(self.vectors, weights)
         return np.stack([self._of(words, self.concept != x) for x in np.unique(self.concept)], 1)
 
-    def fifths(self, draws: slice, concepts: list[int]) -> Array:
+    def fifths(self, weights: list[Array], concepts: list[int]) -> Array:
         """(draw, fifth, pair), of these concepts. A word's lines are in random order."""
         words, found = np.flatnonzero(np.isin(self.concept, concepts)), []
         for k in range(FIFTHS):
-            weights = [self.weights.in_fifth(k)[at][draws] for at in words]
-            found.append(
-                rdm.centroid_products([self.vectors[at][k::FIFTHS] for at in words], weights)
-            )
+            vectors = [self.vectors[at][k::FIFTHS] for at in words]
+            own = [weights[at][:, k::FIFTHS] for at in words]
+            found.append(rdm.centroid_products(vectors, own))
         return rdm.rdm_of_products(np.stack(found, 1), self.concept[words], self.centring)
 
-    def ranks_in_halves(self, draws: slice) -> Array:
+    def ranks_in_halves(self, weights: list[Array]) -> Array:
         """(draw, half, pair)."""
-        rdms = self.rdms([x[draws].reshape(-1, x.shape[-1]) for x in self.weights.in_halves()])
+        rdms = self.rdms([x.reshape(-1, x.shape[-1]) for x in weights])
         return ranks(rdms).reshape(-1, 2, rdms.shape[-1])
 
     def without_each_line(self, word: int) -> Array:
@@ -140,10 +122,6 @@ class CellVectors:
     def _of(self, words: Array, kept: Array) -> Array:
         """It is centred anew, or a dropped word would shape the others."""
         return rdm.rdm_of_products(words[:, kept][:, :, kept], self.concept[kept], self.centring)
-
-
-def _resampled(counts: list[Array]) -> list[Array]:
-    return [rescaled(np.vstack([np.ones(x.shape[1]), x])).astype(np.float32) for x in counts]
 
 
 def split_in_halves(counts: Array, rng: np.random.Generator) -> tuple[Array, Array]:
@@ -191,6 +169,7 @@ class GridSample:
         self.rows = {word: read[word] for word in words}
         self.languages = list(dict.fromkeys(word.language for word in words))
         self.concepts = list(dict.fromkeys(word.concept for word in words))
+        self._cell_count = len(self.languages) * len(self.vectors)
         if len(self.concepts) < rdm.FEWEST_CONCEPTS:
             need = f"it needs {rdm.FEWEST_CONCEPTS} concepts, and has {len(self.concepts)}."
             raise UnavailableError(" ".join([need, *self.left_out[:5]]).removesuffix("."))
@@ -200,10 +179,6 @@ class GridSample:
 
     def used(self, word: WordLabel) -> list[Line]:
         return [self.lines.by_word[word][at] for at in self.rows[word]]
-
-    def has_any(self, ids: list[str]) -> bool:
-        """Whether a line with one of these ids is among the sample's."""
-        return bool(self.lines.table["id"].isin(ids).any())
 
     @cached_property
     def half(self) -> dict[WordLabel, Array]:
@@ -233,12 +208,7 @@ class GridSample:
                 theirs = set(like.used(word))
                 order = np.argsort([line not in theirs for line in self.used(word)], kind="stable")
                 weights[word][:, order[len(like.rows[word]) :]] = False
-
-        def compute(cell: CellVectors) -> Array:
-            with np.errstate(invalid="ignore"):  # a half without a word has no RDM
-                return cell.rdms([weights[word] for word in self.words(cell.weights.language)])
-
-        rdms = self._each_cell(compute).astype(np.float32)
+        rdms = self._each_cell(weights.__getitem__, CellVectors.rdms).astype(np.float32)
         return SplitHalfRdms(
             languages=self.languages,
             concepts=self.concepts,
@@ -249,7 +219,7 @@ class GridSample:
 
     def headline(self, families: Sequence[str] = ()) -> Geometry:
         """The RDMs and their resamples. Encoders of one of the `families` count as one."""
-        rdms, resampled = self._resampled(CellVectors.whole, doubled_ranks)
+        rdms, resampled = self._resampled(bootstrap_weights, CellVectors.rdms, doubled_ranks)
         names, asked = [x.name for x in self.vectors], (x.concept for x in self.lines.by_word)
         return Geometry(
             languages=self.languages,
@@ -279,7 +249,7 @@ class GridSample:
     def without(self, cells: Cells) -> list[View]:
         """The grid with each concept left out in turn."""
         names, lines = [f"without {x}" for x in self.concepts], sum(map(len, self.rows.values()))
-        return self._views(names, CellVectors.without_each_concept, cells, lines)
+        return self._views(names, bootstrap_weights, CellVectors.without_each_concept, cells, lines)
 
     def fifths(self, cells: Cells) -> list[View]:
         """The grid in five disjoint samples, or nothing if most concepts have too few lines."""
@@ -288,14 +258,15 @@ class GridSample:
         if len(kept) < max(rdm.FEWEST_CONCEPTS, len(short) + 1):
             return []
         lines = sum(len(rows) for word, rows in self.rows.items() if word.concept not in short)
-        return self._views(names, lambda x, draws: x.fifths(draws, kept), cells, lines // FIFTHS)
+        compute = partial(CellVectors.fifths, concepts=kept)
+        return self._views(names, _weights_in_fifths, compute, cells, lines // FIFTHS)
 
     def split_half_correlations(self) -> Array:
         """(1 + resample, cell, cell): ρ between disjoint halves, averaged over random splits."""
         resamples = np.tile(1 + np.arange(self.method.resamples), _SPLITS_PER_RESAMPLE)
         split_of = np.append(np.zeros(self.method.splits, int), resamples)
         sums = np.zeros((1 + self.method.resamples, self._cell_count, self._cell_count))
-        halves = self._in_batches(CellVectors.ranks_in_halves, len(split_of), 2)
+        halves = self._in_batches(_weights_in_halves, CellVectors.ranks_in_halves, len(split_of), 2)
         for at, (first, second) in zip(split_of, chain.from_iterable(halves), strict=True):
             sums[at] += cross_pearson(first, second)
         rho: Array = (sums + sums.swapaxes(1, 2)) / (2 * np.bincount(split_of)[:, None, None])
@@ -332,10 +303,6 @@ class GridSample:
         return checked_sample(lines, vectors, self.method, self)
 
     @property
-    def _cell_count(self) -> int:
-        return len(self.languages) * len(self.vectors)
-
-    @property
     def _not_in_fifths(self) -> list[str]:
         short = {x.concept for x, own in self.rows.items() if len(own) < FIFTHS * FEWEST_IN_A_FIFTH}
         return [name for name in self.concepts if name in short]
@@ -346,40 +313,47 @@ class GridSample:
     def _cells(self, language: str) -> Iterator[CellVectors]:
         """One for each encoder."""
         words = self.words(language)
-        sizes = [len(self.rows[word]) for word in words]
-        weights = Weights(language, [word.lemma for word in words], sizes, self.method)
         for each in self.vectors:
             vectors = [each.of(word)[0][self.rows[word]] for word in words]
-            yield CellVectors(vectors, self._concept_numbers(words), weights)
+            yield CellVectors(vectors, self._concept_numbers(words), self.method.centring)
 
-    def _each_cell(self, compute: Callable[[CellVectors], Array]) -> Array:
+    def _each_cell(self, weights_of: Callable[[WordLabel], Array], compute: _Compute) -> Array:
         """What `compute` gives for each cell, with the cells on the last axis but one."""
-        with threadpool_limits(1):  # the languages have the cores
-            rows = thread_map(lambda x: [*map(compute, self._cells(x))], self.languages)
-            rows = track(rows, "RDMs and their resamples", len(self.languages))
-            return np.stack([cell for row in rows for cell in row], -2)
 
-    def _in_batches(self, compute: _Compute, draws: int, rdms: int) -> Iterator[Array]:
+        def row(language: str) -> list[Array]:
+            weights = [weights_of(word) for word in self.words(language)]
+            return [compute(cell, weights) for cell in self._cells(language)]
+
+        with threadpool_limits(1):  # the languages have the cores
+            rows = thread_map(row, self.languages)
+            rows = track(rows, "RDMs and their resamples", len(self.languages))
+            return np.stack([*chain.from_iterable(rows)], -2)
+
+    def _in_batches(self, draw: _Draw, compute: _Compute, draws: int, rdms: int) -> Iterator[Array]:
         """(draw, ..., cell, pair) arrays, where a draw is so many `rdms` in each cell."""
         size = rdms * self._cell_count * pairs_of(len(self.concepts))
-        for batch in rdm.batches(draws, size, _DISTANCES_AT_ONCE):
-            yield self._each_cell(lambda cell: compute(cell, batch))  # noqa: B023
+        for batch in batches(draws, size, _DISTANCES_AT_ONCE):
+            yield self._each_cell(lambda x: draw(x, len(self.rows[x]), self.method)[batch], compute)  # noqa: B023
 
     def _resampled(
-        self, compute: _Compute, summarise: Callable[[Array], Array], rdms: int = 1
+        self, draw: _Draw, compute: _Compute, summarise: Callable[[Array], Array], rdms: int = 1
     ) -> tuple[Array, Array]:
         """The sample's RDMs; and a summary of each (cell, pair) grid of it and of its resamples."""
-        sample, summaries = None, []
-        for batch in self._in_batches(compute, 1 + self.method.resamples, rdms):
-            sample = batch[0].copy() if sample is None else sample
-            summaries.append(rdm.batched(summarise, batch.reshape(-1, *batch.shape[-2:])))
-        assert sample is not None
+        summaries: list[Array] = []
+        for batch in self._in_batches(draw, compute, 1 + self.method.resamples, rdms):
+            if not summaries:
+                sample = batch[0].copy()
+            summaries.append(batched(summarise, batch.reshape(-1, *batch.shape[-2:])))
         return sample, np.concatenate(summaries)
 
-    def _views(self, names: list[str], compute: _Compute, cells: Cells, lines: int) -> list[View]:
+    def _views(
+        self, names: list[str], draw: _Draw, compute: _Compute, cells: Cells, lines: int
+    ) -> list[View]:
+        """One for each of the grids that `compute` makes of a draw."""
+        count = len(names)
         with np.errstate(invalid="ignore"):  # a grid of one row or column has no Δ
-            rdms, deltas = self._resampled(compute, lambda x: _delta(cells, ranks(x)), len(names))
-        each = zip(names, rdms, deltas.reshape(-1, len(names))[1:].T.copy(), strict=True)
+            rdms, deltas = self._resampled(draw, compute, lambda x: _delta(cells, ranks(x)), count)
+        each = zip(names, rdms, deltas.reshape(-1, count)[1:].T.copy(), strict=True)
         return [View(name=name, rdms=x, resampled_advantage=y, lines=lines) for name, x, y in each]
 
     def _baseline_rdms(self, language: str) -> Array:

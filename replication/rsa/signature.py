@@ -15,7 +15,8 @@ from pydantic import Field, model_validator
 from replication._compute import Array
 from replication._storage.records import Record, expect, pairs_of
 from replication.errors import UnavailableError
-from replication.rsa.rdm import FEWEST_CONCEPTS, batches, pairs_among
+from replication.rsa.rdm import FEWEST_CONCEPTS, pairs_among
+from replication.stats import batches
 from replication.stats.contrast import Contrast, jackknifed_row, means
 from replication.stats.correlation import ranks, residual, shuffled_concepts, unit
 
@@ -66,10 +67,8 @@ class SplitHalfRdms(Record):
 
     def units(self, languages: Sequence[str], concepts: Sequence[str]) -> Array:
         """(half, language, encoder, pair) ranks, whose inner products are correlations."""
-        at, pairs = (
-            [self.languages.index(x) for x in languages],
-            pairs_among(self.concepts, concepts),
-        )
+        at = [self.languages.index(x) for x in languages]
+        pairs = pairs_among(self.concepts, concepts)
         ranked = ranks(self.rdms[:, at][..., pairs])
         if self.partialled is not None:
             for row, others in enumerate(ranks(self.partialled[at][..., pairs])):

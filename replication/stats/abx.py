@@ -23,7 +23,7 @@ from replication._compute import Array
 from replication._compute.compiling import bare, jit, kernel, step
 from replication._compute.simd import LANES, Lanes, buffer, load, spread, store, where
 from replication._compute.threads import share_out
-from replication.stats.effect import FEWEST_GROUPS, Effect, finite, jackknifed
+from replication.stats.effect import FEWEST_GROUPS, Effect, effect, jackknife_error
 from replication.stats.permutation import PermutationResult, generator, greater, shuffles
 
 CHANCE = 0.5
@@ -49,8 +49,7 @@ def equal_pairs(strata: Array) -> tuple[Array, Array]:
 def of_equal_pairs(condensed: Array, strata: Array) -> Array:
     """Those pairs' part of all the distances, which lie in pdist order along the last axis."""
     i, j = equal_pairs(strata)
-    part: Array = condensed[..., i * (2 * len(strata) - i - 3) // 2 + j - 1]
-    return part
+    return condensed[..., i * (2 * len(strata) - i - 3) // 2 + j - 1]
 
 
 def same_text(distances: Array, strata: Array) -> Array:
@@ -124,18 +123,14 @@ class Tally:
 
     def effect(self, name: str, test: PermutationResult | None = None) -> Effect:
         """The value, with a jackknife over strata. n counts the lines."""
-        found = jackknifed(name, self.value, self.left_out, self.lines)
-        more: dict[str, float | None] = {}
-        if found.low is not None and found.high is not None:
-            more |= {"low": max(found.low, 0.0), "high": min(found.high, 1.0)}
-        if test:
-            more |= {"p": finite(test.p), "z": finite(test.z), "smallest_p": test.smallest_p}
-        return found.model_copy(update=more)
+        se, t = jackknife_error(self.left_out)
+        return effect(name, self.value, se, self.lines, test, (0, 1), t)
 
     def minus(self, other: "Tally", name: str) -> Effect:
         """This value less the other's at the strata that both have, jackknifed as one number."""
         a, b = self.only(other.strata), other.only(self.strata)
-        return jackknifed(name, a.value - b.value, a.left_out - b.left_out, b.lines)
+        se, t = jackknife_error(a.left_out - b.left_out)
+        return effect(name, a.value - b.value, se, b.lines, critical=t)
 
     def _of(self, places: Collection[tuple[Any, Pair]]) -> Self:
         return type(self)({place: cell for place, cell in self.cells.items() if place in places})
@@ -198,7 +193,8 @@ class AbxTest:
             count, rng = min(_SHUFFLES_AT_ONCE, permutations - start), generator(seed, "abx", start)
             labellings = shuffles(label, count, rng, stratum)[1:, unit]
             some = np.split(labellings, range(most, count, most))
-            return np.nan_to_num(np.hstack([*map(self._accuracies, some)]), nan=CHANCE)
+            accuracies = np.hstack([*map(self._accuracies, some)])
+            return np.where(np.isnan(accuracies), CHANCE, accuracies)
 
         nulls = share_out(null, range(0, permutations, _SHUFFLES_AT_ONCE))
         return [*map(greater, np.hstack([self._accuracies(self._labels[None]), *nulls]))]

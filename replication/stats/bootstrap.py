@@ -20,11 +20,13 @@ from scipy.spatial.distance import num_obs_y
 
 from replication._compute import Array
 from replication._compute.threads import share_out
+from replication.stats import batches
 from replication.stats.correlation import ranks
 from replication.stats.effect import estimate_and_se
 from replication.stats.label_sums import PairDistances
 
 CONCEPT_RESAMPLES = 1000
+_RANKS_AT_ONCE = 2**23  # 64 MB
 _STRIP = 96  # rows: enough for a fast matrix product, few enough to follow the diagonal closely
 
 
@@ -142,8 +144,7 @@ class Blocks:
 
     def each(self, chosen: Array) -> Array:
         """The mean of each block that the mask picks."""
-        means: Array = self._offset + self._sums[:, chosen] / self._counts[:, chosen]
-        return means
+        return self._offset + self._sums[:, chosen] / self._counts[:, chosen]
 
 
 def errors(statistic: Array) -> Array:
@@ -171,8 +172,7 @@ def without_doubled_noise(values: Array, resampled: Array) -> Array:
 
 def ratio(numerator: Array, denominator: Array) -> Array:
     """NaN where the denominator is 0."""
-    quotient: Array = numerator / np.where(denominator == 0, np.nan, denominator)
-    return quotient
+    return numerator / np.where(denominator == 0, np.nan, denominator)
 
 
 def pair_weights(concepts: int, count: int, rng: np.random.Generator) -> Array:
@@ -215,4 +215,6 @@ def spearman_over_concepts(rdms: Array, count: int, rng: np.random.Generator) ->
 
     Concepts are resampled, so an interval speaks of other concepts of the same kind.
     """
-    return weighted_spearman(rdms, pair_weights(num_obs_y(rdms[0]), count, rng))
+    weights = pair_weights(num_obs_y(rdms[0]), count, rng)
+    parts = batches(len(weights), rdms.size, _RANKS_AT_ONCE)
+    return np.concatenate([weighted_spearman(rdms, weights[at]) for at in parts])

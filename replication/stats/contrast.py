@@ -10,7 +10,7 @@ from pydantic import model_validator
 from replication._compute import Array
 from replication._storage.records import Record, expect
 from replication.errors import InputError, UnavailableError
-from replication.stats.effect import Effect, jackknifed
+from replication.stats.effect import FEWEST_GROUPS, Effect, jackknife
 
 
 class Contrast(NamedTuple):
@@ -25,7 +25,7 @@ class Contrast(NamedTuple):
 
 def jackknifed_row(name: str, values: Array) -> Effect:
     """From the estimate, followed by the estimate without each unit in turn."""
-    return jackknifed(name, float(values[0]), values[1:])
+    return jackknife(name, float(values[0]), values[1:], FEWEST_GROUPS)
 
 
 def means(values: Array) -> Array:
@@ -97,5 +97,5 @@ class Scores(Record):
     def contrast(self, seed: int = 0, permutations: int = 0) -> Contrast:
         """The mean score, the mean baseline and their paired difference. Nothing is random."""
         value, full = means(self.value), means(self.full)
-        found = (jackknifed_row("score", each) for each in (value, full, full - value))
-        return Contrast(next(found), next(found), next(found), self.chance)
+        score, baseline, loss = (jackknifed_row("score", x) for x in (value, full, full - value))
+        return Contrast(score, baseline, loss, self.chance)

@@ -8,17 +8,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from replication._compute import Array
 from replication.stats.bootstrap import Resampling, ratio
 from replication.stats.effect import Effect, effect, estimate_and_se
 from replication.stats.label_sums import PairDistances, gap_test
-from replication.stats.permutation import (
-    PermutationResult,
-    chance_of_same_label,
-    generator,
-    shuffles,
-)
+from replication.stats.permutation import PermutationResult, generator, shuffles
 
 
 class Draws(NamedTuple):
@@ -31,9 +27,7 @@ class Draws(NamedTuple):
 
 def numbered(labels: Array) -> Array:
     """Labels as 0, 1, … in the order in which they first appear."""
-    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
-    numbers: Array = np.argsort(np.argsort(first))[inverse]
-    return numbers
+    return pd.factorize(labels)[0]
 
 
 class Design:
@@ -97,6 +91,19 @@ class Within:
         same = chance_of_same_label(self._design.group, self._strata)
         different = 1 - same - np.eye(len(same), dtype=np.float32)
         return [(each, self._design.resampling.pair_sum(each)) for each in (same, different)]
+
+
+def chance_of_same_label(labels: Array, strata: Array) -> Array:
+    """For each pair, the probability that a shuffle within `strata` gives both one label."""
+    stratum = np.unique(strata, return_inverse=True)[1]
+    counts = np.zeros((stratum.max() + 1, labels.max() + 1))
+    np.add.at(counts, (stratum, labels), 1)
+    sizes = counts.sum(1)
+    possible = np.outer(sizes, sizes) - np.diag(sizes)
+    chance = (counts @ counts.T - np.diag(sizes)) / np.maximum(possible, 1)
+    pairs: Array = chance.astype(np.float32)[np.ix_(stratum, stratum)]
+    np.fill_diagonal(pairs, 0)
+    return pairs
 
 
 def matched(groups: Array, values: Array, rng: np.random.Generator) -> Array:

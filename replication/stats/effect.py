@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field
 
 from replication._compute import Array
 from replication._storage.files import Strict
@@ -33,7 +33,7 @@ class Effect(Strict):
 
     Attributes:
         name: What was measured.
-        key: Its name in every release, however `name` is reworded.
+        key: Its name in every release, however `name` is reworded. By default it is `name`.
         estimate: The value on the sample.
         se: Its standard error, from a bootstrap or a jackknife.
         low: The lower end of the 95% confidence interval.
@@ -56,7 +56,7 @@ class Effect(Strict):
     model_config = ConfigDict(allow_inf_nan=False)
 
     name: str
-    key: str = ""  # matches it across releases, however it is reworded; by default its name
+    key: str = Field(default_factory=lambda fields: fields.get("name", ""))
     estimate: float | None = None
     se: float | None = None
     low: float | None = None
@@ -67,11 +67,6 @@ class Effect(Strict):
     n: int | None = None
     p_below: float | None = Field(None, exclude=True)  # a one-sided test's, the other way round
     symbol: str = Field("", exclude=True)  # stands for the name when it is printed
-
-    @model_validator(mode="before")
-    @classmethod
-    def _keyed_by_name(cls, fields: Any) -> Any:
-        return {"key": fields.get("name", "")} | fields if isinstance(fields, dict) else fields
 
     def called(self, name: str, symbol: str = "") -> Self:
         """The same effect, with the same key, in other words."""
@@ -140,15 +135,16 @@ def effect(
     n: int | None = None,
     test: PermutationResult | None = None,
     bounds: tuple[float, float] = (-math.inf, math.inf),
+    critical: float = Z95,
 ) -> Effect:
-    """The interval is estimate ± 1.96 se, cut to the values that the statistic can take."""
+    """The interval is estimate ± `critical` se, cut to the values that the statistic can take."""
     has_interval = math.isfinite(estimate) and math.isfinite(se)
     return Effect(
         name=name,
         estimate=finite(estimate),
         se=finite(se),
-        low=max(estimate - Z95 * se, bounds[0]) if has_interval else None,
-        high=min(estimate + Z95 * se, bounds[1]) if has_interval else None,
+        low=max(estimate - critical * se, bounds[0]) if has_interval else None,
+        high=min(estimate + critical * se, bounds[1]) if has_interval else None,
         p=finite(test.p) if test else None,
         p_below=finite(test.p_below) if test else None,
         z=finite(test.z) if test else None,
@@ -187,21 +183,19 @@ def finite(value: float) -> float | None:
     return float(value) if math.isfinite(value) else None
 
 
-def jackknife(name: str, estimate: float, without_each: Array) -> Effect:
-    """With so few groups the standard error is itself uncertain, so the interval uses t."""
+def jackknife_error(without_each: Array, fewest: int = FEWEST_GROUPS) -> tuple[float, float]:
+    """The standard error and its critical value, or NaN with under `fewest` groups to leave out.
+
+    With so few groups the standard error is itself uncertain, so the critical value is Student's t.
+    """
     from scipy.special import stdtrit
 
-    groups = len(without_each)
-    se = float(np.sqrt((groups - 1) * without_each.var()))
-    found = effect(name, estimate, se, groups)
-    if found.low is None:
-        return found
-    margin = float(stdtrit(groups - 1, 1 - ALPHA / 2)) * se
-    return found.model_copy(update={"low": estimate - margin, "high": estimate + margin})
+    if (groups := len(without_each)) < fewest:
+        return math.nan, math.nan
+    return math.sqrt((groups - 1) * without_each.var()), float(stdtrit(groups - 1, 1 - ALPHA / 2))
 
 
-def jackknifed(name: str, estimate: float, left_out: Array, n: int | None = None) -> Effect:
-    """The same, but under five groups are too few for an interval. `n` is by default the groups."""
-    enough = len(left_out) >= FEWEST_GROUPS
-    found = jackknife(name, estimate, left_out) if enough else effect(name, estimate)
-    return found.model_copy(update={"n": len(left_out) if n is None else n})
+def jackknife(name: str, estimate: float, without_each: Array, fewest: int = 2) -> Effect:
+    """From the estimate, and the estimate without each group in turn. `n` counts the groups."""
+    se, t = jackknife_error(without_each, fewest)
+    return effect(name, estimate, se, len(without_each), critical=t)

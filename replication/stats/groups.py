@@ -18,7 +18,7 @@ from replication._terminal import say
 from replication.errors import InputError, UnavailableError, whole_number
 from replication.stats import abx
 from replication.stats.contrast import Contrast
-from replication.stats.design import Design, Draws, Within
+from replication.stats.design import Design, Draws, Within, numbered
 from replication.stats.effect import Effect
 from replication.stats.halves import same_sentence
 from replication.stats.label_sums import PairDistances
@@ -306,7 +306,7 @@ def _line_distances(distances: LineDistances | pd.DataFrame) -> tuple[LineDistan
 
 
 def _numbered(table: pd.DataFrame, order: Array, name: str, given: Labels) -> Array:
-    return pd.factorize(labels_of(table, name, given)[order])[0]
+    return numbered(labels_of(table, name, given)[order])
 
 
 def _groups(table: pd.DataFrame, order: Array, by: Labels) -> Array:
@@ -319,16 +319,15 @@ def _groups(table: pd.DataFrame, order: Array, by: Labels) -> Array:
 def _pairs(lines: LineDistances, blocks: list[Array]) -> Array:
     """The distances within each block of the table's rows."""
     places = lines.places()
-    return without_gaps(np.concatenate([lines.among(places[rows]) for rows in blocks]), "distances")
-
-
-def without_gaps(distances: Array, name: str) -> Array:
+    distances = np.concatenate([lines.among(places[rows]) for rows in blocks])
     if gaps := np.isnan(distances).sum():
-        raise InputError(f"{name} has a gap for {gaps:,} pair(s); give each pair's number twice.")
+        remedy = "give each pair's number twice"
+        raise InputError(f"distances has a gap for {gaps:,} pair(s); {remedy}.")
     return distances
 
 
 def checked_draws(seed: int, permutations: int, resamples: int = 1000) -> Draws:
+    """The arguments of these names, as every public function limits them."""
     return Draws(
         whole_number("seed", seed, 0, 2**32 - 1),
         whole_number("permutations", permutations, 1, 100_000),

@@ -9,19 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import squareform
 
-from replication._compute import Array
+from replication._compute import Array, simd
 from replication._compute.compiling import bare, jit, kernel, step, tail
-from replication._compute.simd import (
-    LANES,
-    Lanes,
-    buffer,
-    lane,
-    load,
-    look_up,
-    spread,
-    store,
-    where,
-)
+from replication._compute.simd import LANES, Lanes, buffer, load, spread, store
 from replication._compute.threads import share_out
 from replication.stats.permutation import PermutationResult, two_sided
 
@@ -65,8 +55,7 @@ def label_pair_means(distances: PairDistances, labellings: Array) -> Array:
     sums = np.zeros((len(labellings), len(sizes), len(sizes)))
     _over_rows(_label_pair_sums, distances.centred, labellings, sums)
     a, b = np.triu_indices(len(sizes), 1)
-    means: Array = distances.mean + (sums[:, a, b] + sums[:, b, a]) / (sizes[a] * sizes[b])
-    return means
+    return distances.mean + (sums[:, a, b] + sums[:, b, a]) / (sizes[a] * sizes[b])
 
 
 def above_median_of_others(means: Array) -> Array:
@@ -161,11 +150,11 @@ def _add_rows(arrays: _Work) -> None:
             total = _row_sum(work, i, tail(work.planes, first * work.words * work.bits))
             if work.labels == 1 and first + LANES <= work.rows:
                 for k in range(LANES):
-                    work.sums[first + k] += lane(total, k)
+                    work.sums[first + k] += simd.lane(total, k)
             else:
                 for k in range(first, min(first + LANES, work.rows)):
                     label = work.labellings[k * work.size + i] if work.labels > 1 else 0
-                    work.sums[k * work.labels + label] += lane(total, k - first)
+                    work.sums[k * work.labels + label] += simd.lane(total, k - first)
 
 
 @step
@@ -187,7 +176,7 @@ def _tabulate(work: _Work, i: int) -> None:
         sums, j = spread(np.float32(0)), table * _SUBSET
         for bit, without in enumerate((0x5555, 0x3333, 0x0F0F, 0x00FF)):
             if j + bit < i:
-                sums = where(without, sums + work.matrix[i * work.size + j + bit], sums)
+                sums = simd.where(without, sums + work.matrix[i * work.size + j + bit], sums)
         store(work.tables, table * LANES, sums)
 
 
@@ -195,7 +184,7 @@ def _tabulate(work: _Work, i: int) -> None:
 def _row_sum(work: _Work, i: int, planes: Array) -> Lanes:
     for bit in range(work.bits):
         plane = load(planes, (i // _WORD * work.bits + bit) * LANES)
-        store(work.own, bit * LANES, where((plane >> i % _WORD & 1) != 0, np.int32(-1), 0))
+        store(work.own, bit * LANES, simd.where((plane >> i % _WORD & 1) != 0, np.int32(-1), 0))
     total = spread(np.float32(0))
     for word in range(-(-i // _WORD)):
         unlike = spread(np.int32(0))
@@ -205,8 +194,8 @@ def _row_sum(work: _Work, i: int, planes: Array) -> Lanes:
         # A sum of its own, so that it need not wait for the word before.
         part, tables = spread(np.float32(0)), tail(work.tables, word * _TABLES * LANES)
         for at in range(0, _TABLES * LANES, 2 * LANES):
-            first = look_up(load(tables, at), unlike)
-            part = part + (first + look_up(load(tables, at + LANES), unlike >> _SUBSET))
+            first = simd.look_up(load(tables, at), unlike)
+            part = part + (first + simd.look_up(load(tables, at + LANES), unlike >> _SUBSET))
             unlike = unlike >> 2 * _SUBSET
         total = total + part
     return total

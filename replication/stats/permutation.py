@@ -90,20 +90,6 @@ def _fisher_yates(rows: Array, order: Array, first: Array, bits: Array) -> None:
             rows[row, a], rows[row, b] = rows[row, b], rows[row, a]
 
 
-def chance_of_same_label(labels: Array, strata: Array) -> Array:
-    """For each pair, the probability that a shuffle within `strata` gives both one label."""
-    stratum = np.unique(strata, return_inverse=True)[1]
-    counts = np.zeros((stratum.max() + 1, labels.max() + 1))
-    np.add.at(counts, (stratum, labels), 1)
-    sizes = counts.sum(1)
-    chance = (counts @ counts.T - np.diag(sizes)) / np.maximum(
-        np.outer(sizes, sizes) - np.diag(sizes), 1
-    )
-    pairs: Array = chance.astype(np.float32)[np.ix_(stratum, stratum)]
-    np.fill_diagonal(pairs, 0)
-    return pairs
-
-
 def holm(p: Array) -> Array:
     """Holm's step-down adjustment."""
     order = np.argsort(p)

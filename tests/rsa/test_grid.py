@@ -59,6 +59,15 @@ def test_a_planted_effect_is_found_and_carried_only_by_a_reading_that_has_it(tab
     )
 
 
+def test_an_undefined_rdm_does_not_make_the_first_language_everyones_nearest(table):
+    flat = array(table, 1)
+    flat[table.language == "fi"] = 1.0
+    grid = grid_of(table, [array(table, 0), flat])
+    assert grid.language_accuracy.estimate is None
+    with pytest.raises(rp.UnavailableError, match=re.escape("('fi', 'v1')")):
+        _ = grid.prototypes
+
+
 def other_lines(table):
     return table.assign(text=table.text + " again")
 
@@ -113,6 +122,14 @@ def test_comparing_rdms_does_not_depend_on_the_order_of_their_rows(table):
     a, b = (vectors_of(table, array(table, 0, world)).rdms()["en"] for world in (0, 1))
     usual = rp.compare_rdms(a, b, **QUICK)
     assert rp.compare_rdms(a.iloc[::-1], b.iloc[:, ::-1], **QUICK) == usual and 0.01 < usual.p < 1
+
+
+def test_comparing_rdms_in_parts_gives_what_one_part_gives(table, monkeypatch):
+    a, b = (vectors_of(table, array(table, 0, world)).rdms()["en"] for world in (0, 1))
+    usual = rp.compare_rdms(a, b, **QUICK).model_dump()
+    monkeypatch.setattr("replication.stats.correlation._PAIRS_AT_ONCE", 100)
+    monkeypatch.setattr("replication.stats.bootstrap._RANKS_AT_ONCE", 100)
+    assert rp.compare_rdms(a, b, **QUICK).model_dump() == pytest.approx(usual)
 
 
 def test_the_order_of_a_table_changes_no_result(table):

@@ -8,10 +8,16 @@ from scipy.spatial.distance import pdist, squareform
 from support import naive
 from support.naive import SEEDS, quick
 
+from replication.corpus.lines import WordLabel
 from replication.rsa import Method
 from replication.rsa.cells import Cells
 from replication.rsa.rdm import centroids, rdm, spearman_brown
-from replication.rsa.sample import CellVectors, Weights, spelling_distances, split_in_halves
+from replication.rsa.sample import (
+    CellVectors,
+    bootstrap_weights,
+    spelling_distances,
+    split_in_halves,
+)
 from replication.stats.correlation import cross_spearman, mantel, pearson, ranks, residual, spearman
 
 TWO_BLUES = np.array([0, 1, 1, 2, 3, 4])
@@ -128,12 +134,13 @@ def test_the_same_centroids_in_another_order_give_the_same_rdm(seed):
 @given(SEEDS)
 def test_leaving_out_a_concept_equals_a_cell_that_never_had_it(seed):
     def cell(words):
-        weights = Weights("ru", list(map(str, words)), [6] * len(words), Method(resamples=70))
-        return CellVectors(list(vectors[words]), TWO_BLUES[words], weights)
+        labels = [WordLabel(language="ru", concept="", lemma=str(word)) for word in words]
+        weights = [bootstrap_weights(label, 6, Method(resamples=70)) for label in labels]
+        return CellVectors(list(vectors[words]), TWO_BLUES[words], "words"), weights
 
     vectors = rng(seed).normal(size=(6, 6, 8))
-    without = cell([0, 1, 2, 3, 4, 5]).without_each_concept(slice(None))[:, 1]
-    assert without == pytest.approx(cell([0, 3, 4, 5]).whole(slice(None)), abs=1e-5)
+    without = CellVectors.without_each_concept(*cell([0, 1, 2, 3, 4, 5]))[:, 1]
+    assert without == pytest.approx(CellVectors.rdms(*cell([0, 3, 4, 5])), abs=1e-5)
     assert without[0] == pytest.approx(
         naive.rdm(vectors[[0, 3, 4, 5]].mean(1), np.arange(4)), abs=1e-5
     )

@@ -1,5 +1,7 @@
 """Which languages, encoders and pairs an effect lies in: known answers, and the intervals."""
 
+import subprocess
+import sys
 from itertools import combinations, product
 from pathlib import Path
 
@@ -187,3 +189,9 @@ def test_a_stored_run_of_any_release_has_tables_that_average_to_its_signature(ru
     for table in grid.by_language, grid.encoder_table():
         assert table.signature.mean() == pytest.approx(grid.signature.estimate)
         assert (table.low < table.signature).all() and (table.signature < table.high).all()
+
+
+def test_a_stored_runs_languages_need_none_of_the_slow_imports():
+    program = "import sys, replication as rp; rp.load_run('open').grid.by_language"
+    program += "; print(*{'numba', 'scipy', 'torch'} & set(sys.modules))"
+    assert not subprocess.check_output([sys.executable, "-c", program], text=True).strip()

@@ -12,11 +12,10 @@ from scipy.spatial.distance import pdist, squareform
 from support import naive
 from support.naive import SEEDS, quick
 
-from replication.stats.design import matched
+from replication.stats.design import chance_of_same_label, matched
 from replication.stats.effect import effect
 from replication.stats.label_sums import PairDistances, gap_test, label_pair_means, same_label_sums
 from replication.stats.permutation import (
-    chance_of_same_label,
     generator,
     greater,
     holm,
