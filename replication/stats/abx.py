@@ -11,13 +11,13 @@ Only the distances within strata are needed. They come in the order of `equal_pa
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
-from scipy.spatial.distance import squareform
 
 from replication._compute import Array
 from replication._compute.compiling import bare, jit, kernel, step
@@ -97,13 +97,12 @@ class Tally:
     @property
     def value(self) -> float:
         """The mean over pairs of groups, each with its strata weighted by their lines, or NaN."""
-        return float(_mean(*self._weighted().sum(1)))
+        return float(_mean(*self._weighted.sum(1)))
 
     @property
     def left_out(self) -> Array:
         """The value without each of `strata` in turn."""
-        weighted = self._weighted()
-        return _mean(*(weighted.sum(1, keepdims=True) - weighted))
+        return _mean(*(self._weighted.sum(1, keepdims=True) - self._weighted))
 
     def only(
         self, strata: Collection[Any] | None = None, pairs: Collection[Pair] | None = None
@@ -135,6 +134,7 @@ class Tally:
     def _of(self, places: Collection[tuple[Any, Pair]]) -> Self:
         return type(self)({place: cell for place, cell in self.cells.items() if place in places})
 
+    @cached_property
     def _weighted(self) -> Array:
         """(2, stratum, pair): each accuracy times its weight, and the weight."""
         row, column = ({x: at for at, x in enumerate(each)} for each in (self.strata, self.pairs))
@@ -230,7 +230,9 @@ class _Block(NamedTuple):
 
 
 def _block(rows: Array, distances: Array, sentences: Array, labels: Array) -> _Block:
-    squares = np.stack([squareform(each, checks=False) for each in distances], 1, dtype=np.float64)
+    i, j = np.triu_indices(len(rows), 1)
+    squares = np.full((len(rows), len(distances), len(rows)), -np.inf)  # so that X comes first
+    squares[i, :, j] = squares[j, :, i] = distances.T
     same = (sentences[:, None] == sentences) & ~np.eye(len(rows), dtype=bool)
     twins = (np.argwhere(each).copy() for each in (same, same & (labels[:, None] != labels)))
     nearest, ordered = squares.argsort().astype(np.int32) * LANES, np.sort(squares)
@@ -291,11 +293,11 @@ def _won(block: _Block, labels: Array, weights: Array, bins: Array, size: int = 
     `labels` is (labelling, line), and `weights` is (labelling, X's group, B's group).
     """
     whole = np.resize(labels, (-(-len(labels) // LANES), LANES, len(bins)))
-    won = np.zeros((size, block.distances.shape[1], len(whole) * LANES))
+    won = np.zeros((size, len(whole), block.distances.shape[1], LANES))
     places = whole.swapaxes(1, 2).copy() * LANES + np.arange(LANES, dtype=np.int16)
     scratch = tuple(buffer(x * LANES) for x in (len(bins), len(bins), weights.shape[2]))
     _add_won(block, places, weights, bins.astype(np.int64), scratch, won)
-    return won[..., : len(labels)]
+    return won.swapaxes(1, 2).reshape(size, won.shape[2], -1)[..., : len(labels)]
 
 
 @kernel
@@ -304,13 +306,15 @@ def _add_won(
 ) -> None:
     """A vector holds `LANES` labellings, and `places` is (vector, line, lane).
 
+    `won` is (bin, vector, set, lane), so that the sets' sums lie side by side in memory.
+
     For the X in hand, `table` has each (group, lane)'s weight, and a line's label is its place
     there. `a` is 1 where a line can be A, and `b` is its weight as B.
     """
     a, b, table, size = bare(scratch[0]), bare(scratch[1]), bare(scratch[2]), len(bins)
     for x in range(size):
         for first in range(0, len(weights), LANES):
-            place = bare(places[first // LANES])
+            place, sums = bare(places[first // LANES]), bare(won[bins[x], first // LANES])
             for k in range(min(LANES, len(weights) - first)):
                 weight = bare(weights[first + k, place[x * LANES + k] // LANES])
                 for group in range(weights.shape[2]):
@@ -320,21 +324,21 @@ def _add_won(
                 store(a, at, where(load(place, at) == load(place, x * LANES), 1.0 * counted, 0.0))
                 for k in range(LANES):
                     b[at + k] = table[place[at + k]] if counted else 0.0
-            for one in range(won.shape[1]):
-                row, sums = bare(block.distances[x, one]), bare(won[bins[x], one])
+            for one in range(won.shape[2]):
+                row = bare(block.distances[x, one])
                 total = _scan(bare(block.nearest[x, one]), size, a, b)
                 # That has counted the triples whose A and B are one sentence.
                 for i, j in block.translations:
                     score = (row[i] < row[j]) + (row[i] == row[j]) / 2
                     total = total - load(a, i * LANES) * load(b, j * LANES) * score
-                store(sums, first, load(sums, first) + total)
+                store(sums, one * LANES, load(sums, one * LANES) + total)
 
 
 @step
 def _scan(nearest: Array, size: int, as_a: Array, as_b: Array) -> Lanes:
     """Each B loses to every A that is nearer to X, so the time goes as pairs and not as triples."""
     total = nearer = spread(0.0)
-    at = 0
+    at = 1  # past X itself
     while at < size:
         a, b = load(as_a, nearest[at] & _PLACE), load(as_b, nearest[at] & _PLACE)
         if nearest[at] < 0:
