@@ -33,7 +33,7 @@ class Case(Generic[Settings]):
         """A part of the evidence. If the run lacks it, the claim is NOT RUN, with the reason.
 
         Args:
-            part: The name of one of the paper's `Part`s.
+            part: The name of a `Part` of the paper.
 
         Returns:
             The record that the part's `make` gave.

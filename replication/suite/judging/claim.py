@@ -88,7 +88,7 @@ def control(
         name: The control's id, which starts with "probe." and names its table in the TOML file.
         asks: `THERE` (is the effect above chance?), `WEAKER` (is it a quarter or more below its
             baseline?) or `ABSENT` (`THERE`, with YES and NO exchanged).
-        reads: For a function of `run`, what gives its `Input`s.
+        reads: For a function of `run`, what gives each `Input` that it reads.
 
     Returns:
         The decorator.
