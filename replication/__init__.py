@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 # Raise it with any change to a report's wording or checks: an audit holds a report of its own
 # version to every word.
-__version__ = "0.4.0.dev0"
+__version__ = "0.4.0"
 
 __all__ = [
     "Effect",
