@@ -18,7 +18,8 @@ class ColorGeometry(Paper):
     url = "https://openreview.net/forum?id=TRufFt1C7Z"
     summary = (
         "Each language, read by each multilingual encoder, gives one table of the distances "
-        "between its $domain words' vectors: its geometry, or RDM."
+        "between its $domain words' vectors: its geometry, or representational dissimilarity "
+        "matrix (RDM)."
     )
     measure = "Signature: ρ with the same language, minus ρ with the others"
     settings = GeometrySettings

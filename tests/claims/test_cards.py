@@ -50,11 +50,14 @@ def test_each_of_a_headlines_limits_can_be_reached():
 @pytest.mark.parametrize(
     ("cells", "columns"),
     [
-        ({}, ["Paper, all 30", "Ours, all 30"]),
-        ({"encoders": make.ENCODERS[:3]}, ["Paper, all 30", "Paper, shared 18", "Ours, all 18"]),
+        ({}, ["Paper, all 30 RDMs", "Ours, all 30"]),
+        (
+            {"encoders": make.ENCODERS[:3]},
+            ["Paper, all 30 RDMs", "Paper, shared 18", "Ours, all 18"],
+        ),
         (
             {"encoders": ("mbert", "xlmr-base", "mine")},
-            ["Paper, all 30", "Paper, shared 12", "Ours, shared 12", "Ours, all 18"],
+            ["Paper, all 30 RDMs", "Paper, shared 12", "Ours, shared 12", "Ours, all 18"],
         ),
     ],
 )
