@@ -1,4 +1,4 @@
-"""Key-word-in-context (KWIC) lines: finds a listed word in a sentence, and cuts its window."""
+"""Key-word-in-context (KWIC) lines: finds a word list's words in a sentence, with their context."""
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator

@@ -1,7 +1,9 @@
-"""Takes in a user's table, a DataFrame or a CSV or TSV file, and accounts for each of its rows.
+"""Reads a user's table (a DataFrame, or a CSV or TSV file), and accounts for each of its rows.
 
-A row is used, or counted in `RowCounts` as repeated or left out, or refused: by its label, or in
-a file by its number in a spreadsheet. Its label is its key, by which `aligned` matches other data.
+A file's header, separator and quoting are found from its content. Each row is used, is counted in
+`RowCounts` as repeated or left out, or raises an `InputError`. That names the row by its index or,
+for a file, by the number that a spreadsheet shows. `aligned` matches other data to the rows by
+index. An index with duplicates is replaced by positions, counted from 0.
 """
 
 import csv
@@ -170,8 +172,8 @@ def aligned(name: str, values: Any, index: "pd.Index[Any]") -> Any:
     if not isinstance(values, pd.Series | pd.DataFrame) or values.index.equals(index):
         return values
     numbered = values.index.equals(pd.RangeIndex(len(values)))
-    unsorted = index.dtype.kind in "iu" and index.is_monotonic_increasing
-    if numbered and unsorted and len(values) == len(index):
+    in_order = index.dtype.kind in "iu" and index.is_monotonic_increasing
+    if numbered and in_order and len(values) == len(index):
         return values  # made for a selection: as keys, they could not name all of its lines
     if not values.index.is_unique or not set(index) <= set(values.index):
         raise InputError(
@@ -181,7 +183,7 @@ def aligned(name: str, values: Any, index: "pd.Index[Any]") -> Any:
     from_a_table = isinstance(values, pd.Series) and (
         values.name is not None or values.dtype == bool
     )
-    if numbered and not unsorted and not from_a_table:
+    if numbered and not in_order and not from_a_table:
         raise InputError(
             f"{name} has the index 0, 1, …, and the table has those labels in another order, so "
             f"it is ambiguous. Give {name}.to_numpy() if its rows are in the table's order, or "

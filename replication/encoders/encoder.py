@@ -1,4 +1,4 @@
-"""`Encoder`: a transformer that turns text into word vectors, persistence diagrams or loops.
+"""`Encoder`: a transformer that gives word vectors, and persistence diagrams of its attention.
 
 This is the public face of the package's model code. It checks arguments and labels results; the
 forward passes and their cache are in `vector_cache` and `diagram_cache`.

@@ -660,7 +660,7 @@ class Grid:
         stretched until their share of the ranks' variance is 1 − reliability, as the noise's is.
         """
         each = map(self._scaled_ranks, languages := self.data.languages)
-        spread = [np.mean(bootstrap_se(x[1:]) ** 2, -1) / x[0].var(-1) for x in each]
+        spread = [np.mean(bootstrap_se(x[1:]) ** 2, -1) / x[0].var(-1).clip(1e-12) for x in each]
         noise = np.maximum(1 - self.reliabilities()[0], 0).reshape(len(languages), -1)
         factors = np.sqrt(noise / np.maximum(spread, 1e-12))[..., None]
         return dict(zip(languages, factors, strict=True))

@@ -1,4 +1,4 @@
-"""Computes a grid's RDMs from lines and their vectors, with all the resamples that it needs.
+"""Computes a representational dissimilarity matrix (RDM) for each language and encoder (a cell).
 
 A draw, such as a bootstrap resample or a half of the lines, is a set of weights on each word's
 lines, and is the same for every encoder. `CellVectors` turns draws into one encoder's RDMs of one

@@ -1,9 +1,11 @@
-"""The signature: how much better an RDM fits its own language than it fits the others.
+"""The signature: how much more two RDMs correlate if they are of one language than if they are not.
 
-Two RDMs are compared only if they come from opposite halves of the sentences and from encoders
-with different tokenizers, so that neither shared text nor shared word pieces can supply the fit.
+An RDM (representational dissimilarity matrix) holds the distances between a language's words. Two
+are compared if they come from opposite halves of the sentences and, unless `same_tokenizer`, from
+encoders with different tokenizers, so that neither shared text nor word pieces can supply the fit.
 `own` is their mean Spearman ρ within a language, `other` that between languages, and the signature
-is own − other. A control condition's RDMs are set against the run's in the same way.
+is own − other. A control's RDMs, such as those of random weights, are compared with the main
+run's in the same way.
 """
 
 from collections.abc import Sequence

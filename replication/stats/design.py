@@ -1,4 +1,4 @@
-"""Separation (S): the mean distance between groups of lines less that within, over that within.
+"""Separation: S = (between − within) / within, of the mean distances between and within groups.
 
 A `Design` draws the shuffles for its permutation test and the resamples for its interval once, and
 uses them for every distance matrix over the same lines.

@@ -1,5 +1,6 @@
-"""Running the claims under pytest: the plug-in that gives each test its evidence and keeps its
-finding, and `judge`, which starts such a session from a program.
+"""Runs the claims under pytest, with a plug-in that gives each its evidence and keeps its finding.
+
+`judge` starts such a session from a program.
 """
 
 import os
