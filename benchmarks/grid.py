@@ -1,7 +1,5 @@
 """`rp.grid` on made-up arrays, beside rsatoolbox doing the same bootstrap and comparisons."""
 
-import subprocess
-import sys
 from functools import partial
 from importlib import import_module
 from itertools import product
@@ -21,7 +19,7 @@ _THE_REST = "without_each_concept", "in_each_fifth", "reliability"
 
 
 def rows() -> list[Row]:
-    found = [_beside_rsatoolbox(), _beside_an_audit()]
+    found = [_beside_rsatoolbox()]
     for stage, effects in {"headline effects": _HEADLINE, "all": _HEADLINE + _THE_REST}.items():
         seconds, peak = alone(_seconds, LANGUAGES, LINES, effects)
         found.append(Row(f"grid, {stage}", "", seconds, None, "grid", peak))
@@ -84,15 +82,3 @@ def _beside_rsatoolbox() -> Row:
         ours = best_of(lambda: rp.grid(*given, resamples=RESAMPLES).delta, 2)
         theirs = best_of(partial(delta, rng.integers(LINES, size=len(word))), _PEER_RESAMPLES)
     return Row("grid, Δ with its interval", "rsatoolbox", ours, theirs * (1 + RESAMPLES), "grid")
-
-
-def _beside_an_audit() -> Row:
-    """Each in a new process, so that the imports count."""
-
-    def seconds(*arguments: str) -> float:
-        run = partial(subprocess.run, [sys.executable, *arguments], capture_output=True, check=True)
-        return best_of(run, 2)
-
-    ours = seconds("-c", "import replication as rp; rp.load_run('open').grid.by_language")
-    audit = seconds("-m", "replication", "audit", "open")
-    return Row("the open run's signature by language", "audit open", ours, audit, "process")
