@@ -62,13 +62,14 @@ def beside_recorded(report: Report, name: str, folder: Path) -> str:
     theirs = run_folder.read_report(run_folder.recorded()[name])
     if not (shared := comparison.shared(theirs, report)):
         return f"This run has no result in common with the recorded run, {name}."
-    verdicts = len(comparison.verdicts(theirs, report))
+    changed = [f"{what} is {now}" for what, _, now in comparison.verdicts(theirs, report)]
     effects = len(comparison.effects(theirs, report))
-    if not verdicts + effects:
+    if not changed and not effects:
         return f"Agrees with the recorded run, {name}, in {wording.counted(len(shared), 'result')}."
     inputs = comparison.some_of([x.what for x in comparison.inputs(theirs, report)])
+    which = f" ({comparison.some_of(changed)})" if changed else ""
     return (
-        f"Differs from the recorded run in {wording.counted(verdicts, 'verdict')} and "
+        f"Differs from the recorded run in {wording.counted(len(changed), 'verdict')}{which} and "
         f"{wording.counted(effects, 'effect')}. Inputs that differ: {inputs or 'none'}. "
         f"See `replication compare {name} {folder}`."
     )

@@ -16,6 +16,7 @@ from replication import load_run
 from replication._storage import CHECK, CLAIMS, SAMPLE, cache
 from replication.cli import output_folder
 from replication.cli import run as running
+from replication.cli.compare import beside_recorded
 from replication.cli.options import Options
 from replication.suite import run_folder
 from replication.suite.judging.plugin import select
@@ -86,6 +87,10 @@ def test_a_run_is_set_beside_the_recorded_run_of_its_profiles_name(
     assert run_folder.run_folder("p") == finished
     assert command(*warm)[1].splitlines()[-1].startswith("Agrees")
     assert "settings.seed" in command(*warm, "--seed", 1)[1].splitlines()[-1]
+    report = read_report(finished)
+    lost = report.claims[0].model_copy(update={"verdict": "NOT RUN"})
+    told = beside_recorded(report.model_copy(update={"claims": [lost]}), "p", finished)
+    assert f"1 verdict ({lost.id} is NOT RUN)" in told
 
 
 def test_a_labs_own_tests_keep_their_options_and_their_failure(warm, finished, tmp_path):
