@@ -43,7 +43,7 @@ def test_every_template_is_filled_and_no_headline_has_over_three_limits():
 
 def test_each_of_a_headlines_limits_can_be_reached():
     for entry in catalogue().values():
-        known = {"PASS", "FAIL", "INCONCLUSIVE", "variants", *entry.caveats, *catalogue()}
+        known = {"FAIL", "INCONCLUSIVE", "variants", *entry.caveats, *catalogue()}
         assert {x.removeprefix("not ") for when in entry.limits for x in when.split(", ")} <= known
 
 
